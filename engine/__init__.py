@@ -1,0 +1,1 @@
+"""All of Kitwright's logic; it never imports Qt."""

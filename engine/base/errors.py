@@ -1,0 +1,43 @@
+"""Errors that users see, worded once for the window and the command line."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class KitwrightError(Exception):
+    """A failure whose text is fit to show to a user."""
+
+
+class InputError(KitwrightError, ValueError):
+    """Bad input, with its file, its place in that file, its cause and, where known, its mend."""
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        file: Path | str | None = None,
+        line: int | None = None,
+        place: str = "",
+        mend: str = "",
+    ) -> None:
+        super().__init__(cause)
+        self.cause, self.file, self.line, self.place, self.mend = cause, file, line, place, mend
+
+    def at(self, *, file: Path | str | None = None, line: int | None = None, place: str = "") -> "InputError":
+        """Fills in what the code that raised the error could not know."""
+        self.file, self.line, self.place = self.file or file, self.line or line, self.place or place
+        return self
+
+    def __str__(self) -> str:
+        parts = (str(self.file or ""), f"line {self.line}" if self.line else "", self.place)
+        where = ", ".join(part for part in parts if part)
+        cause = self.cause if self.cause.endswith((".", "?")) else f"{self.cause}."
+        return f"{f'{where}: ' if where else ''}{cause} {self.mend}".rstrip()
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest known word, or nothing if none is near."""
+    by_case = {name.casefold(): name for name in known}
+    nearest = get_close_matches(word[:200].casefold(), by_case, n=1)
+    return f'Did you mean "{by_case[nearest[0]]}"?' if nearest else ""

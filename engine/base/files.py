@@ -1,0 +1,77 @@
+"""Reading files with clear errors, and writing them atomically."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from engine.base import limits
+from engine.base.errors import InputError
+
+
+def read_bytes(path: Path, limit: int = limits.KNOWLEDGE_BASE_BYTES) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise InputError(f"the file is larger than Kitwright's limit of {limit >> 20} MB", file=path)
+        with path.open("rb") as stream:
+            return stream.read(limit)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", file=path) from None
+
+
+def read_text(path: Path, limit: int = limits.KNOWLEDGE_BASE_BYTES) -> str:
+    """A UTF-8 file's text, without its byte-order mark and with its line ends as they are."""
+    data = read_bytes(path, limit)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("this is not UTF-8 text", file=path, line=line, mend="Save it as UTF-8.") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a scratch path, which takes the place of `path` only if the block succeeds."""
+    target = path.resolve()
+    scratch = target.with_name(f".{secrets.token_hex(4)}.tmp{target.suffix}")
+    try:
+        scratch.touch(exist_ok=False)
+        try:
+            if target.exists():
+                shutil.copymode(target, scratch)
+            yield scratch
+            with scratch.open("r+b") as stream:
+                os.fsync(stream.fileno())
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", file=path) from None
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def shipped(package: str, name: str = "") -> Path:
+    """A file in `knowledge_bases`, `trained_models` or `resources`, wherever they are installed."""
+    return Path(str(files(package))) / name
+
+
+def is_shipped(path: Path) -> bool:
+    """Shipped files are read-only, even where the file system would let them be written."""
+    folders = ("knowledge_bases", "trained_models", "resources")
+    return any(path.resolve().is_relative_to(shipped(folder).resolve()) for folder in folders)
+
+
+def user_folder(name: str) -> Path:
+    """A folder for what Kitwright keeps between runs; `KITWRIGHT_HOME` moves them all."""
+    from platformdirs import user_data_path
+
+    folder = Path(os.environ.get("KITWRIGHT_HOME") or user_data_path("Kitwright", appauthor=False)) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

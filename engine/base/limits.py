@@ -1,0 +1,23 @@
+"""The stated limits on input; docs/limits.md lists them for users."""
+
+from engine.base.errors import InputError
+
+KNOWLEDGE_BASE_BYTES = 32 * 2**20
+TABLE_FILE_BYTES = 256 * 2**20
+TABLE_FILE_CELLS = 120_000_000
+WORKBOOK_CELLS = 10_000_000
+COLUMNS = 20_000
+VARIABLES = 200_000
+VALUES_PER_VARIABLE = 100_000
+VALUES = 1_000_000
+RULE_TABLE_ROWS = 1_000_000
+RULE_NESTING = 100
+GROUP_NESTING = 100
+NUMBER_DIGITS = 30
+ARITHMETIC_EXPANSION = 2_000_000
+IMPORT_DEPTH = 20
+
+
+def within(amount: int, limit: int, what: str, mend: str = "") -> None:
+    if amount > limit:
+        raise InputError(f"more than {limit:,} {what}, which is Kitwright's limit", mend=mend)

@@ -1,0 +1,1 @@
+"""One user's way to a product: choices, suggestions, prices and quotes."""

@@ -1,0 +1,1 @@
+"""Knowledge bases to and from files, one module per format."""

@@ -1,0 +1,1 @@
+"""The immutable knowledge base and the rule language."""

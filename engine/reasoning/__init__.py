@@ -1,0 +1,1 @@
+"""Answers about a knowledge base: what is possible, why, and at what cost."""

@@ -1,0 +1,167 @@
+"""The small widgets that all tabs are made of. Users' text is always plain text in them."""
+
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QProgressBar,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine.base.progress import Report
+from gui import theme
+from gui.tasks import TaskRunner
+
+STRETCH = None
+"""In a `row` or `column`, the place that takes up the spare room."""
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """`role` is `title`, `heading`, `muted` or another that `resources/style.qss` knows."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+def tip(text: str) -> str:
+    """Plain text as a tool tip, which Qt would otherwise read as markup."""
+    return f"<p>{escape(text)}</p>".replace("\n", "<br>") if text else ""
+
+
+def caption(text: str) -> str:
+    """Plain text as the caption of a button or menu entry, where `&` would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+class Button(QPushButton):
+    """`role` is `primary`, `flat` or nothing. The icon follows the theme."""
+
+    def __init__(
+        self, text: str, pressed: Callable[[], object], *, icon: str = "", role: str = "", hint: str = ""
+    ) -> None:
+        super().__init__(text)
+        self._icon = icon
+        self.setProperty("role", role)
+        self.setToolTip(tip(hint))
+        self.setAutoDefault(False)
+        if not text:
+            self.setAccessibleName(hint)
+        self.clicked.connect(lambda: pressed())
+        if icon:
+            theme.current.changed.connect(self._tint)
+            self._tint()
+
+    def _tint(self) -> None:
+        primary = self.property("role") == "primary"
+        self.setIcon(theme.icon(self._icon, theme.current.colours.on_accent if primary else ""))
+
+
+def row(*items: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def _filled(
+    layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: int, margin: int
+) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item)
+        else:
+            layout.addLayout(item)
+    return layout
+
+
+def panel(layout: QLayout, role: str = "card") -> QFrame:
+    """A frame around a layout: a bordered `card`, or with no role an invisible one."""
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+class Banner(QFrame):
+    """A message where it arose, with at most one action. Hidden until it has something to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = label(wrap=True)
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._act: Callable[[], object] = self.clear
+        self.action = Button("", lambda: self._act())
+        dismiss = Button("", self.clear, icon="close", role="flat", hint="Dismiss")
+        layout = row(self._text, self.action, dismiss)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(12, 5, 5, 5)
+        self.setLayout(layout)
+        self.hide()
+
+    def text(self) -> str:
+        return self._text.text()
+
+    def say(
+        self, text: str, kind: str = "info", action: tuple[str, Callable[[], object]] | None = None
+    ) -> None:
+        """`kind` is `info`, `good`, `warning` or `error`."""
+        self._text.setText(text)
+        self.action.setVisible(action is not None)
+        if action:
+            self.action.setText(action[0])
+            self._act = action[1]
+        self.setProperty("banner", kind)
+        self.style().polish(self)
+        self.show()
+
+    def error(self, text: str) -> None:
+        self.say(text, "error")
+
+    def clear(self) -> None:
+        self._text.clear()
+        self.hide()
+
+
+class BusyBar(QWidget):
+    """A runner's progress with a Cancel button. It appears only once the work is slow enough to notice."""
+
+    def __init__(self, runner: TaskRunner) -> None:
+        super().__init__()
+        self._what = label(role="muted")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        self.cancel = Button("Cancel", runner.cancel)
+        self.setLayout(row(self._what, self._bar, self.cancel))
+        self._delay = QTimer(self, singleShot=True, interval=300)
+        self._delay.timeout.connect(self.show)
+        runner.busy_changed.connect(self._follow)
+        runner.reported.connect(self._report)
+        self.hide()
+
+    def _follow(self, busy: bool) -> None:
+        if busy:
+            self._report(Report("Working"))
+            self._delay.start()
+        else:
+            self._delay.stop()
+            self.hide()
+
+    def _report(self, report: Report) -> None:
+        self._what.setText(f"{report.what}…")
+        self._bar.setRange(0, report.total)
+        self._bar.setValue(report.done)

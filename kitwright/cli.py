@@ -1,0 +1,28 @@
+"""The command line: gathers the commands, and turns errors into messages and exit statuses."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from engine.base.errors import InputError, KitwrightError
+from kitwright import commands
+from kitwright.terminal import note
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(importlib.import_module(f"kitwright.commands.{module.name}").app)
+
+
+@app.callback(invoke_without_command=True)
+def start(context: typer.Context) -> None:
+    """Configure products, maintain their rules and study ratings. Without a command, opens the window."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="kitwright")
+    except KitwrightError as error:
+        note(f"kitwright: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,1 @@
+"""One module per command; each imports the engine only when it runs."""

@@ -1,0 +1,1 @@
+"""The example products and their synthetic order histories."""
