@@ -1,0 +1,17 @@
+import threading
+
+from gui import theme
+from gui.plot import Plot
+
+
+def test_a_chart_is_drawn_on_another_thread_and_follows_the_theme(qtbot, qapp):
+    threads = []
+    plot = Plot("Errors")
+    qtbot.addWidget(plot)
+    plot.show()
+    plot.show_chart(lambda figure, ink: threads.append(threading.current_thread()))
+    for scheme, colours in (("dark", theme.DARK), ("light", theme.LIGHT)):
+        theme.apply(qapp, scheme)
+        qtbot.waitUntil(lambda: plot.settled, timeout=60_000)
+        assert plot.image.pixelColor(0, 0).name() == colours.surface
+    assert threading.main_thread() not in threads
