@@ -1,1 +1,44 @@
-"""Kitwright's public names."""
+"""Kitwright's public names. Each is imported when first used, so that the command line starts at once."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.base.errors import InputError as InputError
+    from engine.base.errors import KitwrightError as KitwrightError
+    from engine.configuring.configurator import Configurator as Configurator
+    from engine.configuring.conflict import Conflict as Conflict
+    from engine.configuring.saved import open_configuration as open_configuration
+    from engine.formats.files import load_knowledge_base as load_knowledge_base
+    from engine.formats.files import save_knowledge_base as save_knowledge_base
+    from engine.knowledge.knowledge_base import KnowledgeBase as KnowledgeBase
+    from engine.reasoning.explaining import Explanation as Explanation
+    from engine.reasoning.repairing import Repair as Repair
+    from engine.recommending.advice import Suggestion as Suggestion
+    from engine.recommending.model import load_recommender as load_recommender
+
+_HOMES = {
+    "Configurator": "configuring.configurator",
+    "Conflict": "configuring.conflict",
+    "Explanation": "reasoning.explaining",
+    "InputError": "base.errors",
+    "KitwrightError": "base.errors",
+    "KnowledgeBase": "knowledge.knowledge_base",
+    "Repair": "reasoning.repairing",
+    "Suggestion": "recommending.advice",
+    "load_knowledge_base": "formats.files",
+    "load_recommender": "recommending.model",
+    "open_configuration": "configuring.saved",
+    "save_knowledge_base": "formats.files",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kitwright' has no attribute {name!r}")
+    return getattr(import_module(f"engine.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

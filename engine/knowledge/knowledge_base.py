@@ -1,0 +1,101 @@
+"""The knowledge base: all that is known of a product, whichever file it came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+
+from engine.base.errors import InputError, did_you_mean
+from engine.base.wording import listed
+from engine.knowledge.layout import Layout
+from engine.knowledge.rules import Case, Constraint, Rule, Table
+from engine.knowledge.structure import structural_rules
+from engine.knowledge.variables import Group, Variable
+
+
+@dataclass(frozen=True)
+class Product:
+    name: str = ""
+    description: str = ""
+    currency: str = ""
+    base_price: Decimal | None = None
+    history: str = ""  # paths relative to the knowledge base's file
+    model: str = ""
+
+
+@dataclass(frozen=True)
+class KnowledgeBase:
+    """Each mapping is keyed by id and ordered as the modeller wrote it."""
+
+    variables: Mapping[str, Variable] = field(repr=False)
+    rules: Mapping[str, Rule] = field(default_factory=dict, repr=False)
+    tables: Mapping[str, Table] = field(default_factory=dict, repr=False)
+    groups: Mapping[str, Group] = field(default_factory=dict, repr=False)
+    cases: Mapping[str, Case] = field(default_factory=dict, repr=False)
+    product: Product = Product()
+    path: Path | None = field(default=None, compare=False)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout({name: variable.values for name, variable in self.variables.items()})
+
+    @cached_property
+    def members(self) -> Mapping[str, list[Variable]]:
+        """The variables of each group; those in none stand under `""`."""
+        found: dict[str, list[Variable]] = {name: [] for name in ("", *self.groups)}
+        for variable in self.variables.values():
+            found[variable.group].append(variable)
+        return found
+
+    @cached_property
+    def constraints(self) -> Mapping[str, Constraint]:
+        """All that a valid product obeys: what groups and conditions imply, the rules and the tables."""
+        implied = structural_rules(self.variables, self.groups, self.members)
+        return {**{rule.id: rule for rule in implied}, **self.rules, **self.tables}
+
+    @cached_property
+    def is_priced(self) -> bool:
+        return self.product.base_price is not None or any(v.is_priced for v in self.variables.values())
+
+    @property
+    def title(self) -> str:
+        return self.product.name or (self.path.stem if self.path else "Product")
+
+    @property
+    def history_path(self) -> Path | None:
+        return self._beside(self.product.history)
+
+    @property
+    def model_path(self) -> Path | None:
+        return self._beside(self.product.model)
+
+    def _beside(self, relative: str) -> Path | None:
+        return (self.path.parent if self.path else Path()) / relative if relative else None
+
+    def variable(self, name: str) -> Variable:
+        if name not in self.variables:
+            raise InputError(f'there is no variable "{name}"', mend=did_you_mean(str(name), self.variables))
+        return self.variables[name]
+
+    def position(self, name: str, value: str) -> int:
+        """As in the layout, but with a clear error for a name that a user typed."""
+        if not self.layout.has(name, value):
+            raise unknown_value(self.variable(name), value)
+        return self.layout.position(name, value)
+
+    def phrase(self, name: str, value: str) -> str:
+        """A choice as people read it: `Rated voltage: 145 kV`."""
+        variable = self.variables[name]
+        return f"{variable.title}: {variable.title_of(value)}"
+
+
+def unknown_value(variable: Variable, value: object) -> InputError:
+    if not isinstance(value, str):
+        return InputError(f'{value!r} is not a value of "{variable.id}"', mend="Values are given as text.")
+    if span := variable.range:
+        mend = f"It runs from {span.least:f} to {span.most:f} in steps of {span.step:f}."
+    else:
+        near = "" if variable.is_numeric else did_you_mean(value, variable.values)
+        mend = near or f"Its values are {listed(variable.values, 10)}."
+    return InputError(f'"{value}" is not a value of "{variable.id}"', mend=mend)

@@ -1,0 +1,70 @@
+"""The rules that groups and conditions imply, each with an id and a generated sentence."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from engine.base.wording import listed
+from engine.knowledge.expressions import And, Compare, Condition, Count, Iff, Implies, Is, Not, Number, Or
+from engine.knowledge.printing import prose
+from engine.knowledge.rules import Rule
+from engine.knowledge.variables import NOT_APPLICABLE, Group, Kind, Variable
+
+PREFIXES = ("applies:", "member:", "mandatory:", "group:")
+"""How the ids of these rules begin; the rest is the id of the variable or group."""
+
+
+def structural_rules(
+    variables: Mapping[str, Variable], groups: Mapping[str, Group], members: Mapping[str, list[Variable]]
+) -> Iterator[Rule]:
+    for name, inside in members.items():
+        group = groups.get(name, Group(name))
+        owner = variables[group.owner] if group.owner else None
+        options = [variable for variable in inside if variable.kind is Kind.YES_NO]
+        for option in options:
+            yield from _membership(option, owner)
+        if group.least or (group.most is not None and group.most < len(options)):
+            yield _bounds(group, options, owner)
+    for variable in variables.values():
+        if variable.condition is not None:
+            applies = Iff(variable.condition, Not(Is(variable.id, (NOT_APPLICABLE,))))
+            text = f"{variable.title} applies exactly when {prose(variable.condition, variables)}."
+            yield Rule(f"applies:{variable.id}", applies, text)
+
+
+def _membership(option: Variable, owner: Variable | None) -> Iterator[Rule]:
+    selected = Is(option.id)
+    if owner:
+        text = f"{option.title} is part of {owner.title} and needs it."
+        yield Rule(f"member:{option.id}", Implies(selected, Is(owner.id)), text)
+    if option.mandatory and owner:
+        text = f"{owner.title} always includes {option.title}."
+        yield Rule(f"mandatory:{option.id}", Implies(Is(owner.id), selected), text)
+    elif option.mandatory:
+        yield Rule(f"mandatory:{option.id}", selected, f"Every product includes {option.title}.")
+
+
+def _bounds(group: Group, options: list[Variable], owner: Variable | None) -> Rule:
+    selected = tuple(Is(option.id) for option in options)
+    demands: list[Condition] = []
+    if group.least:
+        enough = Or(selected) if group.least == 1 else Compare(">=", Count(selected), _number(group.least))
+        demands.append(Implies(Is(owner.id), enough) if owner else enough)
+    if group.most is not None:
+        # Needs no "if the owner is yes": otherwise no member is, and the bound holds anyway.
+        demands.append(Compare("<=", Count(selected), _number(group.most)))
+    subject = owner.title if owner else group.label or group.id
+    text = f"{subject} takes {how_many(group)} of {listed(option.title for option in options)}."
+    return Rule(f"group:{group.id}", And(tuple(demands)), text)
+
+
+def _number(value: int) -> Number:
+    return Number(Decimal(value))
+
+
+def how_many(group: Group) -> str:
+    least, most = ("one" if n == 1 else str(n) for n in (group.least, group.most))
+    if group.most is None:
+        return f"at least {least}" if group.least else "any"
+    if group.least == group.most:
+        return f"exactly {least}"
+    return f"{group.least} to {group.most}" if group.least else f"at most {most}"
