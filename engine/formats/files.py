@@ -1,0 +1,101 @@
+"""Opens and saves a knowledge base in whichever format its file has."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from engine.base.errors import InputError, did_you_mean
+from engine.base.files import read_bytes, read_text, shipped, write_atomically
+from engine.base.sheet import TABLE_SUFFIXES
+from engine.formats.toml_reading import parse_toml
+from engine.formats.toml_writing import toml_text
+from engine.formats.xcsp import parse_xcsp
+from engine.formats.xml_tree import parse_xml
+from engine.knowledge.knowledge_base import KnowledgeBase
+
+EXAMPLES = ("switchgear", "car")
+READABLE = (".toml", ".uvl", ".xml", ".dimacs", ".cnf")
+WRITABLE = (".toml", ".uvl", ".dimacs", ".cnf")
+
+_SIGNS = {
+    ".xml": rb"\A\W{0,20}<",
+    ".toml": rb"(?m)^\W{0,20}format *=",
+    ".dimacs": rb"(?m)^\W{0,20}p +cnf ",
+    ".uvl": rb"(?m)^\W{0,20}features\s",
+}
+
+
+def knowledge_base_path(path: str | Path) -> Path:
+    """The file itself or, if there is none of that name, the example's."""
+    if str(path) in EXAMPLES and not Path(path).is_file():
+        return shipped("knowledge_bases", f"{path}.toml")
+    return Path(path)
+
+
+def load_knowledge_base(path: str | Path) -> KnowledgeBase:
+    """`path` is a TOML, UVL, FeatureIDE, XCSP or DIMACS file, or the name of an example."""
+    file = knowledge_base_path(path)
+    try:
+        kb = _read(file)
+        if not kb.variables:
+            raise InputError("this knowledge base has no variables")
+    except InputError as error:
+        if not file.suffix and not error.mend:
+            error.mend = did_you_mean(str(path), EXAMPLES)
+        raise error.at(file=file) from None
+    return replace(kb, path=file.absolute())
+
+
+def _read(file: Path) -> KnowledgeBase:
+    suffix = file.suffix.lower()
+    match suffix if suffix in READABLE else _format_of(file):
+        case ".toml":
+            return parse_toml(read_text(file), file)
+    root = parse_xml(read_bytes(file))
+    if root.tag == "instance":
+        return parse_xcsp(root)
+    raise root.error(f"<{root.tag}> begins neither a FeatureIDE model nor an XCSP 2.1 instance")
+
+
+def _format_of(file: Path) -> str:
+    if file.suffix.lower() in set(TABLE_SUFFIXES) - {".txt"}:
+        mend = "If it holds orders, `kitwright convert` makes a starter knowledge base of it."
+        raise InputError("this is a table, not a knowledge base", mend=mend)
+    data = read_bytes(file)
+    for suffix, sign in _SIGNS.items():
+        if re.search(sign, data):
+            return suffix
+    mend = "Kitwright opens its own TOML files, UVL, FeatureIDE XML, XCSP 2.1 and DIMACS."
+    raise InputError("this is not a knowledge base", mend=mend)
+
+
+def save_knowledge_base(kb: KnowledgeBase, path: str | Path) -> None:
+    """The extension gives the format. One that cannot keep the set of valid products is refused."""
+    file = Path(path)
+    try:
+        match file.suffix.lower():
+            case ".toml":
+                text = toml_text(relocated(kb, file))
+            case _:
+                mend = "End the name in .toml, .uvl or .dimacs."
+                raise InputError("Kitwright does not write knowledge bases of this kind", mend=mend)
+    except InputError as error:
+        raise error.at(file=file) from None
+    write_atomically(file, text)
+
+
+def relocated(kb: KnowledgeBase, path: Path) -> KnowledgeBase:
+    """As it has to be written at `path` for its history and model to remain the same files."""
+
+    def seen_from_there(written: str, target: Path | None) -> str:
+        if target is None or Path(written).is_absolute():
+            return written
+        try:
+            return Path(os.path.relpath(target.resolve(), path.parent.resolve())).as_posix()
+        except ValueError:  # on another Windows drive
+            return target.resolve().as_posix()
+
+    history = seen_from_there(kb.product.history, kb.history_path)
+    model = seen_from_there(kb.product.model, kb.model_path)
+    return replace(kb, product=replace(kb.product, history=history, model=model), path=path)
