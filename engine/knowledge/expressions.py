@@ -108,6 +108,8 @@ Expression: TypeAlias = Condition | Amount
 
 TRUE = And(())
 FALSE = Or(())
+ZERO = Number(Decimal(0))
+ONE = Number(Decimal(1))
 
 
 def parts_of(expression: Expression) -> tuple[Expression, ...]:

@@ -1,0 +1,225 @@
+"""One configuration in progress: every way to change it, and every question about it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from functools import cached_property, partial
+from itertools import compress, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from engine.base.errors import InputError
+from engine.base.progress import UNWATCHED, Progress
+from engine.configuring.choices import ChoiceLog
+from engine.configuring.completing import Completer
+from engine.configuring.conflict import Conflict
+from engine.configuring.offer import Offer
+from engine.configuring.pricing import unit_price
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.variables import NOT_APPLICABLE
+from engine.reasoning.explaining import Explainer, Explanation
+from engine.reasoning.reasoner import Choices, Mask, Reasoner
+from engine.reasoning.repairing import Repair, diagnoses, minimal_clash
+
+if TYPE_CHECKING:
+    from engine.recommending.advice import Adviser, Suggestion
+    from engine.recommending.model import Recommender
+
+
+class Configurator:
+    """The choices always belong to some valid product. Use it from one thread at a time."""
+
+    def __init__(
+        self, kb: KnowledgeBase, model: "Recommender | None" = None, progress: Progress = UNWATCHED
+    ) -> None:
+        self.kb = kb
+        self.reasoner = Reasoner(kb, progress)
+        self.log = ChoiceLog()
+        self.offer = Offer()
+        self.use_model(model)
+        self._shown = np.ones(len(kb.layout), bool), dict(kb.layout.domains)
+
+    def use_model(self, model: "Recommender | None") -> None:
+        adviser: Adviser | None = None
+        if model is not None:
+            from engine.recommending import advice
+
+            adviser = advice.Adviser(self.reasoner, model)
+        self.model, self.adviser = model, adviser
+        self.completer = Completer(self.reasoner, adviser)
+
+    def watch(self, progress: Progress) -> None:
+        """Lets `progress` cancel the work from now on."""
+        self.reasoner.progress = progress
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self.kb, self.reasoner.progress)
+
+    @property
+    def explainer(self) -> Explainer:
+        self._explainer.progress = self.reasoner.progress
+        return self._explainer
+
+    @property
+    def choices(self) -> Choices:
+        return self.log.values
+
+    @property
+    def accepted(self) -> frozenset[str]:
+        """The chosen variables whose values were suggestions."""
+        return self.log.accepted
+
+    # Changes. Each is one undo step.
+
+    def choose(self, variable: str, value: str) -> None:
+        """Replaces an earlier choice of the same variable. Raises `Conflict` if the value is ruled out."""
+        self.kb.position(variable, value)
+        self.apply({variable: value})
+
+    def retract(self, variable: str) -> None:
+        self.apply({variable: None})
+
+    def reset(self) -> None:
+        self.log.change(dict.fromkeys(self.choices))
+
+    def undo(self) -> bool:
+        return self.log.undo()
+
+    def redo(self) -> bool:
+        return self.log.redo()
+
+    def apply(self, changes: Mapping[str, str | None], accepted: Collection[str] = ()) -> None:
+        """Makes all the changes or, raising `Conflict`, none. None retracts."""
+        for name, value in changes.items():
+            self.kb.variable(name) if value is None else self.kb.position(name, value)
+        kept = {name: value for name, value in self.choices.items() if name not in changes}
+        wishes = {name: value for name, value in changes.items() if value is not None}
+        if wishes and not self.reasoner.satisfiable(kept | wishes):
+            raise next(iter(self._sorted_out(kept, wishes)[1].values()))
+        self.log.change(changes, accepted)
+
+    def fit(self, wishes: Choices, accepted: Collection[str] = ()) -> dict[str, Conflict]:
+        """Takes each wish that fits the choices and the wishes before it; returns why the others do not."""
+        for pair in wishes.items():
+            self.kb.position(*pair)
+        kept = {name: value for name, value in self.choices.items() if name not in wishes}
+        # A wish that fails leaves the earlier choice of its variable, so it is tried with that in place.
+        together = self.reasoner.satisfiable(kept | dict(wishes))
+        taken, refused = (wishes, {}) if together else self._sorted_out(self.choices, wishes)
+        self.log.change(taken, accepted)
+        return refused
+
+    def accept(self, variables: Iterable[str] | None = None) -> None:
+        """Takes the suggestions for these variables, by default for all."""
+        suggested = {name: suggestion.value for name, suggestion in self.suggest().items()}
+        names = suggested if variables is None else variables
+        self.adopt({name: suggested[name] for name in names if name in suggested})
+
+    def adopt(self, values: Choices) -> None:
+        """Takes suggested values or a completion. What is or becomes forced stays free to follow."""
+        settled = self.settled()
+        new = {name: value for name, value in values.items() if settled.get(name) != value}
+        applying = {name: value for name, value in new.items() if value != NOT_APPLICABLE}
+        if len(applying) < len(new):
+            following = self.settled({**self.choices, **applying})
+            new = applying | {name: value for name, value in new.items() if following.get(name) != value}
+        self.apply(new, accepted=new)
+
+    def repair(self, repair: Repair) -> None:
+        """Makes a repair's changes together with the choice that it was for."""
+        changes = {name: None if value == NOT_APPLICABLE else value for name, value in repair.changes.items()}
+        self.apply({**changes, **repair.wish})
+
+    def _sorted_out(self, choices: Choices, wishes: Choices) -> tuple[Choices, dict[str, Conflict]]:
+        taken: dict[str, str] = {}
+        refused = {}
+        for name, value in wishes.items():
+            if self.reasoner.satisfiable({**choices, **taken, name: value}):
+                taken[name] = value
+            else:
+                explain = partial(self._explanation, {**choices, **taken}, name, value)
+                refused[name] = Conflict(self.kb, name, value, explain)
+        return taken, refused
+
+    # Questions. None changes anything.
+
+    def allowed(self) -> dict[str, tuple[str, ...]]:
+        """For each variable, the values that some valid product has together with the choices."""
+        layout, mask = self.kb.layout, self.reasoner.allowed(self.choices)
+        before, values = self._shown
+        flags = mask.tobytes()
+        for index in np.unique(layout.owners[mask != before]).tolist():
+            name = layout.names[index]
+            values[name] = tuple(compress(layout.domains[name], flags[layout.span(name)]))
+        self._shown = mask, values
+        return values.copy()
+
+    def settled(self, choices: Choices | None = None) -> dict[str, str]:
+        """The chosen and the forced values."""
+        return self.settled_by(self.reasoner.allowed(self.choices if choices is None else choices))
+
+    def settled_by(self, allowed: Mask) -> dict[str, str]:
+        layout = self.kb.layout
+        return layout.named(np.flatnonzero(allowed & (layout.counts(allowed) == 1)[layout.owners]))
+
+    def price(self) -> Decimal:
+        """The base price plus the chosen and forced values, less any that are on request."""
+        return self._price(self.choices)
+
+    def _price(self, choices: Choices) -> Decimal:
+        return unit_price(self.kb, self.settled(choices) if self.kb.is_priced else {}).amount
+
+    def suggest(self) -> "dict[str, Suggestion]":
+        """A value for each open variable; with the choices, they are a valid product. Needs a model."""
+        return self.adviser.suggest(self.choices) if self.adviser else {}
+
+    def why_not(self, variable: str, value: str) -> Explanation | None:
+        """None if the value is allowed."""
+        self.kb.position(variable, value)
+        if not self.reasoner.satisfiable({**self.choices, variable: value}):
+            return self._explanation(self.choices, variable, value)
+        if self.choices.get(variable, value) != value:
+            return Explanation({variable: self.choices[variable]}, (), {variable: value})
+        return None
+
+    def why(self, variable: str) -> Explanation | None:
+        """What forces a variable's value; None if the value is open, or only chosen."""
+        values = self.kb.variable(variable).values
+        value = self.settled().get(variable)
+        others = {name: chosen for name, chosen in self.choices.items() if name != variable}
+        rivals = {variable: [other for other in values if other != value]}
+        return None if value is None else self.explainer.conflict(others, wanted=rivals)
+
+    def _explanation(self, choices: Choices, variable: str, value: str) -> Explanation:
+        wish = {variable: value}
+        against = {name: choices[name] for name in minimal_clash(self.reasoner, choices, wish) or ()}
+        return Explanation(against, self.explainer.rules_against(against | wish), wish)
+
+    def repairs(self, variable: str, value: str, most: int = 5) -> list[Repair]:
+        """Fewest changes first, then lowest price. Empty if the value is allowed, or in no valid product."""
+        self.kb.position(variable, value)
+        wish, found = {variable: value}, []
+        for given_up in islice(diagnoses(self.reasoner, self.choices, wish), most):
+            if given_up or self.choices.get(variable, value) != value:
+                changes = self.completer.replacements({**self.choices, **wish}, given_up)
+                found.append(
+                    Repair(changes, wish, self._price({**self.choices, **changes, **wish}) - self.price())
+                )
+        return sorted(found, key=lambda repair: (len(repair.changes), repair.price_difference))
+
+    def complete(
+        self, aim: Literal["likely", "cheapest"] = "likely", budget: Decimal | int | None = None
+    ) -> dict[str, str]:
+        """A whole valid product with the choices. Raises `OverBudget` if none keeps the budget."""
+        if aim not in ("likely", "cheapest"):
+            raise InputError(f'"{aim}" is no aim for a completion', mend='Ask for "likely" or "cheapest".')
+        return self.completer.complete(
+            self.choices, aim == "cheapest", None if budget is None else Decimal(budget)
+        )
+
+    def save(self, path: Path | str) -> None:
+        from engine.configuring.saved import save_configuration
+
+        save_configuration(self, Path(path))

@@ -1,0 +1,83 @@
+"""Tables as clauses: allowed rows as a reduced decision diagram, forbidden rows one clause each."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.knowledge.rules import Cell, Table
+from engine.reasoning.clauses import TRUE, Clauses
+
+CellLiteral = Callable[[str, Cell], int]
+_Edge = tuple[int, int]  # a cell's code, and the node it leads to
+
+
+def forbid_rows(table: Table, clauses: Clauses, literal: CellLiteral) -> None:
+    columns = [
+        np.array([-literal(variable, cell) for cell in cells], np.int64)[codes]
+        for variable, cells, codes in zip(table.variables, table.cells, table.codes.T, strict=True)
+    ]
+    for row in np.transpose(columns).tolist():
+        clauses.add(*row)
+
+
+def allow_rows(table: Table, clauses: Clauses, literal: CellLiteral) -> None:
+    if not len(table.codes):
+        clauses.add()
+        return
+    order = sorted(range(len(table.variables)), key=lambda column: -len(table.cells[column]))
+    below = [TRUE]
+    for column, nodes in zip(reversed(order), _levels(table.codes[:, order]), strict=True):
+        variable, cells = table.variables[column], table.cells[column]
+        here = []
+        for edges in nodes:
+            here.append(TRUE if column == order[0] else clauses.fresh())
+            branches = [(cells[code], below[child]) for code, child in edges]
+            _node(here[-1], variable, branches, clauses, literal)
+        below = here
+
+
+def _node(
+    node: int, variable: str, branches: Sequence[tuple[Cell, int]], clauses: Clauses, literal: CellLiteral
+) -> None:
+    values = [value for cell, _ in branches for value in cell or ()]
+    if len(branches) == 1:
+        clauses.add(-node, literal(variable, branches[0][0]))
+        clauses.add(-node, branches[0][1])
+    elif len(set(values)) == len(values) and all(cell is not None for cell, _ in branches):
+        clauses.add(-node, literal(variable, tuple(values)))
+        by_child: dict[int, list[str]] = {}
+        for cell, child in branches:
+            by_child.setdefault(child, []).extend(cell or ())
+        for child, leading in by_child.items():
+            if len(by_child) == 1:
+                clauses.add(-node, child)
+            elif child != TRUE:
+                clauses.add(-node, -literal(variable, tuple(leading)), child)
+    else:  # overlapping cells: the value alone does not tell which branch is taken
+        taken = clauses.several(len(branches))
+        clauses.add(-node, *taken)
+        for branch, (cell, child) in zip(taken, branches, strict=True):
+            clauses.add(-branch, literal(variable, cell))
+            clauses.add(-branch, child)
+
+
+def _levels(codes: NDArray[np.int32]) -> list[list[list[_Edge]]]:
+    """The diagram from its last column up: for each level its nodes, and for each node its edges."""
+    rows = codes[np.lexsort(codes.T[::-1])]
+    # begins[r, c]: row r is the first with its cells before column c, so it opens a node of the trie there.
+    begins = np.zeros((len(rows), rows.shape[1] + 1), bool)
+    begins[1:, 1:] = np.logical_or.accumulate(rows[1:] != rows[:-1], axis=1)
+    begins[0] = True
+    children = np.zeros(begins[:, -1].sum(), np.int64)
+    levels = []
+    for column in reversed(range(rows.shape[1])):
+        edge_rows = np.flatnonzero(begins[:, column + 1])
+        edges = np.column_stack([rows[edge_rows, column], children])
+        data, width = edges.tobytes(), 2 * edges.itemsize
+        cuts = [*(np.flatnonzero(begins[edge_rows, column]) * width).tolist(), len(data)]
+        distinct: dict[bytes, int] = {}
+        children = np.array([distinct.setdefault(data[a:b], len(distinct)) for a, b in pairwise(cuts)])
+        levels.append([np.frombuffer(key, edges.dtype).reshape(-1, 2).tolist() for key in distinct])
+    return levels

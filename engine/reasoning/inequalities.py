@@ -1,0 +1,187 @@
+"""`sum of terms ≤ 0` as clauses: a decision diagram where that stays small, else binary adders."""
+
+from bisect import bisect_left, bisect_right, insort
+from collections import deque
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import accumulate, product
+from math import lcm
+from typing import cast
+
+from engine.reasoning.clauses import FALSE, TRUE, Clauses
+from engine.reasoning.terms import Piece, Term, cases, size, within_expansion
+
+_FAR = 10**4000  # stands for infinity; a float would overflow beside large integers
+_SPARE_EDGES = 3000
+
+
+def require_at_most_zero(terms: list[Term], strict: bool, unless: Sequence[int], clauses: Clauses) -> None:
+    """The sum is at most 0, or with `strict` below 0, unless one of the literals in `unless` is true."""
+    levels, unit = _whole_numbers(sorted(terms, key=size))
+    bound = -1 if strict else 0
+    diagram = _Diagram(levels, _SPARE_EDGES + 3 * max(map(size, terms), default=0) + 3 * len(terms))
+    try:
+        root = diagram.node(bound)
+    except _TooLarge:
+        _adders(terms, unit, bound, unless, clauses)
+    else:
+        diagram.emit(root, unless, clauses)
+
+
+@dataclass(frozen=True)
+class _Ramp:
+    """A piece in whole numbers: step `i` is worth `factor * numbers[i]`, and steps rise."""
+
+    piece: Piece
+    numbers: list[int]
+    factor: int
+
+    def from_step(self, step: int) -> int:
+        if not step:
+            return TRUE
+        at_least = self.piece.scale.at_least
+        return at_least(step) if self.piece.factor > 0 else -at_least(len(self.numbers) - step)
+
+
+def _whole_numbers(terms: list[Term]) -> tuple[list[list[_Ramp]], int]:
+    scaled: dict[object, tuple[int, list[int], list[int]]] = {}
+    for scale in {piece.scale for term in terms for piece in term}:
+        denominator = lcm(*(number.denominator for number in scale.numbers))
+        rising = [number.numerator * (denominator // number.denominator) for number in scale.numbers]
+        scaled[scale] = denominator, rising, [-number for number in reversed(rising)]
+    unit = lcm(*((p.factor / scaled[p.scale][0]).denominator for term in terms for p in term))
+    within_expansion(unit.bit_length() * 200)
+
+    def ramp(piece: Piece) -> _Ramp:
+        denominator, rising, mirrored = scaled[piece.scale]
+        if not piece.factor:
+            return _Ramp(piece, [0], 1)
+        factor = int(abs(piece.factor) * unit / denominator)
+        return _Ramp(piece, rising if piece.factor > 0 else mirrored, factor)
+
+    return [[ramp(piece) for piece in term] for term in terms], unit
+
+
+class _TooLarge(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class _Node:
+    """Says that the terms from its level on add up to at most b, which is the same for b in low..high."""
+
+    low: int
+    high: int
+    literal: int = 0
+    edges: list[tuple[_Ramp, int, "_Node"]] = field(default_factory=list)
+
+
+class _Diagram:
+    """The interval construction of Abío and Stuckey."""
+
+    def __init__(self, levels: list[list[_Ramp]], budget: int) -> None:
+        self._levels, self._budget = levels, budget
+        least = (min(r.factor * r.numbers[0] for r in level) for level in reversed(levels))
+        most = (max(r.factor * r.numbers[-1] for r in level) for level in reversed(levels))
+        ends = zip(accumulate(least, initial=0), accumulate(most, initial=0), strict=True)
+        self._known = [[_Node(-_FAR, low - 1, FALSE), _Node(high, _FAR, TRUE)] for low, high in ends][::-1]
+
+    def node(self, bound: int) -> _Node:
+        """Keeps its own stack, since a sum may have more terms than Python allows nested calls."""
+        stack = [self._build(0, bound)]
+        result: _Node | None = None
+        while True:
+            try:
+                wanted = stack[-1].send(result) if result else next(stack[-1])
+                stack.append(self._build(*wanted))
+                result = None
+            except StopIteration as finished:
+                stack.pop()
+                if not stack:
+                    return cast(_Node, finished.value)
+                result = finished.value
+
+    def _build(self, level: int, bound: int) -> Generator[tuple[int, int], _Node, _Node]:
+        known = self._known[level]
+        nearest = known[bisect_left(known, bound, key=lambda node: node.high)]
+        if nearest.low <= bound:
+            return nearest
+        node = _Node(-_FAR, _FAR)
+        for ramp in self._levels[level]:
+            step = 0
+            while step < len(ramp.numbers):
+                worth = ramp.factor * ramp.numbers[step]
+                child = yield level + 1, bound - worth
+                beyond = bisect_right(ramp.numbers, (bound - child.low) // ramp.factor)
+                node.low = max(node.low, child.low + ramp.factor * ramp.numbers[beyond - 1])
+                node.high = min(node.high, child.high + worth)
+                if child.literal != TRUE:
+                    node.edges.append((ramp, step, child))
+                    self._budget -= 1
+                    if self._budget < 0:
+                        raise _TooLarge
+                step = beyond
+        insort(known, node, key=lambda node: node.high)
+        return node
+
+    def emit(self, root: _Node, unless: Sequence[int], clauses: Clauses) -> None:
+        if root.literal:
+            clauses.add(*unless, root.literal)
+        waiting = [(root, list(unless))]
+        for node, excuses in waiting:
+            for ramp, step, child in node.edges:
+                if not child.literal:
+                    child.literal = clauses.fresh()
+                    waiting.append((child, [-child.literal]))
+                off = (-literal for literal in ramp.piece.guard)
+                clauses.add(*excuses, *off, -ramp.from_step(step), child.literal)
+
+
+def _adders(terms: list[Term], unit: int, bound: int, unless: Sequence[int], clauses: Clauses) -> None:
+    within_expansion(10 * sum(map(size, terms)))
+    columns: list[deque[int]] = []
+    for term in terms:
+        options = list(cases(term))
+        least = min((number for _, number in options), default=Fraction(0))
+        bound -= int(least * unit)
+        numbered = [(guard, int((number - least) * unit)) for guard, number in options]
+        width = max(number for _, number in numbered).bit_length()
+        within_expansion(width * len(numbered))
+        columns += [deque() for _ in range(width - len(columns))]
+        bits: dict[tuple[int, ...], int] = {}
+        for place in range(width):
+            pattern = tuple(number >> place & 1 for _, number in numbered)
+            if any(pattern):
+                if pattern not in bits:
+                    bits[pattern] = bit = clauses.fresh()
+                    for (guard, _), is_set in zip(numbered, pattern, strict=True):
+                        clauses.add(*(-literal for literal in guard), bit if is_set else -bit)
+                columns[place].append(bits[pattern])
+    total = _added(columns, clauses)
+    if bound < 0:
+        clauses.add(*unless)
+    elif bound.bit_length() <= len(total):
+        for place, bit in enumerate(total):
+            if not bound >> place & 1:
+                higher = (-total[i] for i in range(place + 1, len(total)) if bound >> i & 1)
+                clauses.add(*unless, -bit, *higher)
+
+
+def _added(columns: list[deque[int]], clauses: Clauses) -> list[int]:
+    """The bits of the sum of all bits in the columns, lowest first."""
+    for place, column in enumerate(columns):
+        while len(column) > 1:
+            inputs = [column.popleft(), column.popleft(), column.popleft() if column else FALSE]
+            odd, carry = clauses.fresh(), clauses.fresh()
+            for signs in product((1, -1), repeat=3):
+                others = (-sign * bit for sign, bit in zip(signs, inputs, strict=True))
+                clauses.add(*others, odd if signs.count(1) % 2 else -odd)
+            for a, b in ((0, 1), (0, 2), (1, 2)):
+                clauses.add(-inputs[a], -inputs[b], carry)
+                clauses.add(inputs[a], inputs[b], -carry)
+            column.append(odd)
+            if place + 1 == len(columns):
+                columns.append(deque())
+            columns[place + 1].append(carry)
+    return [column[0] if column else FALSE for column in columns]

@@ -1,0 +1,125 @@
+"""The cheapest product, and the most wanted one within a budget."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from pysat.examples.rc2 import RC2Stratified
+from pysat.formula import WCNF
+
+from engine.base.progress import Progress
+from engine.knowledge.variables import ON_REQUEST, YES
+from engine.reasoning.clauses import TRUE
+from engine.reasoning.part import Truth
+from engine.reasoning.reasoner import Choices, Positions, Reasoner
+from engine.reasoning.solver import patiently
+
+
+class Optimiser:
+    """Cheapest means as few prices on request as possible, and then the least money."""
+
+    def __init__(self, reasoner: Reasoner) -> None:
+        self._reasoner = reasoner
+        layout = reasoner.kb.layout
+        self._money = [Decimal(0)] * len(layout)
+        on_request = []
+        for variable in reasoner.kb.variables.values():
+            for value in variable.values if variable.is_priced else ():
+                price, position = variable.price_of(value), layout.position(variable.id, value)
+                if price == ON_REQUEST:
+                    on_request.append(position)
+                else:
+                    self._money[position] = price
+        unit = 10 ** max((-int(price.as_tuple().exponent) for price in self._money if price), default=0)
+        self._costs = np.array([int(price * max(unit, 1)) for price in self._money], object)
+        self._costs[on_request] = 2 * np.abs(self._costs).sum() + 1
+        plainest = np.argsort([value == YES for value in layout.values], kind="stable")
+        self.by_cost: Positions = plainest[np.argsort(self._costs[plainest], kind="stable")]
+        self._part_optimum = lru_cache(256)(self._optimum)
+
+    def money(self, product: Positions) -> Decimal:
+        """Without the base price."""
+        return sum((self._money[position] for position in product.tolist()), Decimal(0))
+
+    def cheapest(self, choices: Choices) -> Positions:
+        """The choices must be satisfiable."""
+        reasoner = self._reasoner
+        solution, assumed = reasoner.some_solution(), reasoner.assumptions(choices)
+        for part in range(len(reasoner.parts)):
+            reasoner.paint(solution, part, self._part_optimum(part, frozenset(assumed[part])))
+        return reasoner.product(solution, choices, self.by_cost)
+
+    def _optimum(self, part: int, assumed: frozenset[int]) -> Truth:
+        reasoner = self._reasoner
+        own, owners = reasoner.parts[part], reasoner.kb.layout.owners
+        positions = reasoner.positions_in[part]
+        costs: dict[int, dict[int, int]] = {}
+        if np.any(self._costs[positions] != 0):
+            for position in positions[np.argsort(self._costs[positions], kind="stable")].tolist():
+                costs.setdefault(int(owners[position]), {}).setdefault(
+                    int(reasoner.literal_of[position]), self._costs[position]
+                )
+        formula = WCNF()
+        formula.nv = own.formula.top
+        for literals in costs.values():
+            _charge(formula, literals)
+        if not formula.soft:
+            return own.preferred(
+                list(assumed), np.zeros(0, np.int64), np.zeros(0, np.int64), reasoner.progress
+            )
+        formula.hard += [[TRUE], *own.formula.clauses(), *([literal] for literal in assumed)]
+        with _MaxSat(formula, reasoner.progress) as solver:
+            return own.truth_of(np.array(solver.compute()))
+
+    def within(self, choices: Choices, ranking: Positions, budget: Decimal) -> Positions:
+        """As `Reasoner.prefer`, but takes a value only if the cheapest product with it is in budget.
+
+        The cheapest product with the choices must be.
+        """
+        reasoner, layout = self._reasoner, self._reasoner.kb.layout
+        wanted = reasoner.prefer(choices, ranking)
+        if self.money(wanted) <= budget:
+            return wanted
+        best = self.cheapest(choices)
+        taken = dict(choices)
+        for position in ranking[reasoner.allowed(choices)[ranking]].tolist():
+            variable, value = layout.pair(position)
+            if variable in taken:
+                continue
+            if best[layout.index[variable]] != position:
+                trial = {**taken, variable: value}
+                if not reasoner.satisfiable(trial) or self.money(other := self.cheapest(trial)) > budget:
+                    continue
+                best = other
+            taken[variable] = value
+        return best
+
+
+def _charge(formula: Any, costs: dict[int, int]) -> None:
+    """Charges a variable step by step, from each price to the next, which keeps the solver's cores small."""
+    levels: dict[int, list[int]] = {}
+    for literal, cost in costs.items():
+        levels.setdefault(cost, []).append(literal)
+    dearer = 0
+    for cost, lower in pairwise(sorted(levels, reverse=True)):
+        reached = levels[cost] + [dearer] * bool(dearer)
+        if len(reached) == 1:
+            dearer = reached[0]
+        else:
+            dearer = formula.nv = formula.nv + 1
+            formula.hard += [[-literal, dearer] for literal in reached]
+        formula.append([-dearer], weight=cost - lower)
+
+
+class _MaxSat(RC2Stratified):  # type: ignore[misc]
+    """RC2, with its solver calls made as all others here: off the interpreter lock and cancellable."""
+
+    def __init__(self, formula: Any, progress: Progress) -> None:
+        super().__init__(formula, solver="m22", adapt=True, exhaust=True, minz=True)
+        self._progress = progress
+
+    def _call_oracle(self, assumptions: Sequence[int] = (), expect_interrupt: bool = False) -> bool:
+        return patiently(self.oracle, assumptions, self._progress)

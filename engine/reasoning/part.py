@@ -1,0 +1,172 @@
+"""Complete propagation and preferred solutions within one independent part of the formula."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.base.progress import Progress
+from engine.reasoning.solver import Solver
+from engine.reasoning.splitting import Formula, Literals
+from engine.reasoning.witnesses import Witnesses
+
+Truth = NDArray[np.bool_]
+"""Indexed by literal; NumPy counts negative literals from the end."""
+
+_REMEMBERED = 128
+_SPARE_VARIABLES = 500
+
+
+class Part:
+    def __init__(self, formula: Formula, wanted: Literals) -> None:
+        """`wanted` are the literals that stand for values."""
+        self.formula = formula
+        self._wanted = np.unique(wanted)
+        self._top = int(np.abs(wanted).max(initial=1))
+        self._witnesses = Witnesses(self._top)
+        self._results: dict[frozenset[int], Truth] = {}
+        self._rng = np.random.default_rng(0)
+        self._restart()
+
+    def _restart(self) -> None:
+        self._solver = Solver(self.formula.clauses(), self.formula.top)
+        self._next_switch = self.formula.top + 1
+
+    def truth(self, true: Literals | list[int]) -> Truth:
+        truth = np.zeros(2 * self._top + 1, bool)
+        truth[true] = True
+        return truth
+
+    def truth_of(self, literals: Literals) -> Truth:
+        """As `truth`, for literals among which are auxiliary ones."""
+        return self.truth(literals[np.abs(literals) <= self._top])
+
+    def satisfiable(self, assumed: list[int], progress: Progress) -> bool:
+        return bool(self._witnesses.fitting(assumed).any()) or self._solver.solve(assumed, progress)
+
+    def core(self, assumed: list[int], progress: Progress) -> set[int] | None:
+        """Assumptions that cannot hold together, or None if all can."""
+        return None if self.satisfiable(assumed, progress) else self._solver.core()
+
+    def solution(self, assumed: list[int], progress: Progress) -> Truth | None:
+        return self._last_solution() if self._solver.solve(assumed, progress) else None
+
+    def possible(
+        self,
+        assumed: list[int],
+        progress: Progress,
+        widen: Callable[[Truth, Truth], Literals] | None = None,
+        only: Literals | None = None,
+    ) -> Truth:
+        """Which wanted literals, or which of `only`, some solution has together with the assumed ones.
+
+        `widen` may name more literals that a solution proves, given those still in question.
+        """
+        key = frozenset(assumed)
+        if key in self._results:
+            self._results[key] = self._results.pop(key)
+            return self._results[key]
+        proven, open_ = self._bounds(key)
+        if only is not None:
+            open_ &= self.truth(only)
+        self._search(assumed, proven, open_, progress, widen)
+        if only is None:
+            self._results[key] = proven
+            if len(self._results) > _REMEMBERED:
+                del self._results[next(other for other in self._results if other)]
+        return proven
+
+    def _bounds(self, assumed: frozenset[int]) -> tuple[Truth, Truth]:
+        """What earlier results prove, and what they leave possible: a further choice only removes values."""
+        proven, open_ = self.truth([]), self.truth(self._wanted)
+        for other, result in self._results.items():
+            if other <= assumed:
+                open_ &= result
+            elif assumed <= other:
+                proven |= result
+        return proven, open_
+
+    def _search(
+        self,
+        assumed: list[int],
+        proven: Truth,
+        open_: Truth,
+        progress: Progress,
+        widen: Callable[[Truth, Truth], Literals] | None,
+    ) -> None:
+        questions = self._wanted[(open_ & ~proven)[self._wanted]]
+        proven[questions] = self._witnesses.proving(questions, assumed)
+        questions = questions[~proven[questions]]
+        if len(questions) and not self.satisfiable(assumed, progress):
+            return
+        if len(questions):
+            questions = questions[~self.truth_of(self._solver.implied(assumed))[-questions]]
+        one_by_one = True
+        while len(questions):
+            self._solver.steer(questions.tolist())
+            if one_by_one:
+                asked = int(questions[self._rng.integers(len(questions))])
+                found = self.solution([*assumed, asked], progress)
+                questions = questions[questions != asked]
+            else:
+                found = self._solution_with_any(questions, assumed, progress)
+                if found is None:
+                    return
+            one_by_one = found is not None
+            if found is not None:
+                self._witnesses.add(found)
+                proven |= found
+                questions = questions[~found[questions]]
+                if widen and len(questions):
+                    proven[widen(found, self.truth(questions))] = True
+                    questions = questions[~proven[questions]]
+
+    def _solution_with_any(self, literals: Literals, assumed: list[int], progress: Progress) -> Truth | None:
+        """One call that refutes all the literals at once, if none of them is possible."""
+        if self._next_switch > self.formula.top + _SPARE_VARIABLES:
+            self._restart()  # a solver never gives back the variables of spent switches
+        switch = self._next_switch
+        self._next_switch += 1
+        self._solver.add([-switch, *literals.tolist()])
+        try:
+            return self.solution([*assumed, switch], progress)
+        finally:
+            self._solver.add([-switch])
+
+    def preferred(self, assumed: list[int], wishes: Literals, rivals: Literals, progress: Progress) -> Truth:
+        """Grants each wish in turn if it still fits. Wishes with the same rival number exclude each other.
+
+        Asks for all the best wishes at once, so that only a refused wish costs solver calls.
+        """
+        granted = list(assumed)
+        alive = self._bounds(frozenset(assumed))[1][wishes]
+        wishes, rivals = wishes[alive], rivals[alive]
+        while True:
+            turns = np.sort(np.unique(rivals, return_index=True)[1])
+            tried = wishes[turns].tolist()
+            count = len(tried)
+            while not self._solver.solve(granted + tried[:count], progress):
+                core = self._solver.core().difference(granted)
+                count = max(tried.index(literal) for literal in core)
+            if count == len(tried):
+                return self._last_solution()
+            granted += [*tried[:count], -tried[count]]
+            known = self.truth_of(self._solver.implied(granted))
+            later = slice(turns[count] + 1, None)
+            wishes, rivals, done = wishes[later], rivals[later], rivals[turns[:count]]
+            alive = ~known[-wishes] & (wishes != tried[count]) & ~np.isin(rivals, done)
+            wishes, rivals = wishes[alive], rivals[alive]
+
+    def sampled(self, assumed: list[int], wishes: Literals, progress: Progress) -> Truth:
+        """A solution with as long a run of the first wishes as fits, leaning toward the others."""
+        tried = wishes.tolist()
+        self._solver.steer(tried)
+        while not self._solver.solve(assumed + tried, progress):
+            core = self._solver.core().difference(assumed)
+            del tried[max(tried.index(literal) for literal in core) :]
+            self._solver.steer(wishes.tolist())
+        return self._last_solution()
+
+    def _last_solution(self) -> Truth:
+        model = self._solver.model(self._top)
+        return np.concatenate([[False], model, ~model[::-1]])

@@ -1,0 +1,194 @@
+"""What is possible: the questions that configuring asks, answered part by part."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property, partial
+from itertools import pairwise
+from types import MappingProxyType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.base.progress import UNWATCHED, Progress
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.reasoning.clauses import FALSE, TRUE
+from engine.reasoning.encoding import Encoder
+from engine.reasoning.explaining import Explainer, no_valid_product
+from engine.reasoning.part import Part, Truth
+from engine.reasoning.splitting import Contradiction, Formula, Literals, simplified, split
+from engine.reasoning.sweeping import Sweep
+
+Choices = Mapping[str, str]
+Mask = NDArray[np.bool_]
+Positions = NDArray[np.intp]
+
+_NONE: Choices = MappingProxyType({})
+_SWEEP_FROM = 40  # values that rules tell apart
+
+
+class Reasoner:
+    """Masks and positions follow `kb.layout`. Not thread-safe."""
+
+    def __init__(self, kb: KnowledgeBase, progress: Progress = UNWATCHED) -> None:
+        self.kb, self.progress = kb, progress
+        try:
+            formulas, self.part_of, self.literal_of = split(*simplified(*_encoded(kb, progress)))
+            order = np.argsort(self.part_of, kind="stable")
+            cuts = np.searchsorted(self.part_of[order], np.arange(len(formulas) + 1))
+            self.positions_in = [order[a:b] for a, b in pairwise(cuts)]
+            self.parts = [
+                Part(f, self.literal_of[p]) for f, p in zip(formulas, self.positions_in, strict=True)
+            ]
+            self._some_product = self.literal_of == TRUE
+            for number, part in enumerate(self.parts):
+                if (solution := part.solution([], progress)) is None:
+                    raise Contradiction
+                self.paint(self._some_product, number, solution)
+        except Contradiction:
+            raise no_valid_product(Explainer(kb, progress)) from None
+        self._places = list(zip(self.part_of.tolist(), self.literal_of.tolist(), strict=True))
+        self._sweeps = self._long_variables()
+
+    def assumptions(self, choices: Choices) -> defaultdict[int, list[int]]:
+        """The choices' literals by part. Part -1 has those that are always TRUE or FALSE."""
+        found = defaultdict(list)
+        for position in self.kb.layout.positions(choices):
+            part, literal = self._places[position]
+            found[part].append(literal)
+        return found
+
+    def paint(self, mask: Mask, part: int, truth: Truth) -> None:
+        positions = self.positions_in[part]
+        mask[positions] = truth[self.literal_of[positions]]
+
+    def satisfiable(self, choices: Choices) -> bool:
+        return self.clash(choices) is None
+
+    def clash(self, choices: Choices) -> list[str] | None:
+        """Chosen variables whose values cannot hold together, not always a minimal set; or None."""
+        for part, assumed in self.assumptions(choices).items():
+            core = (
+                ({FALSE} & set(assumed) or None)
+                if part < 0
+                else self.parts[part].core(assumed, self.progress)
+            )
+            if core is not None:
+                places = (self._places[position] for position in self.kb.layout.positions(choices))
+                by_place = dict(zip(places, choices, strict=True))
+                return [by_place[part, literal] for literal in core]
+        return None
+
+    @cached_property
+    def _at_start(self) -> Mask:
+        mask: Mask = self.literal_of == TRUE
+        for number in range(len(self.parts)):
+            self.paint(mask, number, self._possible(number, []))
+        return mask
+
+    def allowed(self, choices: Choices) -> Mask:
+        """The values that some valid product has together with the choices."""
+        layout, mask = self.kb.layout, self._at_start.copy()
+        for part, assumed in self.assumptions(choices).items():
+            if part >= 0:
+                self.paint(mask, part, self._possible(part, assumed))
+        chosen = layout.positions(choices)
+        if not mask[chosen].all():
+            return np.zeros_like(mask)
+        return self._narrowed(mask, chosen)
+
+    def alternatives(self, choices: Choices, variables: list[str]) -> Mask:
+        """For these variables, the values that would be allowed if the choices for them were retracted."""
+        layout = self.kb.layout
+        assumed = self.assumptions({name: value for name, value in choices.items() if name not in variables})
+        asked = np.zeros(len(layout), bool)
+        for name in variables:
+            asked[layout.span(name)] = True
+        mask = self._at_start & asked
+        for part in np.unique(self.part_of[mask & (self.part_of >= 0)]).tolist():
+            only = self.literal_of[mask & (self.part_of == part)]
+            self.paint(mask, part, self._possible(part, assumed[part], only))
+        mask &= asked
+        return mask
+
+    def prefer(self, choices: Choices, ranking: Positions) -> Positions:
+        """A valid product with the choices, which must be satisfiable, and each ranked value that fits."""
+        ranking = np.asarray(ranking, np.intp)
+        ranking = ranking[self._at_start[ranking]]
+        mask, assumed = self._some_product.copy(), self.assumptions(choices)
+        for part, wishes in self._by_part(ranking):
+            if len(wishes) or assumed[part]:
+                literals, owners = self.literal_of[wishes], self.kb.layout.owners[wishes]
+                self.paint(
+                    mask, part, self.parts[part].preferred(assumed[part], literals, owners, self.progress)
+                )
+        return self.product(mask, choices, ranking)
+
+    def sample(self, rng: np.random.Generator, choices: Choices = _NONE) -> Positions:
+        """A random valid product. Every one can come up, though not all equally often."""
+        layout = self.kb.layout
+        ranking = rng.permutation(np.flatnonzero(self.allowed(choices)))
+        wishes = rng.permutation(ranking[np.unique(layout.owners[ranking], return_index=True)[1]])
+        mask, assumed = self._some_product.copy(), self.assumptions(choices)
+        for part, own in self._by_part(wishes):
+            self.paint(
+                mask, part, self.parts[part].sampled(assumed[part], self.literal_of[own], self.progress)
+            )
+        return self.product(mask, choices, ranking)
+
+    def product(self, solution: Mask, choices: Choices, ranking: Positions) -> Positions:
+        """One position per variable, where a solution leaves several values that no rule tells apart."""
+        layout = self.kb.layout
+        chosen = np.array(layout.positions(choices), np.intp)
+        candidates = np.concatenate([chosen, ranking[solution[ranking]], np.flatnonzero(solution)])
+        return np.asarray(candidates[np.unique(layout.owners[candidates], return_index=True)[1]])
+
+    def some_solution(self) -> Mask:
+        return self._some_product.copy()
+
+    def _by_part(self, positions: Positions) -> list[tuple[int, Positions]]:
+        ordered = positions[np.argsort(self.part_of[positions], kind="stable")]
+        cuts = np.searchsorted(self.part_of[ordered], np.arange(len(self.parts) + 1)).tolist()
+        return [(part, ordered[a:b]) for part, (a, b) in enumerate(pairwise(cuts))]
+
+    def _narrowed(self, mask: Mask, chosen: list[int]) -> Mask:
+        """A chosen variable keeps only its own value, not those that share its literal."""
+        layout = self.kb.layout
+        is_chosen = np.zeros(len(layout.names), bool)
+        is_chosen[layout.owners[chosen]] = True
+        mask &= ~np.repeat(is_chosen, layout.sizes)
+        mask[chosen] = True
+        return mask
+
+    def _possible(self, part: int, assumed: list[int], only: Literals | None = None) -> Truth:
+        widen = partial(self._swept, part) if part in self._sweeps else None
+        return self.parts[part].possible(assumed, self.progress, widen, only)
+
+    def _long_variables(self) -> dict[int, list[Sweep]]:
+        found: dict[int, list[Sweep]] = {}
+        layout = self.kb.layout
+        for index in np.flatnonzero(layout.sizes >= _SWEEP_FROM):
+            span = layout.span(name := layout.names[index])
+            if self.kb.variables[name].is_numeric and len(np.unique(self.literal_of[span])) >= _SWEEP_FROM:
+                for part in np.unique(self.part_of[span]).tolist():
+                    found.setdefault(part, []).append(Sweep(self.kb, name))
+        return found
+
+    def _swept(self, part: int, solution: Truth, in_question: Truth) -> Literals:
+        layout, mask = self.kb.layout, self._some_product.copy()
+        self.paint(mask, part, solution)
+        product = layout.named(self.product(mask, _NONE, np.zeros(0, np.intp)))
+        proven = [np.zeros(0, np.int64)]
+        for sweep in self._sweeps[part]:
+            span = layout.span(sweep.variable)
+            here = self.part_of[span] == part
+            if in_question[self.literal_of[span][here]].sum() > 3:
+                literals = self.literal_of[span][here & sweep.fitting(product)]
+                proven.append(literals[in_question[literals]])
+        return np.concatenate(proven)
+
+
+def _encoded(kb: KnowledgeBase, progress: Progress) -> tuple[Formula, Literals]:
+    encoder = Encoder(kb)
+    clauses = [clause for _, own in encoder.all_constraints(progress) for clause in own]
+    literals = encoder.seal()
+    return Formula.of(clauses + encoder.clauses.definitions, encoder.clauses.top), literals

@@ -1,0 +1,140 @@
+"""An amount as a sum of terms, each of which takes finitely many numbers."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+from engine.base import limits
+from engine.knowledge import expressions as x
+from engine.knowledge.meaning import amount
+from engine.knowledge.variables import Variable
+from engine.reasoning.clauses import FALSE, TRUE
+from engine.reasoning.domains import Domain
+
+Guard = tuple[int, ...]  # literals that must all be true
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """An unknown among ascending `numbers`; `at_least(i)` is true exactly when it is `numbers[i]` or more."""
+
+    numbers: Sequence[Fraction]
+    at_least: Callable[[int], int]
+
+    def between(self, first: int, last: int) -> Guard:
+        lower = self.at_least(first) if first else TRUE
+        upper = -self.at_least(last + 1) if last + 1 < len(self.numbers) else TRUE
+        return tuple(literal for literal in (lower, upper) if literal != TRUE)
+
+
+_ONE = Scale([Fraction(1)], lambda _: TRUE)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Where the guard holds, the term is `factor` times the scale's number."""
+
+    guard: Guard
+    scale: Scale
+    factor: Fraction
+
+
+Term = list[Piece]
+"""Exactly one of its pieces' guards holds."""
+
+
+def size(term: Term) -> int:
+    return sum(len(piece.scale.numbers) for piece in term)
+
+
+def cases(term: Term) -> Iterator[tuple[Guard, Fraction]]:
+    for piece in term:
+        for i, number in enumerate(piece.scale.numbers):
+            yield piece.guard + piece.scale.between(i, i), piece.factor * number
+
+
+def negated(terms: list[Term]) -> list[Term]:
+    return [[replace(piece, factor=-piece.factor) for piece in term] for term in terms]
+
+
+def within_expansion(combinations: int) -> None:
+    mend = "Take larger steps, or split the rule."
+    limits.within(combinations, limits.ARITHMETIC_EXPANSION, "combinations in one calculation", mend)
+
+
+class Expander:
+    """`n/a` and a division by zero count as 0 here; the comparison around them says what they do."""
+
+    def __init__(
+        self,
+        variables: Mapping[str, Variable],
+        domains: Mapping[str, Domain],
+        literal: Callable[[x.Condition], int],
+    ) -> None:
+        self._variables, self._domains, self._literal = variables, domains, literal
+
+    def terms(self, node: x.Amount) -> list[Term]:
+        match node:
+            case x.Number(value):
+                return [[Piece((), _ONE, Fraction(value))]]
+            case x.Count(operands):
+                return [self._indicator(self._literal(operand)) for operand in operands]
+            case x.Total(name, holders):
+                return [self._tabulated(x.Quantity(variable, name), variable) for variable in holders]
+            case x.Quantity(variable):
+                return [self._tabulated(node, variable)]
+        if len(involved := x.variables_in(node)) == 1 and not self._has_count(node):
+            return [self._tabulated(node, involved[0])]
+        if isinstance(node, x.Sum):
+            added = [term for part in node.added for term in self.terms(part)]
+            return added + negated([term for part in node.subtracted for term in self.terms(part)])
+        left, right = self.terms(node.left), self.terms(node.right)
+        if isinstance(node, x.Over):
+            return self._scaled(left, [(g, 1 / n if n else n) for g, n in self._combinations(right)])
+        few, many = sorted((left, right), key=lambda side: prod(map(size, side)))
+        return self._scaled(many, self._combinations(few))
+
+    @staticmethod
+    def _has_count(node: x.Amount) -> bool:
+        return any(isinstance(part, x.Count) for part in x.walk(node))
+
+    @staticmethod
+    def _indicator(literal: int) -> Term:
+        if literal in (TRUE, FALSE):
+            return [Piece((), _ONE, Fraction(literal == TRUE))]
+        return [Piece((), Scale([Fraction(0), Fraction(1)], lambda _: literal), Fraction(1))]
+
+    @staticmethod
+    def _combinations(terms: list[Term]) -> list[tuple[Guard, Fraction]]:
+        within_expansion(10 * prod(map(size, terms)))
+        return [
+            (tuple(literal for guard, _ in parts for literal in guard), Fraction(sum(n for _, n in parts)))
+            for parts in product(*map(cases, terms))
+        ]
+
+    @staticmethod
+    def _scaled(terms: list[Term], factors: list[tuple[Guard, Fraction]]) -> list[Term]:
+        within_expansion(10 * len(factors) * sum(map(len, terms)))
+        return [
+            [
+                Piece(guard + p.guard, p.scale if factor else _ONE, factor * p.factor)
+                for guard, factor in factors
+                for p in term
+            ]
+            for term in terms
+        ]
+
+    def _tabulated(self, node: x.Amount, name: str) -> Term:
+        """An amount that depends on one variable, worked out for each of its values."""
+        offsets: dict[Fraction, list[int]] = {}
+        for offset, value in enumerate(self._variables[name].values):
+            try:
+                number = amount(node, self._variables, {name: value})
+            except ZeroDivisionError:
+                number = None
+            offsets.setdefault(number or Fraction(0), []).append(offset)
+        numbers = sorted(offsets)
+        ranked = [offsets[number] for number in numbers]
+        return [Piece((), Scale(numbers, self._domains[name].thresholds(ranked)), Fraction(1))]
