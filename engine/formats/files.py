@@ -8,8 +8,11 @@ from pathlib import Path
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import read_bytes, read_text, shipped, write_atomically
 from engine.base.sheet import TABLE_SUFFIXES
+from engine.formats.dimacs_reading import parse_dimacs
+from engine.formats.featureide import ROOTS, parse_featureide
 from engine.formats.toml_reading import parse_toml
 from engine.formats.toml_writing import toml_text
+from engine.formats.uvl_reading import parse_uvl
 from engine.formats.xcsp import parse_xcsp
 from engine.formats.xml_tree import parse_xml
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -52,9 +55,15 @@ def _read(file: Path) -> KnowledgeBase:
     match suffix if suffix in READABLE else _format_of(file):
         case ".toml":
             return parse_toml(read_text(file), file)
+        case ".uvl":
+            return parse_uvl(read_text(file), file)
+        case ".dimacs" | ".cnf":
+            return parse_dimacs(read_text(file))
     root = parse_xml(read_bytes(file))
     if root.tag == "instance":
         return parse_xcsp(root)
+    if root.tag in ROOTS:
+        return parse_featureide(root)
     raise root.error(f"<{root.tag}> begins neither a FeatureIDE model nor an XCSP 2.1 instance")
 
 
