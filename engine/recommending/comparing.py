@@ -1,0 +1,83 @@
+"""Scores a new model and the one it would replace on the same orders, of which neither has learnt."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.progress import UNWATCHED, Progress
+from engine.base.wording import counted
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.recommending.model import Blend, Recommender
+from engine.recommending.orders import MISSING, Orders, Positions, distinct_rows
+from engine.recommending.origin import Correspondence
+from engine.recommending.predictor import likeliest
+from engine.recommending.scoring import Trial, trials
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Errors are shares of wrong step-by-step predictions, from 0 to 1."""
+
+    orders: int
+    new_error: float
+    old_error: float
+    margin: float  # twice the standard error of their difference
+
+    @property
+    def is_worse(self) -> bool:
+        return self.new_error - self.old_error > self.margin
+
+    def sentence(self) -> str:
+        clear = abs(self.new_error - self.old_error) > self.margin
+        return (
+            f"On {counted(self.orders, 'order')} that neither model has learnt from, the new one is wrong "
+            f"{100 * self.new_error:.1f} % of the time and the current one {100 * self.old_error:.1f} %."
+            f"{'' if clear else ' The difference is within chance.'}"
+        )
+
+
+def compare_models(
+    kb: KnowledgeBase, new: Recommender, old: Recommender, progress: Progress = UNWATCHED
+) -> Comparison | None:
+    """Over the variables that both know. None if the old model has learnt from all that the new held out."""
+    today = [Correspondence(model.origin, kb).positions(model.layout) for model in (new, old)]
+    ours, theirs = (m.orders.translated(kb.layout, p) for m, p in zip((new, old), today, strict=True))
+    shared = (ours.cells != MISSING).any(0) & (theirs.cells != MISSING).any(0)
+    if not shared.any():
+        return None
+    # Orders are told apart by what both models can see of them.
+    common = np.isin(np.arange(len(kb.layout) + 1), np.intersect1d(today[0], today[1]))
+    cells = np.vstack([ours.cells, theirs.cells])[:, shared]
+    first, kinds = distinct_rows(np.where(common[cells], cells, MISSING))
+    mine, others = kinds[: len(ours)], kinds[len(ours) :]
+    unlearnt = np.bincount(mine, ours.counts, len(first))
+    unlearnt -= np.bincount(others, theirs.counts - old.held_out, len(first))
+    fair = ours.thinned(np.clip(unlearnt[mine], 0, new.held_out).astype(np.int64))
+    fair = Orders(kb.layout, np.where(shared, fair.cells, MISSING), fair.counts, fair.weights)
+    tried = trials(fair, np.random.default_rng(0), least=400)
+    if not tried:
+        return None
+    progress.report("Comparing with the current model")
+    errors = [_errors(m, p, len(kb.layout), tried, progress) for m, p in zip((new, old), today, strict=True)]
+    margin = 2 * np.std(np.subtract(errors[0], errors[1])) / np.sqrt(min(fair.total, len(tried)))
+    return Comparison(fair.total, float(np.mean(errors[0])), float(np.mean(errors[1])), float(margin))
+
+
+def _errors(
+    model: Recommender, today: Positions, size: int, tried: list[Trial], progress: Progress
+) -> list[float]:
+    """Each trial's share of wrong predictions. A value that the model does not know is one of them."""
+    blind = Blend(model.net, model.orders.thinned(model.orders.counts - model.held_out), model.net_weight)
+    then = np.full(size + 1, MISSING)
+    then[today] = np.arange(len(today))
+    found = []
+    for trial in tried:
+        progress.check()
+        sequence = then[trial.sequence]
+        known = sequence != MISSING
+        steps = (np.cumsum(known) - 1)[trial.steps[known[trial.steps]]]
+        sequence, right = sequence[known], 0
+        if len(steps):
+            right = np.isin(sequence[steps], likeliest(model.layout, blind.along(sequence, steps))).sum()
+        found.append(1 - right / len(trial.steps))
+    return found

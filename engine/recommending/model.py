@@ -1,0 +1,133 @@
+"""The trained recommender: a net, blended with the past orders that match what is known."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.base.errors import InputError, did_you_mean
+from engine.base.files import read_bytes, shipped
+from engine.knowledge.layout import Layout
+from engine.recommending import runtime
+from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description
+from engine.recommending.orders import Floats, Orders, Positions
+from engine.recommending.predictor import Predictor, normalised, softmax, step_of_each_value
+from engine.recommending.tally import Tally
+
+MODEL_BYTES = 256 * 2**20
+
+Logits = Callable[[NDArray[np.float32]], NDArray[np.float32]]
+
+
+class NetPredictor(Predictor):
+    """A net alone."""
+
+    def __init__(self, layout: Layout, logits: Logits) -> None:
+        super().__init__(layout)
+        self._logits = logits
+
+    def distribution(self, known: Positions) -> Floats:
+        shown = np.zeros((1, len(self.layout)), np.float32)
+        shown[0, known] = 1
+        return softmax(self.layout, self._logits(shown)[0])
+
+    def along(self, sequence: Positions, steps: NDArray[np.intp]) -> Floats:
+        return self._each(sequence, steps, np.arange(len(sequence)) < steps[:, None])
+
+    def leaving_out(self, known: Positions) -> Floats:
+        """The branch of each known variable, given all the other known values."""
+        return self._each(known, np.arange(len(known)), ~np.eye(len(known), dtype=bool))
+
+    def _each(self, sequence: Positions, steps: NDArray[np.intp], given: NDArray[np.bool_]) -> Floats:
+        shown = np.zeros((len(steps), len(self.layout)), np.float32)
+        shown[:, sequence] = given
+        rows = step_of_each_value(self.layout, sequence, steps)
+        return softmax(self.layout, self._logits(shown)[rows, np.arange(len(self.layout))])
+
+
+class Blend(Predictor):
+    """p is proportional to the weight of the matching orders, plus `net_weight` times the net's p."""
+
+    def __init__(self, net: NetPredictor, orders: Orders, net_weight: float) -> None:
+        super().__init__(net.layout)
+        self.net, self.orders, self.net_weight = net, orders, net_weight
+        self.tally = Tally(orders, orders.weights)
+
+    def distribution(self, known: Positions) -> Floats:
+        return self._blended(self.tally.matching(known), self.net.distribution(known))
+
+    def along(self, sequence: Positions, steps: NDArray[np.intp]) -> Floats:
+        return self._blended(self.tally.along(sequence, steps), self.net.along(sequence, steps))
+
+    def _blended(self, matching: Floats, net: Floats) -> Floats:
+        return normalised(self.layout, matching + self.net_weight * net)
+
+
+class Recommender(Blend):
+    """The content of a model file. It never changes, so threads may share it."""
+
+    def __init__(self, data: bytes, path: Path | None = None) -> None:
+        description = _described(data, path)
+        layout = description.orders.layout
+        try:
+            net = NetPredictor(layout, runtime.Net(data, len(layout)))
+        except ValueError as error:
+            raise _damaged(error, path) from None
+        super().__init__(net, description.orders, description.net_weight)
+        self.origin, self.held_out, self.path = description.origin, description.held_out, path
+
+    @cached_property
+    def counter(self) -> Tally:
+        """Counts orders, whatever their age."""
+        orders = self.orders
+        return self.tally if np.array_equal(orders.counts, orders.weights) else Tally(orders, orders.counts)
+
+    def _find(self, variable: str, value: str) -> int | None:
+        origin = self.origin
+        if variable not in origin.domains:
+            renamed = (name for name, formers in origin.former.items() if variable in formers)
+            if (found := next(renamed, None)) is None:
+                mend = did_you_mean(str(variable), origin.domains)
+                raise InputError(f'the model knows no variable "{variable}"', mend=mend)
+            variable = found
+        if not self.layout.has(variable, value) and value not in origin.domains[variable]:
+            formers = origin.former_values.get(variable, {})
+            if (found := next((name for name in formers if value in formers[name]), None)) is None:
+                near = did_you_mean(value, origin.domains[variable]) if isinstance(value, str) else ""
+                mend = near if isinstance(value, str) else "Values are given as text."
+                raise InputError(f'the model knows no value "{value}" of "{variable}"', mend=mend)
+            value = found
+        return self.layout.position(variable, value) if self.layout.has(variable, value) else None
+
+
+def load_recommender(path: str | Path) -> Recommender:
+    """Reads a model file, or a shipped example's model by that example's name."""
+    file = Path(path)
+    if file.stem == str(path) and not file.is_file() and shipped("trained_models", f"{path}.onnx").is_file():
+        file = shipped("trained_models", f"{path}.onnx")
+    return Recommender(read_bytes(file, MODEL_BYTES), file)
+
+
+def _described(data: bytes, path: Path | None) -> Description:
+    try:
+        entries = runtime.metadata(data)
+    except ValueError:
+        cause = "this is not an ONNX model, or it is cut off"
+        raise InputError(cause, file=path, mend='Make one with "kitwright train".') from None
+    if DESCRIPTION_KEY not in entries:
+        raise InputError("this is not a Kitwright model", file=path, mend='Make one with "kitwright train".')
+    try:
+        description = Description.decoded(entries[DESCRIPTION_KEY])
+        if entries.get(CHECKSUM_KEY) != runtime.checksum(data, entries[DESCRIPTION_KEY]).encode():
+            raise ValueError("its checksum is wrong")
+    except InputError as error:
+        raise error.at(file=path) from None
+    except ValueError as error:
+        raise _damaged(error, path) from None
+    return description
+
+
+def _damaged(error: ValueError, path: Path | None) -> InputError:
+    return InputError(f"the model is damaged: {error}", file=path, mend="Copy it anew, or train it again.")

@@ -1,0 +1,174 @@
+"""What a model remembers of the knowledge base it was trained for, and how that maps onto today's."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from hashlib import blake2b
+
+import numpy as np
+
+from engine.base.wording import counted, listed
+from engine.knowledge import expressions as x
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.layout import Layout
+from engine.knowledge.rules import Constraint, Table
+from engine.recommending.orders import MISSING, Positions
+
+_Formers = Mapping[str, Iterable[str]]
+
+
+@dataclass(frozen=True)
+class Origin:
+    product: str
+    domains: Mapping[str, tuple[str, ...]]  # of all variables, with history or without
+    former: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    former_values: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
+    rules: Mapping[str, str] = field(default_factory=dict)  # a fingerprint by id
+    recorded: int = 0  # how many recorded orders there were
+
+    @classmethod
+    def of(cls, kb: KnowledgeBase, recorded: int = 0) -> "Origin":
+        variables = kb.variables.values()
+        return cls(
+            kb.product.name,
+            kb.layout.domains,
+            {v.id: v.former for v in variables if v.former},
+            {v.id: names for v in variables if (names := _former_values(kb, v.id))},
+            {name: _fingerprint(constraint, {}, {}) for name, constraint in kb.constraints.items()},
+            recorded,
+        )
+
+
+class Correspondence:
+    """Today's names for those of a model's origin. It follows former names, on either side."""
+
+    def __init__(self, origin: Origin, kb: KnowledgeBase) -> None:
+        self._origin, self._kb = origin, kb
+        formers = {name: variable.former for name, variable in kb.variables.items() if variable.former}
+        self.variables = _paired(origin.domains, origin.former, kb.variables, formers)
+        self.values = {
+            old: _paired(
+                origin.domains[old],
+                origin.former_values.get(old, {}),
+                kb.variables[new].values,
+                _former_values(kb, new),
+            )
+            for old, new in self.variables.items()
+        }
+
+    def positions(self, layout: Layout) -> Positions:
+        """For each position of a layout in the origin's names, that in today's layout, or MISSING."""
+        return np.array(
+            [
+                self._kb.layout.position(self.variables[name], self.values[name][value])
+                if value in self.values.get(name, ())
+                else MISSING
+                for name, values in layout.domains.items()
+                for value in values
+            ],
+            np.intp,
+        )
+
+    def changes(self) -> list[str]:
+        """Sentences that say in what the knowledge base has changed since."""
+        kb, values = self._kb, self.values
+        kept = set(self.variables.values())
+        titles = {old: kb.variables[new].title for old, new in self.variables.items()}
+        added = [
+            kb.phrase(new, value)
+            for old, new in self.variables.items()
+            for known in [set(values[old].values())]
+            for value in kb.variables[new].values
+            if value not in known
+        ]
+        found = [
+            ("variable", "added", [v.title for v in kb.variables.values() if v.id not in kept]),
+            ("variable", "removed", [name for name in self._origin.domains if name not in titles]),
+            ("variable", "renamed", [f"{old} to {new}" for old, new in self.variables.items() if old != new]),
+            ("value", "added", added),
+            (
+                "value",
+                "removed",
+                [f"{titles[n]}: {v}" for n in titles for v in self._origin.domains[n] if v not in values[n]],
+            ),
+            (
+                "value",
+                "renamed",
+                [
+                    f"{titles[n]}: {old} to {new}"
+                    for n in titles
+                    for old, new in values[n].items()
+                    if old != new
+                ],
+            ),
+            *self._rule_changes(),
+        ]
+        return [
+            f"{counted(len(items), f'{thing} was', f'{thing}s were')} {verb} since training: {listed(items)}."
+            for thing, verb, items in found
+            if items
+        ]
+
+    def _rule_changes(self) -> Iterator[tuple[str, str, list[str]]]:
+        """A rule that only has another id, or speaks of renamed things, is the same rule."""
+        names = {new: old for old, new in self.variables.items()}
+        values = {new: {b: a for a, b in self.values[old].items()} for new, old in names.items()}
+        now = {name: _fingerprint(rule, names, values) for name, rule in self._kb.constraints.items()}
+        then = self._origin.rules
+        old_prints, new_prints = set(then.values()), set(now.values())
+        fresh = [name for name, mark in now.items() if mark not in old_prints]
+        yield "rule", "added", [name for name in fresh if name not in then]
+        yield "rule", "changed", [name for name in fresh if name in then]
+        yield "rule", "removed", [name for name in then if then[name] not in new_prints and name not in now]
+
+
+def _former_values(kb: KnowledgeBase, name: str) -> dict[str, tuple[str, ...]]:
+    return {value: details.former for value, details in kb.variables[name].details.items() if details.former}
+
+
+def _paired(
+    old: Iterable[str], old_formers: _Formers, new: Iterable[str], formers: _Formers
+) -> dict[str, str]:
+    """One to one: equal names first, then a name and a former name."""
+    left, right = dict.fromkeys(old), set(new)
+    candidates = [(name, name) for name in left]
+    candidates += [(former, name) for name, names in formers.items() for former in names]
+    candidates += [(name, former) for name, names in old_formers.items() for former in names]
+    pairs = {}
+    for a, b in candidates:
+        if a in left and a not in pairs and b in right:
+            pairs[a] = b
+            right.remove(b)
+    return pairs
+
+
+def _fingerprint(rule: Constraint, names: Mapping[str, str], values: Mapping[str, Mapping[str, str]]) -> str:
+    """Of what a rule says, not of its sentence or its rows' sequence. The mappings undo renamings."""
+
+    def cell(variable: str, chosen: Iterable[str] | None) -> object:
+        former = values.get(variable, {})
+        return names.get(variable, variable), chosen and sorted(former.get(value, value) for value in chosen)
+
+    def told(node: x.Expression) -> object:
+        match node:
+            case x.Is(variable, chosen):
+                return cell(variable, chosen)
+            case x.Same() | x.Quantity() | x.Total():
+                return getattr(node, "name", ""), [names.get(name, name) for name in x.variables_in(node)]
+            case x.Number(value):
+                return value.as_integer_ratio()
+            case x.Compare(relation):
+                return relation
+            case x.Sum(added, subtracted):
+                return len(added), len(subtracted)
+        return len(x.parts_of(node))
+
+    if not isinstance(rule, Table):
+        return f"{_hashed([(type(node).__name__, told(node)) for node in x.walk(rule.expression)]):016x}"
+    rows = np.zeros(len(rule.codes), np.uint64)
+    for variable, cells, codes in zip(rule.variables, rule.cells, rule.codes.T, strict=True):
+        rows += np.array([_hashed(cell(variable, chosen)) for chosen in cells], np.uint64)[codes]
+    return f"{_hashed((rule.allowed, int((rows * (rows >> 29)).sum()))):016x}"
+
+
+def _hashed(content: object) -> int:
+    return int.from_bytes(blake2b(ascii(content).encode(), digest_size=8).digest())

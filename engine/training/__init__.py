@@ -1,0 +1,1 @@
+"""Trains the recommender. Only `network` and `export` import TensorFlow."""

@@ -1,0 +1,61 @@
+"""Turns trained weights into an ONNX file's content, and proves that the content computes the same."""
+
+import numpy as np
+import onnx
+import tensorflow as tf
+import tf2onnx
+from numpy.typing import NDArray
+
+from engine.base.errors import KitwrightError
+from engine.knowledge.layout import Layout
+from engine.recommending import runtime
+from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description
+from engine.recommending.model import NetPredictor, Recommender
+from engine.recommending.predictor import softmax
+from engine.training.network import Weights, logits
+
+
+def exported(weights: Weights) -> onnx.ModelProto:
+    signature = [tf.TensorSpec((None, len(weights[0])), tf.float32, runtime.INPUT)]
+    function = tf.function(lambda known: logits(weights, known), input_signature=signature, autograph=False)
+    model: onnx.ModelProto = tf2onnx.convert.from_function(function, signature, opset=17)[0]
+    _tidy(model.graph)
+    return model
+
+
+def as_predictor(layout: Layout, net: onnx.ModelProto) -> NetPredictor:
+    return NetPredictor(layout, runtime.Net(net.SerializeToString(), len(layout)))
+
+
+def model_file(net: onnx.ModelProto, description: Description) -> bytes:
+    text = description.encoded()
+    checksum = runtime.checksum(net.SerializeToString(), text.encode())
+    described = onnx.ModelProto()
+    described.CopyFrom(net)
+    onnx.helper.set_model_props(described, {DESCRIPTION_KEY: text, CHECKSUM_KEY: checksum})
+    data: bytes = described.SerializeToString()
+    return data
+
+
+def verify(data: bytes, weights: Weights, samples: NDArray[np.bool_]) -> None:
+    """Loads the content as the app will, and compares its net with TensorFlow's on these known values."""
+    net = Recommender(data).net
+    expected = softmax(net.layout, logits(weights, samples.astype(np.float32)).numpy())
+    found = [net.distribution(np.flatnonzero(sample)) for sample in samples]
+    if not np.allclose(found, expected, atol=1e-3):
+        raise KitwrightError("the exported model differs from the trained one, so it was not saved")
+
+
+def _tidy(graph: onnx.GraphProto) -> None:
+    """tf2onnx numbers its names by a counter for the whole process; a seed should give the same bytes."""
+    names = {runtime.INPUT: runtime.INPUT, graph.output[0].name: "logits"}
+    for node in graph.node:
+        node.ClearField("name")
+        for ends in (node.input, node.output):
+            ends[:] = [names.setdefault(name, f"t{len(names)}") for name in ends]
+    tensors = [(names[t.name], onnx.numpy_helper.to_array(t)) for t in graph.initializer if t.name in names]
+    del graph.initializer[:], graph.value_info[:]
+    graph.initializer.extend(onnx.numpy_helper.from_array(array, name) for name, array in sorted(tensors))
+    graph.output[0].name, graph.doc_string = "logits", ""
+    for end in (*graph.input, *graph.output):
+        end.type.tensor_type.shape.dim[0].dim_param = "rows"

@@ -1,0 +1,184 @@
+"""The multi-branch net in TensorFlow, and the loop that fits it."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+import numpy as np
+import tensorflow as tf
+from numpy.typing import NDArray
+
+from engine.base.progress import Progress
+from engine.knowledge.layout import Layout
+from engine.recommending.orders import Orders
+from engine.recommending.predictor import normalised
+from engine.training.examples import Examples, Masker
+from engine.training.recipe import Recipe
+from engine.training.report import LossPoint
+
+Tensor: TypeAlias = Any
+Weights: TypeAlias = list[NDArray[np.float32]]  # a matrix and a bias for each layer
+
+_CHECKS, _PATIENCE = 30, 6
+_WARM_UP = 0.025
+_BETAS = 0.9, 0.99
+
+# An operation on one thread adds in one sequence, so a seed gives the same net on any number of cores.
+with suppress(RuntimeError):  # raised if the importing program has used TensorFlow already
+    tf.config.threading.set_intra_op_parallelism_threads(1)
+    tf.config.threading.set_inter_op_parallelism_threads(2)
+    tf.config.set_visible_devices([], "GPU")
+
+
+def logits(weights: Sequence[Tensor], known: Tensor, kept: Tensor = None) -> Tensor:
+    """All branches side by side. `kept` scales each residual block's inner units, for dropout."""
+
+    def dense(layer: int, inputs: Tensor) -> Tensor:
+        return tf.matmul(inputs, weights[2 * layer]) + weights[2 * layer + 1]
+
+    def normed(state: Tensor) -> Tensor:
+        return state * tf.math.rsqrt(tf.reduce_mean(state * state, axis=1, keepdims=True) + 1e-5)
+
+    last = len(weights) // 2 - 1
+    state = dense(0, known)
+    for layer in range(1, last, 2):
+        inner = tf.nn.relu(dense(layer, normed(state)))
+        state += dense(layer + 1, inner if kept is None else inner * kept)
+    return dense(last, normed(state) if last > 1 else tf.nn.relu(state))
+
+
+def loss(layout: Layout, scores: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
+    """The weighted sum, over rows and branches, of −log of the probability on the wanted values."""
+    owners, branches = layout.owners.astype(np.int32), len(layout.names)
+    scores = tf.transpose(scores)  # segment operations run along the first axis
+    highest = tf.stop_gradient(tf.math.unsorted_segment_max(scores, owners, branches))
+    mass = tf.exp(scores - tf.gather(highest, owners))
+    on_wanted = tf.math.unsorted_segment_sum(mass * tf.transpose(wanted), owners, branches) + 1e-30
+    on_all = tf.math.unsorted_segment_sum(mass, owners, branches)
+    return tf.reduce_sum((tf.math.log(on_all) - tf.math.log(on_wanted)) * weights)
+
+
+def fit_net(
+    orders: Orders,
+    held_out: Orders,
+    bank: Examples,
+    recipe: Recipe,
+    rng: np.random.Generator,
+    progress: Progress,
+    stage: str = "Training the net",
+) -> Weights:
+    """The running average of the weights, at the check where it did best on what was held out."""
+    layout, masker = orders.layout, Masker(orders)
+    learner = _Learner(layout, _initial(orders, bank, recipe, rng), recipe)
+    cut = min(len(bank) // 20, 400) if recipe.mu else len(bank)
+    probes = max(64, min(4096, 8_000_000 // len(layout)))
+    unseen = Masker(held_out if len(held_out) else orders).draw(probes, rng)
+    validation, bank = unseen.plus(bank[: cut if recipe.mu else 0], recipe.mu), bank[cut:]
+
+    best, best_loss, worse, running = learner.averaged(), math.inf, 0, []
+    for step in range(1, recipe.steps + 1):
+        progress.check()
+        drawn = bank[rng.integers(len(bank), size=recipe.bank_batch)] if len(bank) else bank
+        running.append(learner.step(masker.draw(recipe.batch, rng).plus(drawn, recipe.mu), step, rng))
+        if step * _CHECKS // recipe.steps > (step - 1) * _CHECKS // recipe.steps:
+            current = learner.measure(validation)
+            progress.report(stage, step, recipe.steps, LossPoint(step, float(np.mean(running)), current))
+            running.clear()
+            if current < best_loss or not recipe.anneal:
+                best, best_loss = learner.averaged(), current
+            worse = worse + 1 if current > 1.02 * best_loss else 0
+            if worse >= _PATIENCE:
+                break
+    return best
+
+
+def _initial(orders: Orders, bank: Examples, recipe: Recipe, rng: np.random.Generator) -> Weights:
+    """Starts out as "most popular"."""
+    layout, width = orders.layout, recipe.width
+
+    def layer(inputs: int, outputs: int, gain: float) -> list[NDArray[np.float64]]:
+        return [rng.normal(0, gain / math.sqrt(inputs), (inputs, outputs)), np.zeros(outputs)]
+
+    weights = layer(len(layout), width, math.sqrt(len(layout) / len(layout.names)))
+    weights[0][(orders.popularity == 0) & ~bank.known.any(0)] = 0  # a value never met must say nothing
+    for _ in range(recipe.blocks):
+        weights += layer(width, width, 1.4) + layer(width, width, 0.3)
+    weights += layer(width, len(layout), 0.1)
+    weights[-1] += np.log(normalised(layout, orders.popularity + 0.5 * orders.weights.min()))
+    return [array.astype(np.float32) for array in weights]
+
+
+class _Learner:
+    """AdamW with a warm-up and a linear decay, and a running average of the weights."""
+
+    _AVERAGE_EVERY = 8
+
+    def __init__(self, layout: Layout, initial: Weights, recipe: Recipe) -> None:
+        self._layout, self._recipe = layout, recipe
+        self._weights, self._average = ([tf.Variable(array) for array in initial] for _ in range(2))
+        self._means, self._squares = ([tf.Variable(0 * array) for array in initial] for _ in range(2))
+        self._update, self._measure, self._blend_in = (
+            tf.function(method, autograph=False)
+            for method in (self._updated, self._measured, self._blended_in)
+        )
+
+    def step(self, examples: Examples, number: int, rng: np.random.Generator) -> float:
+        recipe = self._recipe
+        done = number / recipe.steps
+        rate = recipe.rate * (min(1, done / _WARM_UP) * (1 - done) if recipe.anneal else 1)
+        kept = None
+        if recipe.dropout:
+            units = rng.random((len(examples), recipe.width), np.float32) >= recipe.dropout
+            kept = units / np.float32(1 - recipe.dropout)
+        schedule = np.array([rate, *(beta**number for beta in _BETAS)], np.float32)
+        found = self._update(examples.known, examples.wanted, examples.weights, kept, schedule)
+        if number % self._AVERAGE_EVERY == 0:
+            share = min(1, self._AVERAGE_EVERY * 15 / number)  # remembers the last fifteenth of the steps
+            self._blend_in(np.array(share, np.float32))
+        return float(found)
+
+    def measure(self, examples: Examples) -> float:
+        return float(self._measure(examples.known, examples.wanted, examples.weights))
+
+    def averaged(self) -> Weights:
+        return [variable.numpy() for variable in self._average]
+
+    def _loss(
+        self, net: list[Tensor], known: Tensor, wanted: Tensor, weights: Tensor, kept: Tensor
+    ) -> Tensor:
+        scores = logits(net, tf.cast(known, tf.float32), kept)
+        return loss(self._layout, scores, tf.cast(wanted, tf.float32), weights)
+
+    def _measured(self, known: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
+        return self._loss(self._average, known, wanted, weights, None)
+
+    def _updated(
+        self, known: Tensor, wanted: Tensor, weights: Tensor, kept: Tensor, schedule: Tensor
+    ) -> Tensor:
+        with tf.GradientTape() as tape:
+            total = self._loss(self._weights, known, wanted, weights, kept)
+        gradients, (rate, *powers) = tape.gradient(total, self._weights), tf.unstack(schedule)
+        for weight, mean, square, gradient in zip(
+            self._weights, self._means, self._squares, gradients, strict=True
+        ):
+            if weight.shape.rank == 2:
+                weight.assign(weight * (1 - rate * self._recipe.decay))
+            # One fused kernel; Keras's optimiser takes a dozen passes over each matrix.
+            tf.raw_ops.ResourceApplyAdam(
+                var=weight.handle,
+                m=mean.handle,
+                v=square.handle,
+                beta1_power=powers[0],
+                beta2_power=powers[1],
+                lr=rate,
+                beta1=_BETAS[0],
+                beta2=_BETAS[1],
+                epsilon=1e-8,
+                grad=gradient,
+            )
+        return total
+
+    def _blended_in(self, share: Tensor) -> None:
+        for average, weight in zip(self._average, self._weights, strict=True):
+            average.assign_add(share * (weight - average))

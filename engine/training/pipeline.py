@@ -1,0 +1,111 @@
+"""From a history to a model file's content, in this process. `retraining` runs it in a child."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.base.progress import UNWATCHED, Progress
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.reasoning.reasoner import Reasoner
+from engine.recommending.baselines import MostPopular
+from engine.recommending.breaches import Breaches, find_breaches
+from engine.recommending.description import Description, most_rows
+from engine.recommending.fit import describe_fit
+from engine.recommending.history import HistorySource, read_history
+from engine.recommending.model import Blend
+from engine.recommending.orders import Orders, distinct_rows
+from engine.recommending.origin import Origin
+from engine.recommending.scoring import score, trials
+from engine.training import tuning
+from engine.training.examples import Examples, Masker, bank_size, semantic_bank
+from engine.training.recipe import default_recipe
+from engine.training.report import TrainingReport
+
+MU = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """All that a net is fitted to."""
+
+    learnt: Orders  # merged
+    held_out: Orders
+    bank: Examples
+    mu: float
+    dropped_conflicts: bool
+
+
+def train(
+    kb: KnowledgeBase, source: HistorySource, seed: int = 0, progress: Progress = UNWATCHED
+) -> tuple[bytes, TrainingReport]:
+    progress.report("Reading the history")
+    history = read_history(kb, source)
+    reasoner = Reasoner(kb, progress)
+    breaches = find_breaches(reasoner, history.orders, progress)
+    fit, origin = describe_fit(kb, history, breaches), Origin.of(kb, history.recorded)
+    orders = history.orders.narrowed()
+    del history
+    lesson = prepare(reasoner, orders, breaches, tuning.hold_out(orders.counts, seed), seed, progress)
+    del orders, reasoner
+
+    progress.report("Loading TensorFlow")  # only now, so that bad input is refused at once
+    from engine.training import export, network
+
+    rng, layout = np.random.default_rng([seed, 3]), lesson.learnt.layout
+    recipe = default_recipe(lesson.learnt, lesson.mu)
+    weights = network.fit_net(lesson.learnt, lesson.held_out, lesson.bank, recipe, rng, progress)
+
+    progress.report("Testing on held-out orders")
+    graph = export.exported(weights)
+    net, kept = export.as_predictor(layout, graph), lesson.learnt.sampled(most_rows(layout), rng)
+    tried = trials(lesson.held_out, rng, least=400)
+    net_weight = tuning.fitted_net_weight(net, kept, tried, progress)
+    error, popular_error = (
+        score(predictor, tried, progress).error if tried else None
+        for predictor in (Blend(net, kept, net_weight), MostPopular(lesson.learnt))
+    )
+
+    progress.report("Checking the exported model")
+    stored, held = _joined(kept, lesson.held_out)
+    data = export.model_file(graph, Description(origin, stored, held, net_weight))
+    export.verify(data, weights, Masker(stored).draw(64, rng).known)
+    return data, TrainingReport(
+        fit, lesson.held_out.total, error, popular_error, net_weight, lesson.dropped_conflicts, stored.total
+    )
+
+
+def prepare(
+    reasoner: Reasoner,
+    orders: Orders,
+    breaches: Breaches,
+    held: NDArray[np.int64],
+    seed: int,
+    progress: Progress = UNWATCHED,
+) -> Lesson:
+    """`held` says how many of each row's orders the net must not learn from."""
+    rng, held_out, dropped = np.random.default_rng([seed, 2]), orders.thinned(held), False
+    if breaches.found:
+        cells = tuning.without_conflicts(orders.cells, orders.layout, breaches)
+        if dropped := tuning.predicts_better(cells, orders, held, rng, progress):
+            orders = replace(orders, cells=cells)
+    learnt = orders.thinned(orders.counts - held).merged()
+    # Rules that most of the history breaks would pull the net away from what customers do.
+    mu = MU * (1 - orders.counts[breaches.broken].sum() / orders.total) ** 2 if reasoner.kb.constraints else 0
+    bank = Examples.none(orders.layout)
+    if mu:
+        size = bank_size(reasoner, orders.layout)
+        bank = semantic_bank(reasoner, learnt.sampled(most_rows(orders.layout), rng), size, rng, progress)
+    return Lesson(learnt, held_out, bank, float(mu), dropped)
+
+
+def _joined(learnt: Orders, held_out: Orders) -> tuple[Orders, NDArray[np.int64]]:
+    """Both merged, and how many of each row's orders were held out."""
+    both = Orders(
+        learnt.layout,
+        np.vstack([learnt.cells, held_out.cells]),
+        np.hstack([learnt.counts, held_out.counts]),
+        np.hstack([learnt.weights, held_out.weights]),
+    )
+    merged, kinds = both.merged(), distinct_rows(both.cells)[1]
+    return merged, np.bincount(kinds[len(learnt) :], held_out.counts, len(merged)).astype(np.int64)

@@ -1,0 +1,43 @@
+"""A net's size and training schedule, which follow from the size of the history and never from a clock."""
+
+from dataclasses import dataclass
+
+from engine.recommending.orders import Orders
+
+_MOST_WORK = 1.6e12  # weights times examples; a multiplication and an addition, three times over, for each
+
+
+@dataclass(frozen=True)
+class Recipe:
+    width: int
+    blocks: int  # residual ones; with none, the net has one plain ReLU layer
+    steps: int
+    batch: int
+    rate: float
+    decay: float  # AdamW's
+    dropout: float = 0
+    anneal: bool = True
+    mu: float = 0  # the weight of the semantic term
+    bank_batch: int = 0
+
+
+def default_recipe(orders: Orders, mu: float) -> Recipe:
+    """`orders` are merged."""
+    values, size = len(orders.layout), min(orders.total, 4 * len(orders))
+    width, blocks = (256, 3) if size > 3000 and values > 60 else (128 if values > 40 else 64, 2)
+    batch = 256 if size > 1500 else 64
+    bank_batch = (64 if size > 1500 else 128) if mu else 0
+    steps = max(200 * size // batch, min(16 * values, 3000) if mu else 0, 300)
+    weights = 2 * width * (values + blocks * width)
+    steps = min(steps, 9000, max(int(_MOST_WORK / weights / (batch + bank_batch)), 300))
+    dropout = 0.1 if size < 3000 else 0
+    return Recipe(width, blocks, steps, batch, 3e-3, 0.05, dropout, mu=mu, bank_batch=bank_batch)
+
+
+def paper_recipe(orders: Orders, mu: float) -> Recipe:
+    """Uta, Felfernig and Helic (2021): one layer as wide as the input, Adam, 32 epochs."""
+    values = len(orders.layout)
+    width, batch = min(values, 1024), 32 if orders.total < 4000 else 128
+    most = min(5000, int(_MOST_WORK / (2 * width * values) / (2 * batch)))
+    steps = max(min(32 * orders.total // batch, most), 300)
+    return Recipe(width, 0, steps, batch, 2e-3, 0.01, anneal=False, mu=mu, bank_batch=batch if mu else 0)

@@ -1,0 +1,74 @@
+"""The decisions that training takes on held-out orders."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.base.progress import Progress
+from engine.knowledge.layout import Layout
+from engine.recommending.baselines import WeightedNeighbours
+from engine.recommending.breaches import Breaches
+from engine.recommending.model import NetPredictor
+from engine.recommending.orders import MISSING, Orders, Positions
+from engine.recommending.predictor import totals
+from engine.recommending.scoring import Trial, score, trials
+from engine.recommending.tally import Tally
+
+USUAL_NET_WEIGHT = 4.0
+_MOST_HELD_OUT, _FEWEST_ORDERS = 1000, 5
+
+
+def hold_out(counts: NDArray[np.int64], seed: int) -> NDArray[np.int64]:
+    """How many of each row's orders to hold out. Rows added at the end leave the earlier draws alone."""
+    total = int(counts.sum())
+    if total < _FEWEST_ORDERS:
+        return np.zeros_like(counts)
+    held = np.random.default_rng([seed, 1]).binomial(counts, min(0.1, _MOST_HELD_OUT / total))
+    if not 0 < held.sum() <= total // 2:
+        held[:] = 0
+        held[np.flatnonzero(counts)[-1]] = 1
+    return held
+
+
+def fitted_net_weight(net: NetPredictor, learnt: Orders, tried: list[Trial], progress: Progress) -> float:
+    """The weight under which the blend finds the held-out values likeliest; with few, near the usual one."""
+    if not tried:
+        return USUAL_NET_WEIGHT
+    tally, parts = Tally(learnt, learnt.weights), []
+    for trial in tried:
+        progress.check()
+        counts, answers = tally.along(trial.sequence, trial.steps), trial.answers
+        by_net = net.along(trial.sequence, trial.steps)[answers]
+        parts.append([counts[answers], totals(net.layout, counts)[answers], by_net])
+    agreeing, matching, by_net = np.hstack(parts)
+    orders = len({frozenset(trial.sequence.tolist()) for trial in tried})
+
+    def cost(weight: float) -> float:
+        surprise = -np.log((agreeing + weight * by_net + 1e-30) / (matching + weight)).sum()
+        return float(surprise * orders / len(tried) + np.log(weight / USUAL_NET_WEIGHT) ** 2 / 2)
+
+    return min((2 ** (half / 2) for half in range(-8, 25)), key=cost)
+
+
+def without_conflicts(cells: Positions, layout: Layout, breaches: Breaches) -> Positions:
+    cells = cells.copy()
+    for breach in breaches.found:
+        columns = np.array([layout.index[name] for name in breach.variables if name in layout.index], np.intp)
+        cells[np.ix_(breach.rows, columns)] = MISSING
+    return cells
+
+
+def predicts_better(
+    cells: Positions, orders: Orders, held: NDArray[np.int64], rng: np.random.Generator, progress: Progress
+) -> bool:
+    """Whether these cells clearly beat the orders' own. Weighted neighbours stand in for two trainings."""
+    tried = trials(orders.thinned(held), rng, most=200)
+    if len(tried) < 20:
+        return False
+    seed, hits = int(rng.integers(2**32)), []
+    for version in (orders, replace(orders, cells=cells)):
+        learnt = version.thinned(orders.counts - held).sampled(10_000, np.random.default_rng(seed))
+        hits.append(score(WeightedNeighbours(learnt), tried, progress).right)
+    won, lost = (hits[1] & ~hits[0]).sum(), (hits[0] & ~hits[1]).sum()
+    return bool(won - lost > 2 * np.sqrt(won + lost))

@@ -1,0 +1,62 @@
+"""`kitwright train`: the offline retraining script."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kitwright.terminal import (
+    EncodingOption,
+    JsonOption,
+    KnowledgeBaseArgument,
+    SeedOption,
+    SheetOption,
+    print_json,
+    shown_progress,
+)
+
+app = typer.Typer()
+
+HistoryArgument = Annotated[
+    Path | None,
+    typer.Argument(metavar="[HISTORY]", help="A table of past orders; by default the one that KB names."),
+]
+CountOption = Annotated[
+    str,
+    typer.Option(
+        help="The column that says how many orders a row stands for.", show_default='"count", if any'
+    ),
+]
+DateOption = Annotated[str, typer.Option(help="The column of order dates; recent orders then weigh more.")]
+HalfLifeOption = Annotated[int, typer.Option(min=1, help="The age, in days, that halves an order's weight.")]
+RecordedOption = Annotated[bool, typer.Option(help="Also read the orders recorded in Kitwright.")]
+
+
+@app.command()
+def train(
+    knowledge_base: KnowledgeBaseArgument,
+    history: HistoryArgument = None,
+    *,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write: MODEL.onnx.")],
+    count_column: CountOption = "",
+    date_column: DateOption = "",
+    half_life: HalfLifeOption = 365,
+    recorded: RecordedOption = True,
+    sheet: SheetOption = "",
+    encoding: EncodingOption = "",
+    seed: SeedOption = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Train a recommender on past orders."""
+    from engine.formats.files import load_knowledge_base
+    from engine.recommending.history import HistorySource
+    from engine.training.retraining import train_model
+
+    source = HistorySource(history, sheet, encoding, count_column, date_column, half_life, recorded)
+    with shown_progress() as progress:
+        report = train_model(load_knowledge_base(knowledge_base), source, output, seed, progress)
+    if as_json:
+        print_json({"model": output, **asdict(report)})
+    else:
+        print(*report.sentences(), f"Wrote {output}.", sep="\n")
