@@ -5,14 +5,17 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import read_bytes, read_text, shipped, write_atomically
 from engine.base.sheet import TABLE_SUFFIXES
 from engine.formats.dimacs_reading import parse_dimacs
+from engine.formats.dimacs_writing import dimacs_text
 from engine.formats.featureide import ROOTS, parse_featureide
 from engine.formats.toml_reading import parse_toml
 from engine.formats.toml_writing import toml_text
 from engine.formats.uvl_reading import parse_uvl
+from engine.formats.uvl_writing import uvl_text
 from engine.formats.xcsp import parse_xcsp
 from engine.formats.xml_tree import parse_xml
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -86,12 +89,19 @@ def save_knowledge_base(kb: KnowledgeBase, path: str | Path) -> None:
         match file.suffix.lower():
             case ".toml":
                 text = toml_text(relocated(kb, file))
+            case ".uvl":
+                text = uvl_text(kb)
+            case ".dimacs" | ".cnf":
+                text = dimacs_text(kb)
             case _:
                 mend = "End the name in .toml, .uvl or .dimacs."
                 raise InputError("Kitwright does not write knowledge bases of this kind", mend=mend)
+        data = text.encode()
+        if file.suffix.lower() == ".toml":  # or it could not be opened again
+            limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, "bytes")
     except InputError as error:
         raise error.at(file=file) from None
-    write_atomically(file, text)
+    write_atomically(file, data)
 
 
 def relocated(kb: KnowledgeBase, path: Path) -> KnowledgeBase:
