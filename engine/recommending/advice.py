@@ -170,7 +170,7 @@ class Adviser:
 
     def _spread(self, amounts: Floats) -> Floats:
         """From the model's layout to the knowledge base's."""
-        return np.append(amounts, 0)[self._then]
+        return np.append(amounts, 0).take(self._then)
 
     def _refuse_foreign(self) -> None:
         """Another product's model shares few names with this one; an old model of this one shares most."""

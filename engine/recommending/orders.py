@@ -62,11 +62,18 @@ class Orders:
             )[1:]
         return found
 
-    def thinned(self, counts: NDArray[np.int64]) -> "Orders":
+    def recounted(self, counts: NDArray[np.int64]) -> "Orders":
         """Only so many of each row's orders."""
+        return Orders(self.layout, self.cells, counts, self.weights * counts / np.maximum(self.counts, 1))
+
+    def thinned(self, counts: NDArray[np.int64]) -> "Orders":
+        """As `recounted`, but without the rows of which nothing is left."""
         kept = counts > 0
-        weights = self.weights[kept] * counts[kept] / self.counts[kept]
-        return Orders(self.layout, self.cells[kept], counts[kept], weights)
+        return Orders(self.layout, self.cells[kept], counts[kept], self.recounted(counts).weights[kept])
+
+    def plus(self, other: "Orders") -> "Orders":
+        counts, weights = np.hstack([self.counts, other.counts]), np.hstack([self.weights, other.weights])
+        return Orders(self.layout, np.vstack([self.cells, other.cells]), counts, weights)
 
     def merged(self) -> "Orders":
         """Each distinct order once, so nothing is left of the sequence in which they came."""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.progress import UNWATCHED, Progress
+from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.layout import Layout
 from engine.knowledge.rules import Table
 from engine.reasoning.reasoner import Reasoner
@@ -47,6 +48,17 @@ class Examples:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """All that a net is fitted to."""
+
+    learnt: Orders  # merged
+    held_out: Orders
+    bank: Examples
+    mu: float  # the weight of the semantic term; 0 without rules
+    dropped_conflicts: bool
+
+
 class Masker:
     """Draws orders by their weight, and hides a uniformly random share of each one's variables."""
 
@@ -65,13 +77,14 @@ class Masker:
         )
 
 
-def bank_size(reasoner: Reasoner, layout: Layout) -> int:
-    """Each entry costs a propagation, whose work grows with the knowledge base."""
-    kb = reasoner.kb
-    bulk = len(kb.layout) + sum(
-        len(c.codes) / 100 if isinstance(c, Table) else 1 for c in kb.constraints.values()
-    )
-    return int(np.clip(min(60 * len(layout), 1.5e10 / bulk**2, 5e7 / len(layout)), 100, 12_000))
+def affordable_propagations(kb: KnowledgeBase) -> int:
+    """How many fit in some ten seconds. Their cost grows about as the square of the knowledge base."""
+    rules = sum(len(c.codes) / 100 if isinstance(c, Table) else 1 for c in kb.constraints.values())
+    return int(1.5e10 / (len(kb.layout) + rules) ** 2)
+
+
+def bank_size(kb: KnowledgeBase, layout: Layout) -> int:
+    return int(np.clip(min(60 * len(layout), affordable_propagations(kb), 5e7 / len(layout)), 100, 12_000))
 
 
 def semantic_bank(

@@ -13,7 +13,7 @@ from engine.base.progress import Progress
 from engine.knowledge.layout import Layout
 from engine.recommending.orders import Orders
 from engine.recommending.predictor import normalised
-from engine.training.examples import Examples, Masker
+from engine.training.examples import Examples, Lesson, Masker
 from engine.training.recipe import Recipe
 from engine.training.report import LossPoint
 
@@ -60,21 +60,21 @@ def loss(layout: Layout, scores: Tensor, wanted: Tensor, weights: Tensor) -> Ten
 
 
 def fit_net(
-    orders: Orders,
-    held_out: Orders,
-    bank: Examples,
+    lesson: Lesson,
     recipe: Recipe,
     rng: np.random.Generator,
     progress: Progress,
     stage: str = "Training the net",
 ) -> Weights:
     """The running average of the weights, at the check where it did best on what was held out."""
+    orders, held_out = lesson.learnt, lesson.held_out
+    bank = lesson.bank if recipe.mu else lesson.bank[:0]
     layout, masker = orders.layout, Masker(orders)
     learner = _Learner(layout, _initial(orders, bank, recipe, rng), recipe)
-    cut = min(len(bank) // 20, 400) if recipe.mu else len(bank)
+    cut = min(len(bank) // 20, 400)
     probes = max(64, min(4096, 8_000_000 // len(layout)))
     unseen = Masker(held_out if len(held_out) else orders).draw(probes, rng)
-    validation, bank = unseen.plus(bank[: cut if recipe.mu else 0], recipe.mu), bank[cut:]
+    validation, bank = unseen.plus(bank[:cut], recipe.mu), bank[cut:]
 
     best, best_loss, worse, running = learner.averaged(), math.inf, 0, []
     for step in range(1, recipe.steps + 1):

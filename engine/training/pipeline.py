@@ -16,9 +16,9 @@ from engine.recommending.history import HistorySource, read_history
 from engine.recommending.model import Blend
 from engine.recommending.orders import Orders, distinct_rows
 from engine.recommending.origin import Origin
-from engine.recommending.scoring import score, trials
+from engine.recommending.scoring import Trial, score, trials
 from engine.training import tuning
-from engine.training.examples import Examples, Masker, bank_size, semantic_bank
+from engine.training.examples import Examples, Lesson, Masker, bank_size, semantic_bank
 from engine.training.recipe import default_recipe
 from engine.training.report import TrainingReport
 
@@ -26,14 +26,11 @@ MU = 1.0
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """All that a net is fitted to."""
-
-    learnt: Orders  # merged
-    held_out: Orders
-    bank: Examples
-    mu: float
-    dropped_conflicts: bool
+class Taught:
+    data: bytes  # the model file's content
+    description: Description
+    tried: list[Trial]  # of the held-out orders
+    error: float | None
 
 
 def train(
@@ -49,30 +46,39 @@ def train(
     lesson = prepare(reasoner, orders, breaches, tuning.hold_out(orders.counts, seed), seed, progress)
     del orders, reasoner
 
+    taught = teach(lesson, origin, seed, progress)
+    popular_error = score(MostPopular(lesson.learnt), taught.tried, progress).error if taught.tried else None
+    description = taught.description
+    return taught.data, TrainingReport(
+        fit=fit,
+        held_out=lesson.held_out.total,
+        error=taught.error,
+        popular_error=popular_error,
+        net_weight=description.net_weight,
+        dropped_conflicts=lesson.dropped_conflicts,
+        kept_orders=description.orders.total,
+    )
+
+
+def teach(lesson: Lesson, origin: Origin, seed: int, progress: Progress) -> Taught:
     progress.report("Loading TensorFlow")  # only now, so that bad input is refused at once
     from engine.training import export, network
 
     rng, layout = np.random.default_rng([seed, 3]), lesson.learnt.layout
-    recipe = default_recipe(lesson.learnt, lesson.mu)
-    weights = network.fit_net(lesson.learnt, lesson.held_out, lesson.bank, recipe, rng, progress)
+    weights = network.fit_net(lesson, default_recipe(lesson.learnt, lesson.mu), rng, progress)
 
     progress.report("Testing on held-out orders")
     graph = export.exported(weights)
     net, kept = export.as_predictor(layout, graph), lesson.learnt.sampled(most_rows(layout), rng)
     tried = trials(lesson.held_out, rng, least=400)
     net_weight = tuning.fitted_net_weight(net, kept, tried, progress)
-    error, popular_error = (
-        score(predictor, tried, progress).error if tried else None
-        for predictor in (Blend(net, kept, net_weight), MostPopular(lesson.learnt))
-    )
+    error = score(Blend(net, kept, net_weight), tried, progress).error if tried else None
 
     progress.report("Checking the exported model")
-    stored, held = _joined(kept, lesson.held_out)
-    data = export.model_file(graph, Description(origin, stored, held, net_weight))
-    export.verify(data, weights, Masker(stored).draw(64, rng).known)
-    return data, TrainingReport(
-        fit, lesson.held_out.total, error, popular_error, net_weight, lesson.dropped_conflicts, stored.total
-    )
+    description = Description(origin, *_joined(kept, lesson.held_out), net_weight)
+    data = export.model_file(graph, description)
+    export.verify(data, weights, Masker(kept).draw(64, rng).known)
+    return Taught(data, description, tried, error)
 
 
 def prepare(
@@ -94,18 +100,13 @@ def prepare(
     mu = MU * (1 - orders.counts[breaches.broken].sum() / orders.total) ** 2 if reasoner.kb.constraints else 0
     bank = Examples.none(orders.layout)
     if mu:
-        size = bank_size(reasoner, orders.layout)
+        size = bank_size(reasoner.kb, orders.layout)
         bank = semantic_bank(reasoner, learnt.sampled(most_rows(orders.layout), rng), size, rng, progress)
     return Lesson(learnt, held_out, bank, float(mu), dropped)
 
 
 def _joined(learnt: Orders, held_out: Orders) -> tuple[Orders, NDArray[np.int64]]:
     """Both merged, and how many of each row's orders were held out."""
-    both = Orders(
-        learnt.layout,
-        np.vstack([learnt.cells, held_out.cells]),
-        np.hstack([learnt.counts, held_out.counts]),
-        np.hstack([learnt.weights, held_out.weights]),
-    )
+    both = learnt.plus(held_out)
     merged, kinds = both.merged(), distinct_rows(both.cells)[1]
     return merged, np.bincount(kinds[len(learnt) :], held_out.counts, len(merged)).astype(np.int64)

@@ -1,6 +1,6 @@
 """A net's size and training schedule, which follow from the size of the history and never from a clock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.recommending.orders import Orders
 
@@ -19,6 +19,9 @@ class Recipe:
     anneal: bool = True
     mu: float = 0  # the weight of the semantic term
     bank_batch: int = 0
+
+    def without_semantic_term(self) -> "Recipe":
+        return replace(self, mu=0, bank_batch=0)
 
 
 def default_recipe(orders: Orders, mu: float) -> Recipe:

@@ -19,7 +19,7 @@ def train_model(
     kb: KnowledgeBase, source: HistorySource, output: Path, seed: int = 0, progress: Progress = UNWATCHED
 ) -> TrainingReport:
     """Whatever goes wrong, and on cancel, a model already at `output` stays as it was."""
-    check_output(output, ".onnx", kb, source)
+    check_output(output, ".onnx", kb.path, source.path or kb.history_path)
     data, report = in_child(partial(pipeline.train, kb, source, seed), progress)
     with replacing(output) as scratch:
         scratch.write_bytes(data)
@@ -28,12 +28,11 @@ def train_model(
     return report
 
 
-def check_output(output: Path, suffix: str, kb: KnowledgeBase, source: HistorySource) -> None:
+def check_output(output: Path, suffix: str, *inputs: Path | None) -> None:
     """Refuses at once what would otherwise fail after minutes of work, or destroy an input."""
     if output.suffix.lower() != suffix:
         raise InputError(f"the result is a {suffix} file", file=output, mend=f"End its name in {suffix}.")
-    inputs = (path for path in (kb.path, source.path or kb.history_path) if path and path.exists())
-    if output.exists() and any(map(output.samefile, inputs)):
+    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
         raise InputError("this is one of the inputs", file=output, mend="Choose another name.")
     folder = output.resolve().parent
     if not folder.is_dir():

@@ -16,15 +16,17 @@ from engine.recommending.scoring import Trial, score, trials
 from engine.recommending.tally import Tally
 
 USUAL_NET_WEIGHT = 4.0
-_MOST_HELD_OUT, _FEWEST_ORDERS = 1000, 5
+FEWEST_ORDERS = 5
 
 
-def hold_out(counts: NDArray[np.int64], seed: int) -> NDArray[np.int64]:
+def hold_out(
+    counts: NDArray[np.int64], seed: int | list[int], share: float = 0.1, most: int = 1000
+) -> NDArray[np.int64]:
     """How many of each row's orders to hold out. Rows added at the end leave the earlier draws alone."""
     total = int(counts.sum())
-    if total < _FEWEST_ORDERS:
+    if total < FEWEST_ORDERS:
         return np.zeros_like(counts)
-    held = np.random.default_rng([seed, 1]).binomial(counts, min(0.1, _MOST_HELD_OUT / total))
+    held = np.random.default_rng(seed).binomial(counts, min(share, most / total))
     if not 0 < held.sum() <= total // 2:
         held[:] = 0
         held[np.flatnonzero(counts)[-1]] = 1

@@ -1,0 +1,48 @@
+"""Builds each of the compared recommenders from the same orders."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.base.progress import Progress
+from engine.evaluating.results import METHODS, OURS
+from engine.recommending.baselines import CaseBased, MostPopular, WeightedNeighbours
+from engine.recommending.model import Recommender
+from engine.recommending.orders import Orders
+from engine.recommending.origin import Origin
+from engine.recommending.predictor import Predictor
+from engine.training.examples import Lesson
+from engine.training.pipeline import teach
+from engine.training.recipe import default_recipe, paper_recipe
+
+WITHOUT_TRAINING = ("popular", "case_based", "neighbours")
+_NEED_RULES = ("semantic_net", "plain_net")  # without rules, they would only repeat another method
+_MOST_NEIGHBOURS = 20_000
+
+
+def build_methods(
+    wanted: Sequence[str], orders: Orders, lesson: Lesson, origin: Origin, seed: int, progress: Progress
+) -> dict[str, Predictor]:
+    """`orders` are the lesson's, with those that it holds out. In the sequence of METHODS."""
+    wanted = [name for name in wanted if lesson.mu or name not in _NEED_RULES] or ["basic_net"]
+    nearby = orders.merged().sampled(_MOST_NEIGHBOURS, np.random.default_rng(seed))
+    found: dict[str, Predictor] = {
+        "popular": MostPopular(orders),
+        "case_based": CaseBased(nearby),
+        "neighbours": WeightedNeighbours(nearby),
+    }
+    if OURS in wanted or "net" in wanted:
+        model = Recommender(teach(lesson, origin, seed, progress).data)
+        found |= {OURS: model, "net": model.net}
+    recipes = {
+        "basic_net": paper_recipe(lesson.learnt, 0),
+        "semantic_net": paper_recipe(lesson.learnt, lesson.mu),
+        "plain_net": default_recipe(lesson.learnt, lesson.mu).without_semantic_term(),
+    }
+    for name in (name for name in recipes if name in wanted):
+        from engine.training import export, network
+
+        rng = np.random.default_rng([seed, 4])
+        weights = network.fit_net(lesson, recipes[name], rng, progress, f"Training: {METHODS[name]}")
+        found[name] = export.as_predictor(orders.layout, export.exported(weights))
+    return {name: found[name] for name in METHODS if name in wanted}

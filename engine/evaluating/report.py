@@ -1,0 +1,99 @@
+"""An evaluation in words and tables: as text, as JSON and as one HTML page."""
+
+from dataclasses import asdict
+
+from engine.base.pages import Block, Finding, Heading, Picture, Table, page
+from engine.base.wording import counted
+from engine.evaluating.charts import charts
+from engine.evaluating.results import OURS, REQUIREMENTS, TITLES, Evaluation
+
+_SHOWN_KNOWN = 10
+_CAPTIONS = {
+    "Prediction quality": (
+        "Some variables are known, and all others are predicted at once. Usual requirements come from test "
+        "orders. Unusual ones come from random valid products, where only what rules force is foreseeable."
+    ),
+    "Consistency": (
+        "A predicted value is consistent if some valid product has it together with the known values. "
+        "Kitwright's suggestions pass through the reasoner, so they always are; all other lines are raw."
+    ),
+    "Step-by-step error": (
+        "A test order's variables come in a random sequence, and each is predicted from those before it, "
+        "with no rules applied. The oracle has seen the test orders, so no honest method reaches it."
+    ),
+    "Calibration": "On the diagonal, a suggestion marked 70 % is right seven times in ten.",
+}
+
+
+def summary(evaluation: Evaluation) -> str:
+    steps = evaluation.steps
+    best = min(reversed(list(steps)), key=lambda method: steps[method].error)
+    figures = [
+        f"{TITLES[method]}: {_percent(steps[method].error, 1)} %"
+        for method in dict.fromkeys((OURS, best, "popular"))
+        if method in steps
+    ]
+    return (
+        f"Learnt from {counted(evaluation.training_orders, 'order')} and tested on "
+        f"{evaluation.test_orders:,} others. Wrong predictions, step by step – {'; '.join(figures)}."
+    )
+
+
+def step_table(evaluation: Evaluation) -> Table:
+    rows = [
+        [TITLES[method], *map(_percent, (result.error, evaluation.excess(method), result.calibration_error))]
+        for method, result in evaluation.steps.items()
+    ]
+    rows.append(["Oracle", _percent(evaluation.oracle.error), "", ""])
+    return Table(["Method", "Error, %", "Excess, points", "Calibration error, points"], rows)
+
+
+def curve_tables(evaluation: Evaluation) -> dict[str, Table]:
+    """By title; each with as many variables known as where the paper's curves begin, if there are enough."""
+    found = {}
+    for kind, by_method in evaluation.curves.items():
+        variables = len(evaluation.oracle.by_known)
+        wanted = _SHOWN_KNOWN if variables > 2 * _SHOWN_KNOWN else variables / 3
+        points = {m: min(curve, key=lambda p: abs(p.known - wanted)) for m, curve in by_method.items()}
+        rows = [[TITLES[m], *map(_percent, (p.quality, p.consistency, p.valid))] for m, p in points.items()]
+        header = ["Method", "Quality, %", "Consistency, %", "Valid as a whole, %"]
+        width, point = len(header) if evaluation.has_rules else 2, next(iter(points.values()))
+        title = (
+            f"{REQUIREMENTS[kind]}, {counted(point.known, 'variable')} known ({counted(point.cases, 'case')})"
+        )
+        found[title] = Table(header[:width], [row[:width] for row in rows])
+    return found
+
+
+def report_text(evaluation: Evaluation) -> str:
+    tables = {"Step by step": step_table(evaluation), **curve_tables(evaluation)}
+    parts = ["\n".join(evaluation.fit.sentences()), summary(evaluation)]
+    for title, table in tables.items():
+        rows = [table.header, *table.rows]
+        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+        lines = (
+            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip() for name, *cells in rows
+        )
+        parts.append("\n".join([title, *lines]))
+    return "\n\n".join(parts)
+
+
+def report_json(evaluation: Evaluation) -> dict[str, object]:
+    document = asdict(evaluation)
+    for method, result in document["steps"].items():
+        result["excess"] = evaluation.excess(method)
+    return document
+
+
+def report_page(evaluation: Evaluation) -> str:
+    blocks: list[Block] = [Finding(summary(evaluation)), step_table(evaluation)]
+    for title, chart in charts(evaluation).items():
+        blocks += [Heading(title), Picture(chart, _CAPTIONS[title], (10, 4.6))]
+    for title, table in curve_tables(evaluation).items():
+        blocks += [Heading(title), table]
+    blocks += [Heading("The history"), *evaluation.fit.sentences(), f"The seed was {evaluation.seed}."]
+    return page(f"Recommenders for {evaluation.product}", blocks)
+
+
+def _percent(share: float, digits: int = 2) -> str:
+    return f"{100 * share:.{digits}f}"

@@ -1,0 +1,64 @@
+"""What an evaluation finds, as plain data. Shares run from 0 to 1."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from engine.recommending.fit import HistoryFit
+
+OURS, DECODED = "kitwright", "decoded"
+METHODS = {
+    "popular": "Most popular",
+    "case_based": "Case-based, k = 1",
+    "neighbours": "Weighted neighbours",
+    "basic_net": "Paper's basic net",
+    "semantic_net": "Paper's net, semantic term",
+    "plain_net": "Residual net",
+    "net": "Residual net, semantic term",
+    OURS: "Kitwright, before the rules",
+}
+TITLES = {**METHODS, DECODED: "Kitwright's suggestions"}
+REQUIREMENTS = {
+    "usual": "Usual requirements",
+    "basic_first": "Basic variables first",
+    "unusual": "Unusual requirements",
+}
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    known: int
+    cases: int
+    quality: float  # the share of predicted values that are right
+    consistency: float  # the share of them that the rules allow, each alone, with the known values
+    valid: float  # the share of cases in which they are all allowed together
+
+
+@dataclass(frozen=True)
+class CalibrationBin:
+    confidence: float
+    accuracy: float
+    predictions: int
+
+
+@dataclass(frozen=True)
+class StepScore:
+    error: float
+    by_known: Mapping[int, float]
+    calibration_error: float
+    calibration: tuple[CalibrationBin, ...]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    product: str
+    seed: int
+    fit: HistoryFit
+    training_orders: int
+    test_orders: int
+    has_rules: bool
+    oracle: StepScore
+    steps: Mapping[str, StepScore]  # by method
+    curves: Mapping[str, Mapping[str, tuple[CurvePoint, ...]]]  # by kind of requirements, then by method
+
+    def excess(self, method: str) -> float:
+        return self.steps[method].error - self.oracle.error

@@ -1,0 +1,107 @@
+"""Splits a history, trains each method on one part and measures it on the other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from engine.base.errors import InputError, did_you_mean
+from engine.base.progress import UNWATCHED, Progress
+from engine.base.wording import counted, listed
+from engine.evaluating.curves import known_counts, measure_curves, requirements
+from engine.evaluating.methods import WITHOUT_TRAINING, build_methods
+from engine.evaluating.results import METHODS, OURS, REQUIREMENTS, Evaluation
+from engine.evaluating.stepwise import Oracle, summarised
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.reasoning.reasoner import Reasoner
+from engine.recommending.advice import Adviser
+from engine.recommending.breaches import find_breaches
+from engine.recommending.description import most_rows
+from engine.recommending.fit import describe_fit
+from engine.recommending.history import HistorySource, read_history
+from engine.recommending.model import Recommender
+from engine.recommending.orders import same_names
+from engine.recommending.origin import Origin
+from engine.recommending.scoring import score, trials
+from engine.training.child import in_child
+from engine.training.examples import Examples, Lesson, affordable_propagations
+from engine.training.pipeline import prepare
+from engine.training.tuning import hold_out
+
+_FEWEST_ORDERS, _TEST_SHARE, _MOST_TESTED = 10, 0.2, 2000
+
+
+def evaluate_methods(
+    kb: KnowledgeBase,
+    source: HistorySource,
+    methods: Sequence[str] = (),
+    test: Path | None = None,
+    seed: int = 0,
+    progress: Progress = UNWATCHED,
+) -> Evaluation:
+    """By default all methods, tested on a fifth of the history. Nets are trained in a child process."""
+    for name in methods:
+        if name not in METHODS:
+            mend = did_you_mean(name, METHODS) or f"The methods are {listed(METHODS, 10)}."
+            raise InputError(f'there is no method "{name}"', mend=mend)
+    work = partial(evaluate_here, kb, source, tuple(methods or METHODS), test, seed)
+    return work(progress) if methods and set(methods) <= set(WITHOUT_TRAINING) else in_child(work, progress)
+
+
+def evaluate_here(
+    kb: KnowledgeBase,
+    source: HistorySource,
+    methods: Sequence[str],
+    test_path: Path | None,
+    seed: int,
+    progress: Progress,
+) -> Evaluation:
+    progress.report("Reading the history")
+    history, reasoner = read_history(kb, source), Reasoner(kb, progress)
+    breaches = find_breaches(reasoner, history.orders, progress)
+    fit, orders = describe_fit(kb, history, breaches), history.orders
+    if orders.total < _FEWEST_ORDERS:
+        cause = f"the history holds {counted(orders.total, 'order')}, and a comparison needs {_FEWEST_ORDERS}"
+        raise InputError(cause, file=history.path)
+    if test_path:
+        test = read_history(kb, replace(source, path=test_path, date_column="", with_recorded=False)).orders
+        test = test.thinned(test.counts)
+    else:
+        tested = hold_out(orders.counts, [seed, 5], _TEST_SHARE, _MOST_TESTED)
+        test, orders = orders.thinned(tested), orders.recounted(orders.counts - tested)
+    layout = orders.plus(test).narrowed().layout
+    orders, test = (part.translated(layout, same_names(kb.layout, layout)) for part in (orders, test))
+
+    training = orders.thinned(orders.counts)
+    lesson = Lesson(training, training, Examples.none(layout), 0, False)
+    if not set(methods) <= set(WITHOUT_TRAINING):
+        lesson = prepare(reasoner, orders, breaches, hold_out(orders.counts, seed), seed, progress)
+    predictors = build_methods(methods, training, lesson, Origin.of(kb), seed, progress)
+
+    rng = np.random.default_rng(seed)
+    tried, steps = trials(test, rng, least=1000, most=_MOST_TESTED), {}
+    for done, (name, predictor) in enumerate(predictors.items()):
+        progress.report("Predicting step by step", done, len(predictors))
+        steps[name] = summarised(score(predictor, tried, progress))
+    oracle = Oracle(training.merged().sampled(most_rows(layout), rng).plus(test))
+
+    model = predictors.get(OURS)
+    adviser = Adviser(reasoner, model) if isinstance(model, Recommender) else None
+    counts, cases = known_counts(layout), int(np.clip(affordable_propagations(kb) // 12, 30, 300))
+    curves = {
+        kind: measure_curves(reasoner, predictors, products, counts, adviser, progress, REQUIREMENTS[kind])
+        for kind, products in requirements(reasoner, test, cases, rng).items()
+    }
+    return Evaluation(
+        product=kb.title,
+        seed=seed,
+        fit=fit,
+        training_orders=training.total,
+        test_orders=test.total,
+        has_rules=bool(kb.constraints),
+        oracle=summarised(score(oracle, tried, progress)),
+        steps=steps,
+        curves={kind: by_method for kind, by_method in curves.items() if by_method},
+    )

@@ -1,0 +1,66 @@
+"""`kitwright evaluate`: compares recommenders on held-out orders."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kitwright.commands.train import CountOption, DateOption, HalfLifeOption, HistoryArgument, RecordedOption
+from kitwright.terminal import (
+    EncodingOption,
+    JsonOption,
+    KnowledgeBaseArgument,
+    SeedOption,
+    SheetOption,
+    names,
+    note,
+    print_json,
+    shown_progress,
+)
+
+app = typer.Typer()
+
+_METHODS = "popular, case_based, neighbours, basic_net, semantic_net, plain_net, net, kitwright"
+
+
+@app.command()
+def evaluate(
+    knowledge_base: KnowledgeBaseArgument,
+    history: HistoryArgument = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write a report with plots: REPORT.html.")
+    ] = None,
+    methods: Annotated[str, typer.Option(help=f"Some of: {_METHODS}.", show_default="all")] = "",
+    test: Annotated[
+        Path | None, typer.Option(help="A table of test orders.", show_default="a fifth of the history")
+    ] = None,
+    count_column: CountOption = "",
+    date_column: DateOption = "",
+    half_life: HalfLifeOption = 365,
+    recorded: RecordedOption = True,
+    sheet: SheetOption = "",
+    encoding: EncodingOption = "",
+    seed: SeedOption = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare recommenders on held-out orders."""
+    from engine.base.files import write_atomically
+    from engine.evaluating import report
+    from engine.evaluating.running import evaluate_methods
+    from engine.formats.files import load_knowledge_base
+    from engine.recommending.history import HistorySource
+    from engine.training.retraining import check_output
+
+    kb = load_knowledge_base(knowledge_base)
+    source = HistorySource(history, sheet, encoding, count_column, date_column, half_life, recorded)
+    if output:
+        check_output(output, ".html", kb.path, history or kb.history_path, test)
+    with shown_progress() as progress:
+        evaluation = evaluate_methods(kb, source, names(methods), test, seed, progress)
+    if as_json:
+        print_json(report.report_json(evaluation))
+    else:
+        print(report.report_text(evaluation))
+    if output:
+        write_atomically(output, report.report_page(evaluation))
+    note(f"Wrote {output}." if output else "For the curves, add: -o report.html")
