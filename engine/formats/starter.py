@@ -40,7 +40,7 @@ _HEADER_PATTERNS = {
     for what, words in _HEADERS.items()
 }
 _ADDRESS = re.compile(r"[^@\s]@[\w-]+\.\w|https?://|www\.\w")
-_PHONE = re.compile(r"(?:\+|\(?0)(?:[ ()/.-]{0,2}\d){8,15}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}")
+_PHONE = re.compile(r"(?!\d+$)(?:\+|\(?0)(?:[ ()/.-]{0,2}\d){8,15}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}")
 _COMPANY = re.compile(
     r"\w,? (?:GmbH|AG|KG|Ltd|Inc|LLC|PLC|plc|Corp|S\.A|SpA|S\.p\.A|B\.V|BV|A/S|Oy|& Co)\.?$"
 )

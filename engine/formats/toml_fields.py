@@ -19,6 +19,7 @@ class FieldError(InputError):
     def __init__(self, key: str, cause: str, mend: str = "", line: int | None = None) -> None:
         super().__init__(cause, mend=mend, line=line)
         self.key = key
+        self.value = ""  # which of the list's values it concerns
 
 
 @contextmanager

@@ -136,12 +136,12 @@ class _Reader:
         return None
 
     def report(self, kind: str, name: str, error: InputError) -> None:
-        key = error.key if isinstance(error, FieldError) else ""
+        key, value = (error.key, error.value) if isinstance(error, FieldError) else ("", "")
         section = self.sections.get((kind, name))
         if section is None:  # an inline table, or a dotted key
             section = self.sections.get((kind, "")) or Section("", "", 1, 0, 0, len(self.text))
             key = name or key
-        line = section.line_of(key, self.text)
+        line = section.line_of(key, self.text, value)
         if error.line:
             opening = self.text[(offset := section.offset_of(key, self.text)) : offset + 4]
             if opening[:3] in ('"""', "'''"):

@@ -26,9 +26,12 @@ class Section(NamedTuple):
     start: int
     end: int  # the next section's `lead`
 
-    def line_of(self, key: str, text: str) -> int:
-        """The line in which this section gives `key`, or else its own."""
-        return self.line + text.count("\n", self.start, self.offset_of(key, text))
+    def line_of(self, key: str, text: str, value: str = "") -> int:
+        """The line in which this section gives `key`, or lists `value` under it; or else its own."""
+        offset = self.offset_of(key, text)
+        listed = rf"""\bid[ \t]*+=[ \t]*+["']?{re.escape(value)}["', }}]"""
+        match = re.compile(listed).search(text, offset, self.end) if value else None
+        return self.line + text.count("\n", self.start, match.start() if match else offset)
 
     def offset_of(self, key: str, text: str) -> int:
         """Where the value of `key` begins, or else the section."""

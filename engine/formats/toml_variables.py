@@ -36,8 +36,7 @@ def read_variable(name: str, table: object) -> Variable:
                 span = _range(fields.pairs("range"))
                 kind, values = Kind.RANGE, span.values()
         case _:
-            with blaming("values"):
-                kind, details = _values(fields.items("values"))
+            kind, details = _values(fields.items("values"))
             values = tuple(details)
     if "applies_if" in fields:
         values = (*(value for value in values if value != NOT_APPLICABLE), NOT_APPLICABLE)
@@ -80,33 +79,34 @@ def _range(table: object) -> Range:
 
 
 def _values(items: list[object]) -> tuple[Kind, dict[str, Details]]:
-    limits.within(len(items), limits.VALUES_PER_VARIABLE, "values in one variable")
-    found: dict[str, Details] = {}
-    kinds = set()
-    for item in items:
-        written = item.get("id") if isinstance(item, dict) else item
-        if isinstance(written, str) and written:
-            value = written
-        elif isinstance(written, int | Decimal) and is_number(written):
-            value = plain(checked_number(written))
-        else:
-            raise InputError(
-                'each value is a name in quotation marks, a number, or a table with such an "id"'
-            )
-        kinds.add(Kind.CHOICE if isinstance(written, str) else Kind.NUMBERS)
-        if value in found:
-            raise InputError(f'the value "{value}" is listed twice')
-        found[value] = NO_DETAILS
-        if isinstance(item, dict):
-            with blaming("values", f'in the value "{value}", '):
-                found[value] = _details(Fields(item, VALUE_KEYS), own_names=True)
+    with blaming("values"):
+        limits.within(len(items), limits.VALUES_PER_VARIABLE, "values in one variable")
+        ids = [_value_id(item) for item in items]
+    kinds = {kind for kind, _ in ids}
     if not kinds:
-        raise InputError("it has no values")
+        raise FieldError("values", "it has no values")
     if len(kinds) > 1:
-        raise InputError(
-            "its values mix names and numbers", mend="Put all of them in quotation marks, or none."
-        )
+        raise FieldError("values", "its values mix names and numbers", "Put all in quotation marks, or none.")
+    found: dict[str, Details] = {}
+    for (_, value), item in zip(ids, items, strict=True):
+        if value in found:
+            raise FieldError("values", f'the value "{value}" is listed twice')
+        try:
+            found[value] = _details(Fields(item, VALUE_KEYS), True) if isinstance(item, dict) else NO_DETAILS
+        except InputError as fault:
+            error = FieldError("values", f'in the value "{value}", {fault.cause}', fault.mend)
+            error.value = value
+            raise error from None
     return kinds.pop(), found
+
+
+def _value_id(item: object) -> tuple[Kind, str]:
+    written = item.get("id") if isinstance(item, dict) else item
+    if isinstance(written, str) and written:
+        return Kind.CHOICE, written
+    if isinstance(written, int | Decimal) and is_number(written):
+        return Kind.NUMBERS, plain(checked_number(written))
+    raise InputError('each value is a name in quotation marks, a number, or a table with such an "id"')
 
 
 def _details(fields: Fields, own_names: bool) -> Details:

@@ -52,6 +52,7 @@ class _Model:
         self.folder = path.parent.resolve()
         self.tree = FeatureTree()
         self.constraints: list[tuple[_File, Line]] = []
+        self.files: list[Path] = []
         self.size = 0
 
 
@@ -69,6 +70,13 @@ def parse_uvl(text: str, path: Path) -> KnowledgeBase:
     return model.tree.knowledge_base(variables, top.namespace)
 
 
+def uvl_files(path: Path) -> list[Path]:
+    """The file and all that it imports."""
+    model = _Model(path)
+    _File(model, (path,), "", _Place()).read(read_text(path))
+    return model.files
+
+
 class _File:
     def __init__(self, model: _Model, chain: tuple[Path, ...], prefix: str, place: _Place) -> None:
         self.model, self.tree, self.chain, self.path = model, model.tree, chain, chain[-1]
@@ -82,6 +90,7 @@ class _File:
     def read(self, text: str) -> Feature:
         section, number = "", None
         try:
+            self.model.files.append(self.path)
             self.model.size += len(text)
             limits.within(self.model.size, limits.KNOWLEDGE_BASE_BYTES, "characters with all imports")
             for line in uvl_lines(text):

@@ -31,10 +31,13 @@ def convert(
     """Convert a knowledge base, or make a starter one from a table of orders."""
     from engine.base.sheet import TABLE_SUFFIXES
     from engine.formats.files import knowledge_base_path, load_knowledge_base, save_knowledge_base
+    from engine.formats.uvl_reading import uvl_files
 
     path = knowledge_base_path(source)
-    if path.exists() and target.exists() and target.samefile(path):
-        raise InputError("this would overwrite the input", file=target, mend="Give the output another name.")
+    if path.exists() and target.exists():
+        inputs = uvl_files(path) if path.suffix.lower() == ".uvl" else [path]
+        if any(map(target.samefile, inputs)):
+            raise InputError("this would overwrite the input", file=target, mend="Give it another name.")
     account: list[str] = []
     if path.suffix.lower() in TABLE_SUFFIXES:
         kb, account = _starter(path, names(columns), sheet, encoding)
