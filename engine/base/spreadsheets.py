@@ -16,13 +16,16 @@ _NOT_A_FORMULA = re.compile(r"[+-]|[+-]?\d+(?:[.,]\d+)?", re.ASCII)
 def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
     """Starts with a byte-order mark, without which Excel misreads UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    csv.writer(text).writerows(map(_written, row) for row in rows)
     return f"\ufeff{text.getvalue()}"
 
 
-def _inert(cell: Cell) -> Cell:
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula, whether it is opened or pasted."""
+    return text if _NOT_A_FORMULA.fullmatch(text) else _FORMULA_START.sub("'", text)
+
+
+def _written(cell: Cell) -> Cell:
     if isinstance(cell, Decimal):
         return f"{cell:f}"
-    if isinstance(cell, str) and not _NOT_A_FORMULA.fullmatch(cell):
-        return _FORMULA_START.sub("'", cell)
-    return cell
+    return inert(cell) if isinstance(cell, str) else cell

@@ -1,0 +1,51 @@
+"""Confidence intervals for paired differences. A user's errors hang together, so users are the units."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from engine.study.arrays import Floats, Ints, dot, sums
+from engine.study.results import Interval
+
+LEAST_GAIN = 0.001  # as a share of the RMSE; with a million ratings, far less is significant
+_FEWEST_USERS = 10
+_MOST_CLUSTERS = 5000
+
+
+def clusters(user: Ints) -> Ints:
+    """Each row's user; a group of users where there are very many, the row where there are very few."""
+    few = np.count_nonzero(np.bincount(user)) < _FEWEST_USERS
+    return (np.arange(len(user)) if few else user) % _MOST_CLUSTERS
+
+
+def by_cluster(cluster: Ints, values: Floats) -> Floats:
+    return sums(cluster, values, _MOST_CLUSTERS)
+
+
+def mean_and_error(totals: Floats, rows: Floats) -> tuple[float, float]:
+    """The mean per row of clusters' totals, and its cluster-robust standard error."""
+    count, mean = int(np.count_nonzero(rows)), float(totals.sum() / rows.sum())
+    left = totals - mean * rows
+    return mean, float(np.sqrt(dot(left, left) * count / max(1, count - 1)) / rows.sum())
+
+
+def clearly_worse(squared: Floats, than: Floats, user: Ints) -> bool:
+    """Whether rows' squared errors exceed the others by more than a standard error, and the least gain."""
+    cluster = clusters(user)
+    mean, error = mean_and_error(by_cluster(cluster, squared - than), by_cluster(cluster, np.ones(len(user))))
+    return mean > max(error, 2 * LEAST_GAIN * float(than.mean()))
+
+
+def difference(squared: Floats, minus: Floats, rows: Floats, comparisons: int = 1) -> Interval:
+    """One RMSE minus another, from clusters' squared errors: 95 %, widened for several `comparisons`."""
+    both = float(np.sqrt(squared.sum() / rows.sum()) + np.sqrt(minus.sum() / rows.sum())) or 1.0
+    mean, error = mean_and_error(squared - minus, rows)
+    freedom = int(np.count_nonzero(rows)) - 1
+    reach = error * _student(1 - 0.025 / comparisons, freedom) if freedom else both**2
+    return Interval(mean / both, (mean - reach) / both, (mean + reach) / both)
+
+
+def _student(level: float, freedom: int) -> float:
+    """Student's quantile by the Cornish–Fisher expansion, which spares the import of `scipy.special`."""
+    z = NormalDist().inv_cdf(level)
+    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)

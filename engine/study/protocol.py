@@ -1,0 +1,181 @@
+"""Runs a study: for each fold, searches on the training rows, and then scores the test rows once."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from engine.base.errors import InputError
+from engine.base.progress import UNWATCHED, Cancelled, Progress
+from engine.base.wording import counted
+from engine.study.arrays import Flags
+from engine.study.choosing import Chooser, given, search_of
+from engine.study.findings import Findings
+from engine.study.folds import Holdout, deal, sample_of_users
+from engine.study.intervals import clusters
+from engine.study.loading import Dataset
+from engine.study.methods import GIVEN, Run, plan
+from engine.study.ratings import Ratings
+from engine.study.relaxing import DCW_ITERATIONS
+from engine.study.results import Choice, Convergence, Curve, Source, Study
+from engine.study.scoring import ScoredFold, score
+from engine.study.settings import ColumnRole, Settings, Split
+from engine.study.space import space_of
+from engine.study.swarm import ITERATIONS
+
+SCORED_ROWS = 100_000
+_ROWS_AFTER_CANCEL = 2000
+_FEWEST_TRAINING_UNITS = 5
+_THREADED_WORK = 50_000  # rows times runs; below this, starting threads eats the gain
+_MOST_THREADS = 5
+_ROWS_IN_MEMORY = 2_000_000  # over all the folds that run at once
+
+
+def run_study(
+    data: Dataset,
+    source: Source,
+    roles: Sequence[ColumnRole],
+    settings: Settings,
+    progress: Progress = UNWATCHED,
+) -> Study:
+    """When cancelled, returns the finished folds, or else the first fold's best so far."""
+    ratings = data.ratings
+    runs = plan(ratings, settings)
+    for run in runs:  # refuses bad settings before any work is done
+        search_of(run, settings)
+        given(run, ratings, settings)
+    tests, scored = _test_rows(data, settings, source)
+    work = _Folds(ratings, runs, settings, len(tests), progress)
+    jobs = [partial(work.run, number, test, test & scored) for number, test in enumerate(tests)]
+    if len(ratings) * len(runs) < _THREADED_WORK:
+        results = [job() for job in jobs]
+    else:
+        from joblib import Parallel, cpu_count, delayed
+
+        threads = max(1, min(_MOST_THREADS, cpu_count(), _ROWS_IN_MEMORY // len(ratings)))
+        results = Parallel(threads, backend="threading")(delayed(job)() for job in jobs)
+    folds = [fold for fold in results if fold] or [work.cut_short(tests[0], tests[0] & scored)]
+    stopped = not all(results)
+    findings = Findings(ratings, runs, folds, settings)
+    verdict = findings.verdict()
+    if stopped:
+        done = f"{len(folds)} of {len(tests)} folds" if any(results) else "the best so far in the first fold"
+        verdict = replace(verdict, headline=f"Stopped early, with {done}. So far: {verdict.headline}")
+    return Study(
+        source=source,
+        roles=tuple(roles),
+        settings=settings,
+        ratings=len(ratings),
+        users=ratings.users,
+        items=ratings.items,
+        skipped=data.skipped,
+        scored=findings.scored,
+        folds=len(folds),
+        stopped=stopped,
+        relaxations=2 ** space_of(ratings, "dcr").bits,
+        outcomes=tuple(findings.outcomes.values()),
+        verdict=verdict,
+        notes=data.notes,
+        cautions=tuple(_cautions(ratings, tests, scored, settings, data.from_test_file is None)),
+    )
+
+
+def _test_rows(data: Dataset, settings: Settings, source: Source) -> tuple[list[Flags], Flags]:
+    """Each fold's rows, and the rows that are scored."""
+    ratings, rng = data.ratings, np.random.default_rng(settings.seed)
+    scored = np.ones(len(ratings), bool)
+    if data.from_test_file is not None:
+        tests = [data.from_test_file]
+    else:
+        fold = deal(ratings, settings.folds, settings.split, rng)
+        tests = [fold == number for number in range(settings.folds)]
+        if not settings.all_rows:
+            scored = sample_of_users(ratings, SCORED_ROWS, rng)[ratings.user]
+    unit = ratings.pair if settings.split is Split.PAIRS else np.arange(len(ratings))
+    for test in tests:
+        if not (test & scored).any() or np.count_nonzero(np.bincount(unit[~test])) < _FEWEST_TRAINING_UNITS:
+            cause = f"too few ratings to hold some out for testing ({len(ratings):,})"
+            raise InputError(cause, file=source.file, mend="Add ratings, or use fewer folds.")
+    return tests, scored
+
+
+def _cautions(
+    ratings: Ratings, tests: list[Flags], scored: Flags, settings: Settings, dealt: bool
+) -> list[str]:
+    notes = []
+    repeats = sum(np.isin(ratings.pair[test], ratings.pair[~test]).sum() for test in tests)
+    if (share := repeats / sum(test.sum() for test in tests)) >= 0.1:
+        advice = " For items new to the user, hold out user–item pairs." if dealt else ""
+        notes.append(
+            f"In {100 * share:.0f} % of test rows, the user also rated that item in training.{advice}"
+        )
+    if not scored.all():
+        notes.append(
+            f"Every rating is trained on, and the {counted(int(scored.sum()), 'rating')} of users drawn "
+            "at random are scored."
+        )
+    if settings.relaxation is not None and {"dcw", "latent"} & set(settings.methods):
+        notes.append(f"The given relaxation applies to {', '.join(GIVEN)}; the other methods searched.")
+    return notes
+
+
+class _Folds:
+    """The work of each fold. Folds may run on several threads."""
+
+    def __init__(self, ratings: Ratings, runs: list[Run], settings: Settings, folds: int, progress: Progress):
+        self._ratings, self._runs, self._settings, self._progress = ratings, runs, settings, progress
+        self._folds = folds
+        self._cluster = clusters(ratings.user)
+        self._steps, self._done = count(), 0
+        self._choices: list[dict[Run, Choice]] = [{} for _ in range(folds)]
+        self._convergence: dict[str, Convergence] = {}
+
+    def _report(self, detail: Convergence | None = None) -> None:
+        what = "Searching and scoring" + f" {self._folds} folds" * (self._folds > 1)
+        self._progress.report(what, self._done, self._folds * (len(self._runs) + 1), detail)
+
+    def _step(self) -> None:
+        self._done = next(self._steps)
+        self._report()
+
+    def _watch(self, run: Run, fold: int, curves: tuple[Curve, ...], optimum: float | None) -> None:
+        state = Convergence(
+            run.name, fold, curves, optimum, DCW_ITERATIONS if run.method == "dcw" else ITERATIONS
+        )
+        if fold == 0:
+            self._convergence[run.name] = state
+        with suppress(Cancelled):  # the search sees that for itself, and keeps its best
+            self._report(state)
+
+    def run(self, fold: int, test: Flags, scored: Flags) -> ScoredFold | None:
+        try:
+            self._progress.check()
+            training = self._ratings[~test]
+            self._search(fold, training)
+            self._step()
+            return self._score(fold, training, scored, self._progress)
+        except Cancelled:
+            return None
+
+    def _search(self, fold: int, training: Ratings) -> None:
+        chooser = Chooser(training, self._settings, fold, self._progress)
+        for run in self._runs:
+            self._step()
+            self._choices[fold][run] = chooser.choose(
+                run, partial(self._watch, run, fold) if run.whole else None
+            )
+
+    def cut_short(self, test: Flags, scored: Flags) -> ScoredFold:
+        """The first fold's choices so far, on few enough rows that the wait is short."""
+        if not self._choices[0]:
+            raise Cancelled
+        users = sample_of_users(self._ratings[scored], _ROWS_AFTER_CANCEL, np.random.default_rng(0))
+        return self._score(0, self._ratings[~test], scored & users[self._ratings.user], UNWATCHED)
+
+    def _score(self, fold: int, training: Ratings, rows: Flags, progress: Progress) -> ScoredFold:
+        holdout = Holdout(training, self._ratings[rows])
+        scored = score(holdout, self._cluster[rows], self._choices[fold], self._settings, progress)
+        return replace(scored, convergence=self._convergence) if fold == 0 else scored

@@ -1,0 +1,93 @@
+"""Trying a study's finding: a user's best items in a chosen context."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.base.errors import InputError, did_you_mean
+from engine.base.progress import UNWATCHED, Progress
+from engine.base.wording import listed
+from engine.study.folds import Holdout
+from engine.study.loading import Dataset
+from engine.study.methods import family_of, predict
+from engine.study.ratings import Ratings
+from engine.study.results import Choice, Study
+from engine.study.settings import Role
+from engine.study.table import spelling
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    item: str
+    rating: float
+    covered: bool
+    rated_before: bool
+
+    @property
+    def remark(self) -> str:
+        return ", ".join(["rated before"] * self.rated_before + ["no neighbours"] * (not self.covered))
+
+
+def typical(choices: Sequence[Choice]) -> Choice:
+    """The choice of the fold that agrees most with the others."""
+    used = np.array([choice.weights for choice in choices]) > 0
+    return choices[int((used[:, None] != used[None]).sum(axis=(1, 2, 3)).argmin())]
+
+
+def usual_context(ratings: Ratings) -> dict[str, str]:
+    """The commonest value of each context."""
+    contexts = (
+        (a, codes)
+        for a, codes in zip(ratings.attributes, ratings.codes, strict=True)
+        if a.role is Role.CONTEXT
+    )
+    return {attribute.name: attribute.values[np.bincount(codes).argmax()] for attribute, codes in contexts}
+
+
+def top_items(
+    data: Dataset,
+    study: Study,
+    method: str,
+    user: str,
+    context: Mapping[str, str],
+    count: int = 10,
+    progress: Progress = UNWATCHED,
+) -> list[Recommendation]:
+    """Learns from all the ratings. A context that is not given takes its commonest value."""
+    ratings = data.ratings
+    if not (choices := study.outcome(method).choices):
+        raise InputError("this study ran no method that could recommend", mend="Run it with DCR.")
+    own = ratings.user == _place(user, data.user_names, "user")
+    situation = usual_context(ratings)
+    names = list(situation)
+    situation |= {names[_place(name, names, "context")]: value for name, value in context.items()}
+    menu = ratings[np.unique(ratings.item, return_index=True)[1]]
+    for place, attribute in enumerate(ratings.attributes):
+        if attribute.role is Role.USER_FEATURE:
+            menu.codes[place] = ratings.codes[place, own.argmax()]
+        elif attribute.role is Role.CONTEXT:
+            menu.codes[place] = _place(situation[attribute.name], attribute.values, attribute.name)
+    # Unbounded predictions still rank the items that would tie at the top of the scale.
+    holdout = Holdout(
+        replace(ratings, bounded=False), replace(menu, user=np.full(len(menu), ratings.user[own.argmax()]))
+    )
+    [(predicted, covered)] = predict(family_of(method), holdout, [typical(choices)], study.settings, progress)
+    rated = np.isin(menu.item, ratings.item[own])
+    shown = predicted.clip(*ratings.scale)
+    return [
+        Recommendation(
+            data.item_names[menu.item[row]], float(shown[row]), bool(covered[row]), bool(rated[row])
+        )
+        for row in np.lexsort((-predicted, ~covered))[:count]
+    ]
+
+
+def _place(name: str, known: Sequence[str], what: str) -> int:
+    if name in known:
+        return known.index(name)
+    for place, each in enumerate(known):
+        if spelling(each) == spelling(name):
+            return place
+    mend = did_you_mean(name, known[:2000]) or f"There are {listed(known) or 'none'}."
+    raise InputError(f'there is no {what} "{name}"', mend=mend)

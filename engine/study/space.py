@@ -1,0 +1,74 @@
+"""The search space: which attribute may stand in which component."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from engine.base.cells import fold
+from engine.base.errors import InputError, did_you_mean
+from engine.base.wording import listed
+from engine.study.arrays import Flags, Floats
+from engine.study.ratings import Ratings
+from engine.study.settings import ATTRIBUTE_ROLES, Role
+
+_OF_USER, _OF_ITEM = (Role.CONTEXT, Role.USER_FEATURE), (Role.CONTEXT, Role.ITEM_FEATURE)
+_PLACES: dict[str, tuple[tuple[Role, ...], ...]] = {
+    "prefilter": (_OF_USER, (), ()),
+    "dcr": (_OF_USER, _OF_ITEM, _OF_ITEM),
+    "dcw": (_OF_USER, _OF_ITEM, _OF_ITEM),
+    "item_dcr": (_OF_ITEM, _OF_USER, _OF_USER),
+    "latent": (ATTRIBUTE_ROLES, _OF_ITEM, _OF_USER),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """A position has a number for each place that is allowed, component by component."""
+
+    allowed: Flags  # components × attributes
+
+    @property
+    def bits(self) -> int:
+        return int(self.allowed.sum())
+
+    def weights(self, position: Floats) -> Floats:
+        weights = np.zeros(self.allowed.shape)
+        weights[self.allowed] = position
+        return weights
+
+    def position(self, number: int) -> Floats:
+        """Positions are numbered as binary numbers, the first bit highest."""
+        return np.array([number >> bit & 1 for bit in reversed(range(self.bits))], float)
+
+    def options(self, component: int) -> list[tuple[float, ...]]:
+        """Every set of attributes for one component, in the order in which positions are numbered."""
+        return list(product(*((0.0, 1.0) if allowed else (0.0,) for allowed in self.allowed[component])))
+
+
+def space_of(ratings: Ratings, method: str, roles: tuple[Role, ...] = ATTRIBUTE_ROLES) -> Space:
+    return Space(np.array([ratings.having(*place) & ratings.having(*roles) for place in _PLACES[method]]))
+
+
+def parse_relaxation(text: str, ratings: Ratings, method: str) -> Floats:
+    """The weights that `a,b;c;` stands for."""
+    sets = text.split(";")
+    if len(sets) != 3:
+        raise InputError(f'"{text}" is not a relaxation', mend='Write three sets, C1;C2;C3, as in "a,b;c;".')
+    names = [attribute.name for attribute in ratings.attributes]
+    places = {fold(name): place for place, name in enumerate(names)}
+    allowed = space_of(ratings, method).allowed
+    weights = np.zeros(allowed.shape)
+    for component, members in enumerate(sets):
+        for name in filter(None, map(str.strip, members.split(","))):
+            if (place := places.get(fold(name))) is None:
+                mend = did_you_mean(name, names) or f"Those are {listed(names, 12) or 'none'}."
+                raise InputError(f'the relaxation names "{name}", which is no context or feature', mend=mend)
+            if not allowed[component, place]:
+                role = ratings.attributes[place].role
+                raise InputError(
+                    f'"{name}" cannot stand in C{component + 1} of {method}, as its role is {role}',
+                    mend="Move it, or make it a context.",
+                )
+            weights[component, place] = 1
+    return weights

@@ -1,0 +1,108 @@
+"""Checking the ratings: each column's role, what was left out, and the first rows."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from engine.base.pages import Table
+from engine.base.wording import counted
+from engine.study.settings import ATTRIBUTE_ROLES, Role
+from gui.controls import Banner, column, label, panel, tip
+from gui.study.tableview import TableView
+
+if TYPE_CHECKING:
+    from gui.study.loaded import Loaded
+
+_ROLES = list(Role)
+_HELP = "A context can differ between one user’s ratings. A feature belongs to the user, or to the item."
+
+
+class _RoleBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the list must not change a role on the way
+
+
+class ColumnsView(QWidget):
+    role_chosen = Signal(str, object)
+    binning_chosen = Signal(str, bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.boxes: dict[str, QComboBox] = {}
+        self.bins: dict[str, QCheckBox] = {}
+        self._binnable: set[str] = set()
+        self.notes = Banner()
+        self._columns, self._preview = TableView("Columns and their roles"), TableView("The first rows")
+        self._columns.verticalHeader().setDefaultSectionSize(33)
+        self._columns.setSelectionMode(TableView.SelectionMode.NoSelection)
+        roles = column(
+            label("Columns", "heading"), label(_HELP, "muted", wrap=True), self._columns, spacing=4, margin=12
+        )
+        rows = column(label("First rows", "heading"), self._preview, spacing=4, margin=12)
+        layout = column(self.notes, panel(roles), panel(rows))
+        layout.setStretch(1, 5)
+        layout.setStretch(2, 2)
+        self.setLayout(layout)
+
+    def show_file(self, loaded: "Loaded | None") -> None:
+        self.boxes, self.bins = {}, {}
+        columns = loaded.tables.table.columns if loaded else ()
+        rows = [
+            (
+                c.name,
+                "",
+                "",
+                counted(len(c.values), "value"),
+                ", ".join(v or "(empty)" for v in c.values[:12]),
+            )
+            for c in columns
+        ]
+        self._columns.show_table(Table(("Column", "Role", "Binning", "Distinct", "Examples"), rows))
+        self._preview.show_table(loaded.preview() if loaded else Table((), ()))
+        previous: QWidget = self._columns
+        for place, name in enumerate(each.name for each in columns):
+            box = self.boxes[name] = _RoleBox()
+            box.addItems([role.capitalize() for role in _ROLES])
+            box.setAccessibleName(f"Role of {name}")
+            box.activated.connect(partial(self._choose, name))
+            bins = self.bins[name] = QCheckBox("Quartiles")
+            bins.setAccessibleName(f"Bin {name} into quartiles")
+            bins.clicked.connect(partial(self._bin, name))
+            for x, widget in enumerate((box, bins), 1):
+                layout = column(widget)
+                layout.setContentsMargins(4, 1, 8, 1)
+                self._columns.setCellWidget(place, x, panel(layout, ""))
+                QWidget.setTabOrder(previous, previous := widget)
+        self._columns.setColumnWidth(1, 150)
+        self._columns.setColumnWidth(2, 104)
+        self._binnable = {each.name for each in columns if loaded and loaded.can_bin(each.name)}
+        self._columns.setColumnHidden(2, not self._binnable)
+        self.notes.clear()
+        if loaded:
+            self.show_roles(loaded)
+
+    def show_roles(self, loaded: "Loaded") -> None:
+        for place, each in enumerate(loaded.roles):
+            self.boxes[each.name].setCurrentIndex(_ROLES.index(each.role))
+            self.boxes[each.name].setToolTip(tip(each.note and f"Left out: {each.note}."))
+            self.bins[each.name].setChecked(each.binned)
+            self.bins[each.name].setVisible(each.role in ATTRIBUTE_ROLES and each.name in self._binnable)
+            flags = Qt.ItemFlag.NoItemFlags if each.role is Role.IGNORED else Qt.ItemFlag.ItemIsEnabled
+            for x in (0, 3, 4):
+                self._columns.cell(place, x).setFlags(flags)
+        if loaded.problem:
+            self.notes.error(loaded.problem)
+        elif loaded.data and (notes := loaded.data.notes):
+            shown = [*notes[:4], *[f"The report lists {len(notes) - 4} more."] * (len(notes) > 4)]
+            self.notes.say("\n".join(shown), "warning" if loaded.data.skipped else "info")
+        elif loaded.data:
+            self.notes.clear()
+
+    def _choose(self, name: str, index: int) -> None:
+        self.role_chosen.emit(name, _ROLES[index])
+
+    def _bin(self, name: str, *_: object) -> None:
+        self.binning_chosen.emit(name, self.bins[name].isChecked())

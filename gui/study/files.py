@@ -1,0 +1,77 @@
+"""The tab's file dialogs, and its reading and writing, which import the engine only when called."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from engine.base.files import is_shipped
+from engine.study.results import Source, Study
+from engine.study.settings import SAVED_SUFFIX, ColumnRole
+from gui.tab import ask_to_open, ask_to_save
+
+if TYPE_CHECKING:
+    from gui.study.loaded import Loaded
+
+_TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods"
+_EXPORTS = (
+    "Report (*.html);;Figures for a spreadsheet (*.csv);;Charts (*.png);;Charts (*.svg);;Charts (*.pdf)"
+)
+_Answer = QMessageBox.StandardButton
+
+
+def load(source: Source, roles: Sequence[ColumnRole] = ()) -> "Loaded":
+    from gui.study import loaded
+
+    return loaded.load(source, roles)
+
+
+def reopen(path: Path) -> "tuple[Study, Loaded | str]":
+    from gui.study import loaded
+
+    return loaded.reopen(path)
+
+
+def export(study: Study, path: Path) -> None:
+    from engine.study import exporting
+
+    exporting.export(study, path)
+
+
+def ask_for_ratings(parent: QWidget) -> Path | None:
+    kinds = f"Ratings and studies ({_TABLES} *{SAVED_SUFFIX});;All files (*)"
+    return ask_to_open(parent, "Open ratings or a study", kinds)
+
+
+def ask_for_test_file(parent: QWidget) -> Path | None:
+    return ask_to_open(parent, "Choose the test ratings", f"Ratings ({_TABLES});;All files (*)")
+
+
+def _beside_ratings(study: Study, ending: str) -> Path:
+    file = Path(study.source.file)
+    return (Path.home() if is_shipped(file) else file.parent) / f"{file.stem}{ending}"
+
+
+def ask_where_to_export(parent: QWidget, study: Study) -> Path | None:
+    return ask_to_save(parent, "Export the study", _EXPORTS, _beside_ratings(study, "-study.html"))
+
+
+def ask_where_to_save(parent: QWidget, study: Study) -> Path | None:
+    proposal = _beside_ratings(study, SAVED_SUFFIX)
+    while path := ask_to_save(parent, "Save the study", f"Studies (*{SAVED_SUFFIX})", proposal):
+        if path.name.lower().endswith(SAVED_SUFFIX):
+            return path
+        proposal = path.with_name(path.name.removesuffix(".json").removesuffix(".study") + SAVED_SUFFIX)
+        if not proposal.exists():  # or else the dialog must ask about replacing it
+            return proposal
+    return None
+
+
+def saved_or_discarded(parent: QWidget, study: Study) -> bool:
+    answers = _Answer.Save | _Answer.Discard | _Answer.Cancel
+    answer = QMessageBox.question(parent, "Context study", "Save the study’s results?", answers, _Answer.Save)
+    if answer == _Answer.Save and (path := ask_where_to_save(parent, study)):
+        export(study, path)  # at once, as the window may be about to close; the file is small
+        return True
+    return answer == _Answer.Discard

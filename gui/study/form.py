@@ -1,0 +1,101 @@
+"""The settings of a study, as a form."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QScrollArea, QSpinBox
+
+from engine.base.charts import shortened
+from engine.study.settings import METHODS, MOST_FOLDS, MOST_NEIGHBOURS, MOST_SEED, Settings, Split, title
+from engine.study.tables import SEARCHES
+from gui.controls import STRETCH, Button, caption, column, label, panel, tip
+
+_METHODS = {
+    "prefilter": "Context decides only who may be a neighbour.",
+    "dcr": "Differential context relaxation: each of three components has its own set of attributes.",
+    "dcw": "Differential context weighting: real weights in place of DCR’s sets.",
+    "item_dcr": "DCR over similar items in place of similar users.",
+    "latent": "Regularised effects of users, items and contexts, with latent factors where they help.",
+}
+_SPLITS = {Split.ROWS: "Single ratings", Split.PAIRS: "User–item pairs"}
+
+
+class SettingsForm(QScrollArea):
+    test_file_wanted = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.methods = {method: QCheckBox(title(method)) for method in METHODS}
+        for method, box in self.methods.items():
+            box.setToolTip(tip(_METHODS[method]))
+        self.search, self.split = QComboBox(), QComboBox()
+        self.search.addItems([name[0].upper() + name[1:] for name in SEARCHES.values()])
+        self.split.addItems(list(_SPLITS.values()))
+        self.neighbours = QSpinBox(minimum=0, maximum=MOST_NEIGHBOURS)
+        self.neighbours.setSpecialValueText("All")
+        self.folds = QSpinBox(minimum=2, maximum=MOST_FOLDS)
+        self.seed = QSpinBox(minimum=0, maximum=MOST_SEED)
+        self.relaxation = QLineEdit(placeholderText="Found by search")
+        self.all_rows = QCheckBox("Score every row of a large file")
+        self._has_test_file = False
+        self.test_file = Button("", lambda: self.test_file_wanted.emit(not self._has_test_file))
+        form = QFormLayout(verticalSpacing=6)
+        for name, field, hint in (
+            ("Search", self.search, "Automatic is exhaustive where that is quick, and otherwise a swarm."),
+            (
+                "Relaxation",
+                self.relaxation,
+                "Three sets of columns, C1;C2;C3, as in a,b;c; in place of a search.",
+            ),
+            ("Neighbours", self.neighbours, "How many similar users, or items, make a prediction. 0 is all."),
+            ("Folds", self.folds, "Each is tested once, after a search on the others."),
+            (
+                "Hold out",
+                self.split,
+                "With pairs, no user is tested on an item that the user rated in training.",
+            ),
+            ("Test file", self.test_file, "Test on another file in place of cross-validation."),
+            ("Seed", self.seed, "The same seed gives the same study."),
+        ):
+            form.addRow(name, field)
+            field.setToolTip(tip(hint))
+            field.setAccessibleName(name)
+        self.all_rows.setToolTip(
+            tip("Otherwise about 100,000 ratings, of users drawn at random, are scored.")
+        )
+        methods = column(label("Methods", "heading"), *self.methods.values(), spacing=5)
+        always = label("Plain baselines and standard CF always run.", "muted", wrap=True)
+        protocol = (label("Protocol", "heading"), form, self.all_rows)
+        self.setWidget(panel(column(methods, always, *protocol, STRETCH, spacing=10, margin=12)))
+        self.setWidgetResizable(True)
+        self.setFixedWidth(310)
+        self.show_settings(Settings())
+        self.show_test_file("")
+
+    def settings(self) -> Settings:
+        return Settings(
+            tuple(method for method, box in self.methods.items() if box.isChecked()),
+            list(SEARCHES)[self.search.currentIndex()],
+            self.neighbours.value() or None,
+            self.folds.value(),
+            list(_SPLITS)[self.split.currentIndex()],
+            self.seed.value(),
+            self.relaxation.text().strip() or None,
+            self.all_rows.isChecked(),
+        )
+
+    def show_settings(self, settings: Settings) -> None:
+        for method, box in self.methods.items():
+            box.setChecked(method in settings.methods)
+        self.search.setCurrentIndex(list(SEARCHES).index(settings.search))
+        self.neighbours.setValue(settings.neighbours or 0)
+        self.folds.setValue(settings.folds)
+        self.split.setCurrentIndex(list(_SPLITS).index(settings.split))
+        self.seed.setValue(settings.seed)
+        self.relaxation.setText(settings.relaxation or "")
+        self.all_rows.setChecked(settings.all_rows)
+
+    def show_test_file(self, file: str) -> None:
+        self._has_test_file = bool(file)
+        self.test_file.setText(caption(f"Remove {shortened(Path(file).name, 16)}") if file else "Choose…")
+        self.folds.setEnabled(not file)

@@ -1,0 +1,231 @@
+"""The Context study tab: load ratings, check the roles, run, read and try the result."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
+
+from engine.base.charts import shortened
+from engine.base.errors import KitwrightError
+from engine.base.progress import Report
+from engine.study import tables
+from engine.study.results import EXAMPLE_FILE, Convergence, Source, Study
+from engine.study.settings import SAVED_SUFFIX
+from gui.controls import STRETCH, Banner, BusyBar, Button, column, label, panel, row
+from gui.study import files
+from gui.study.columns import ColumnsView
+from gui.study.form import SettingsForm
+from gui.study.results import DetailsView, ResultsView
+from gui.study.trying import TryView
+from gui.study.welcome import Welcome
+from gui.tab import Tab
+from gui.tasks import TaskRunner
+
+if TYPE_CHECKING:
+    from gui.study.loaded import Loaded
+
+
+class StudyTab(Tab):
+    def __init__(self) -> None:
+        super().__init__()
+        self.loaded: Loaded | None = None
+        self.study: Study | None = None
+        self._unsaved = self._running = self._can_try = False
+        self.runner, self.banner = TaskRunner(self), Banner()
+        self._name, self._size = label(role="title"), label(role="muted")
+        opening = Button("Open…", self._choose_file, icon="folder", hint="Open ratings or a saved study")
+        self.save_button = Button("Save…", self.save, icon="save", hint="Save the settings and the results")
+        self.export_button = Button("Export…", self.export, icon="document", hint="As HTML, CSV or an image")
+        self.run_button = Button(
+            "Run study", self.run, icon="play", role="primary", hint="Run the study (F5)"
+        )
+        self.columns, self.form = ColumnsView(), SettingsForm()
+        self.results, self.details, self.trying = ResultsView(), DetailsView(), TryView()
+        self._set_up = panel(row(self.columns, self.form), "")
+        self.pages = QTabWidget()
+        for page, name in (
+            (self._set_up, "Set up"),
+            (self.results, "Results"),
+            (self.details, "Details"),
+            (self.trying, "Try it"),
+        ):
+            page.setContentsMargins(0, 8, 0, 0)
+            self.pages.addTab(page, name)
+        buttons = (opening, self.save_button, self.export_button, self.run_button)
+        self._header = panel(row(self._name, self._size, STRETCH, *buttons, spacing=10), "")
+        self._stack = QStackedWidget()
+        self.welcome = Welcome(self._choose_file, self.open_example)
+        self._stack.addWidget(self.welcome)
+        self._stack.addWidget(self.pages)
+        self.busy = BusyBar(self.runner)
+        self.setLayout(column(self._header, self.banner, self._stack, self.busy, spacing=6, margin=12))
+        self._action("Open ratings or a study…", self._choose_file)
+        self._action("Open the example ratings", self.open_example)
+        self._buttons_of = {
+            self._action("Run study", self.run, "F5"): self.run_button,
+            self._action("Save study…", self.save, "Ctrl+S"): self.save_button,
+            self._action("Export study…", self.export, "Ctrl+E"): self.export_button,
+        }
+        self.columns.role_chosen.connect(lambda *choice: self._edit(lambda now: now.with_role(*choice)))
+        self.columns.binning_chosen.connect(lambda *choice: self._edit(lambda now: now.with_binning(*choice)))
+        self.form.test_file_wanted.connect(self._change_test_file)
+        self.runner.reported.connect(self._follow)
+        self.runner.failed.connect(self._fail)
+        self.runner.cancelled.connect(self._fail)
+        self._refresh()
+
+    def _action(self, text: str, triggered: Callable[[], object], shortcut: str = "") -> QAction:
+        action = QAction(text, self)
+        action.setShortcut(QKeySequence(shortcut))
+        action.triggered.connect(lambda: triggered())
+        self.file_actions.append(action)
+        return action
+
+    def _refresh(self) -> None:
+        loaded, study, idle = self.loaded, self.study, not self._running
+        source = loaded.tables.source if loaded else study.source if study else None
+        self._header.setVisible(source is not None)
+        self._stack.setCurrentIndex(source is not None)
+        self._name.setText(shortened(Path(source.file).name, 36) if source else "")
+        ratings = loaded.data.ratings if loaded and loaded.data else None
+        self._size.setText(tables.size(len(ratings), ratings.users, ratings.items) if ratings else "")
+        self.run_button.setEnabled(idle and loaded is not None and not loaded.problem)
+        self.save_button.setEnabled(idle and study is not None)
+        self.export_button.setEnabled(idle and study is not None)
+        for action, button in self._buttons_of.items():
+            action.setEnabled(button.isEnabled())
+        finished = idle and study is not None
+        for page, usable in enumerate((True, finished or not idle, finished, finished and self._can_try)):
+            self.pages.setTabEnabled(page, usable)
+        self._set_up.setEnabled(idle)
+
+    def _choose_file(self) -> None:
+        if path := files.ask_for_ratings(self):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        if not self._make_room():
+            return
+        if path.name.lower().endswith(SAVED_SUFFIX):
+            self.runner.run(lambda _: files.reopen(path), lambda found: self._reopened(*found), key="load")
+        else:
+            self.runner.run(lambda _: files.load(Source(str(path))), self._opened, key="load")
+
+    def open_example(self) -> None:
+        self.open(EXAMPLE_FILE)
+
+    def _make_room(self) -> bool:
+        if not self.may_close():
+            return False
+        self.runner.drop("run")
+        self._fail()
+        return True
+
+    def _opened(self, loaded: "Loaded | None") -> None:
+        self.study, self._unsaved = None, False
+        self.form.relaxation.clear()
+        self._show_file(loaded)
+        self.pages.setCurrentWidget(self._set_up)
+
+    def _show_file(self, loaded: "Loaded | None") -> None:
+        self.loaded = loaded
+        self.banner.clear()
+        self.columns.show_file(loaded)
+        self.form.show_test_file(loaded.tables.source.test_file if loaded else "")
+        self._refresh()
+
+    def _reopened(self, study: Study, loaded: "Loaded | str") -> None:
+        self._opened(None if isinstance(loaded, str) else loaded)
+        self.form.show_settings(study.settings)
+        self._show_study(study, self.loaded)
+        if isinstance(loaded, str):
+            self.banner.say(f"{loaded} The results are shown, but cannot be run again or tried.", "warning")
+
+    def _edit(self, change: Callable[["Loaded"], "Loaded"]) -> None:
+        if self.loaded:
+            edited = change(self.loaded)
+            self._checked(edited)
+            self.runner.run(lambda _: edited.checked(), self._checked, key="roles")
+
+    def _checked(self, loaded: "Loaded") -> None:
+        if self.loaded and self.loaded.tables is loaded.tables:
+            self.loaded = loaded
+            self.columns.show_roles(loaded)
+            self._refresh()
+
+    def _change_test_file(self, wanted: bool) -> None:
+        path = files.ask_for_test_file(self) if wanted else None
+        if self.loaded and (path or not wanted):
+            source = replace(self.loaded.tables.source, digest="", test_file=str(path or ""))
+            roles = self.loaded.roles
+            self.runner.run(lambda _: files.load(source, roles), self._show_file, key="load")
+
+    def run(self) -> None:
+        loaded, settings = self.loaded, self.form.settings()
+        if loaded is None or self._running:
+            return
+
+        def done(found: tuple[Study, "Loaded"]) -> None:
+            self._unsaved = not loaded.is_example
+            self._show_study(*found)
+
+        self._running = True
+        self.banner.clear()
+        self.results.begin()
+        self._refresh()
+        self.pages.setCurrentWidget(self.results)
+        self.runner.run(lambda progress: loaded.studied(settings, progress), done, key="run")
+
+    def _follow(self, report: Report) -> None:
+        if isinstance(report.detail, Convergence):
+            self.results.follow(report.detail)
+
+    def _fail(self, message: str = "") -> None:
+        """Goes back to the last study that finished, if there is one."""
+        if message:
+            self.banner.error(message)
+        if self._running:
+            self._running = False
+            if self.study:
+                self.results.show_study(self.study)
+            self._refresh()
+            self.pages.setCurrentWidget(self._set_up)
+
+    def _show_study(self, study: Study, loaded: "Loaded | None") -> None:
+        self.study, self._running = study, False
+        self.results.show_study(study)
+        self.details.show_study(study)
+        self._can_try = bool(loaded and loaded.data and study.outcome(study.verdict.method).choices)
+        if self._can_try and loaded and loaded.data:
+            self.trying.show_study(study, loaded.data)
+        self._refresh()
+        self.pages.setCurrentWidget(self.results)
+
+    def save(self) -> None:
+        if self.study and (path := files.ask_where_to_save(self, self.study)):
+            self.write(path)
+
+    def export(self) -> None:
+        if self.study and (path := files.ask_where_to_export(self, self.study)):
+            self.write(path)
+
+    def write(self, path: Path) -> None:
+        """Saves or exports, as the name's ending says."""
+        study = self.study
+
+        def done(_: object) -> None:
+            self._unsaved &= not (study is self.study and path.name.lower().endswith(SAVED_SUFFIX))
+            self.banner.say(f"Wrote {path}.", "good")
+
+        if study:
+            self.runner.run(lambda _: files.export(study, path), done)
+
+    def may_close(self) -> bool:
+        try:
+            return not (self._unsaved and self.study) or files.saved_or_discarded(self, self.study)
+        except KitwrightError as error:
+            self.banner.error(str(error))
+            return False

@@ -1,0 +1,96 @@
+"""Trying the result: a user's top items in a chosen context."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QComboBox, QCompleter, QListView, QScrollArea, QWidget
+
+from engine.base.charts import shortened
+from engine.base.pages import Table
+from engine.base.progress import Progress
+from engine.study.results import Study
+from engine.study.settings import Role, title
+from gui.controls import STRETCH, Banner, column, label, panel, row
+from gui.study.tableview import TableView
+from gui.tasks import TaskRunner, message_for
+
+if TYPE_CHECKING:
+    from engine.study.loading import Dataset
+
+_SHOWN = 20
+_HEADER = ("Rank", "Item", "Predicted rating", "")
+_HELP = "Learnt from all the ratings, with the attributes that the folds agreed on most."
+
+
+class TryView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._runner = TaskRunner(self)
+        self._subject: tuple[Dataset, Study] | None = None
+        self.message, self.items = Banner(), TableView("Top items")
+        self.contexts: dict[str, QComboBox] = {}
+        self._heading = label("Top items", "heading")
+        self._form = QScrollArea(widgetResizable=True)
+        self._form.setFixedWidth(310)
+        found = column(self._heading, label(_HELP, "muted", wrap=True), self.message, self.items, margin=12)
+        self.setLayout(row(self._form, panel(found)))
+
+    def show_study(self, study: Study, data: "Dataset") -> None:
+        from engine.study.recommending import usual_context
+
+        self._subject = data, study
+        self._methods = [outcome.name for outcome in study.explained] or [study.verdict.method]
+        self.method = self._box("Method", [title(name) for name in self._methods])
+        self.user = self._box("User", list(data.user_names))
+        self.user.setEditable(True)
+        self.user.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if completer := self.user.completer():
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        if editor := self.user.lineEdit():
+            editor.returnPressed.connect(self._ask)
+        contexts = (attribute for attribute in data.ratings.attributes if attribute.role is Role.CONTEXT)
+        self.contexts = {each.name: self._box(each.name, list(each.values)) for each in contexts}
+        for name, value in usual_context(data.ratings).items():
+            self.contexts[name].setCurrentText(value)
+        boxes = [self.method, self.user, *self.contexts.values()]
+        fields = [
+            column(label(shortened(box.accessibleName(), 36), "muted"), box, spacing=3) for box in boxes
+        ]
+        self._form.setWidget(panel(column(*fields, STRETCH, spacing=10, margin=12)))
+        for box in boxes:
+            box.currentIndexChanged.connect(self._ask)
+        self.items.show_table(Table(_HEADER, ()))
+        self._ask()
+
+    def _box(self, name: str, values: list[str]) -> QComboBox:
+        box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setView(QListView(uniformItemSizes=True))
+        box.setModel(QStringListModel(values, box))
+        box.setAccessibleName(name)
+        return box
+
+    def showEvent(self, event: object) -> None:
+        self._ask()
+
+    def _ask(self) -> None:
+        if self._subject is None or not self.isVisible():
+            return
+        data, study = self._subject
+        method, user = self._methods[self.method.currentIndex()], self.user.currentText()
+        context = {name: box.currentText() for name, box in self.contexts.items()}
+
+        def work(progress: Progress) -> Table:
+            from engine.study.recommending import top_items
+
+            top = top_items(data, study, method, user, context, _SHOWN, progress)
+            return Table(
+                _HEADER, [(str(n), t.item, f"{t.rating:.2f}", t.remark) for n, t in enumerate(top, 1)]
+            )
+
+        def done(table: Table) -> None:
+            self.message.clear()
+            self._heading.setText(f"Top items for {shortened(user, 40)}")
+            self.items.show_table(table)
+
+        self._runner.run(work, done, failed=lambda error: self.message.error(message_for(error)), key="try")

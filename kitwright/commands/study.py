@@ -1,0 +1,183 @@
+"""`kitwright study`: which contexts matter in a file of ratings."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.base.errors import InputError, KitwrightError
+from engine.base.progress import Cancelled, Progress
+from engine.study.settings import METHODS, SAVED_SUFFIX, Role, Search, Settings, Split, title
+from kitwright.terminal import (
+    EncodingOption,
+    JsonOption,
+    SeedOption,
+    SheetOption,
+    names,
+    print_json,
+    shown_progress,
+)
+
+if TYPE_CHECKING:
+    from engine.base.pages import Table
+    from engine.study.results import Study
+
+app = typer.Typer()
+_Column = Annotated[str, typer.Option(metavar="COLUMN", help="The column's name.", show_default="guessed")]
+_Columns = Annotated[
+    str, typer.Option(metavar="COLUMNS", help="Comma-separated. If any are named, the rest are left out.")
+]
+
+
+@app.command()
+def study(
+    ratings: Annotated[
+        str,
+        typer.Argument(metavar="RATINGS", help="A rating file, a saved study, or food, a synthetic example."),
+    ],
+    user: _Column = "",
+    item: _Column = "",
+    rating: _Column = "",
+    context: _Columns = "",
+    user_features: _Columns = "",
+    item_features: _Columns = "",
+    unbinned: Annotated[str, typer.Option(metavar="COLUMNS", help="Columns whose numbers are codes.")] = "",
+    methods: Annotated[str, typer.Option(help=f"Any of {', '.join(METHODS)}.", show_default="all")] = "",
+    search: Annotated[Search, typer.Option(help="auto is exhaustive where that is quick.")] = Search.AUTO,
+    neighbours: Annotated[str, typer.Option(metavar="N|all", help="Neighbours per prediction.")] = "20",
+    folds: Annotated[int, typer.Option(help="Folds of the cross-validation.")] = 5,
+    split: Annotated[
+        Split, typer.Option(help="Hold out single rows, or whole user-item pairs.")
+    ] = Split.ROWS,
+    all_rows: Annotated[bool, typer.Option("--all-rows", help="Score more than 100,000 ratings.")] = False,
+    test: Annotated[Path | None, typer.Option(help="Test on this file instead of cross-validating.")] = None,
+    relaxation: Annotated[
+        str | None, typer.Option(help='C1;C2;C3, as "a,b;c;", instead of a search.')
+    ] = None,
+    output: Annotated[
+        list[Path] | None,
+        typer.Option("--output", "-o", help="Write .study.json, .html, .csv, .png, .svg or .pdf."),
+    ] = None,
+    rerun: Annotated[bool, typer.Option("--rerun", help="Run a saved study again, as it was set.")] = False,
+    try_user: Annotated[str, typer.Option("--try", metavar="USER", help="List this user's top items.")] = "",
+    situation: Annotated[
+        list[str] | None, typer.Option("--in", metavar="CONTEXT=VALUE", help="The context for --try.")
+    ] = None,
+    sheet: SheetOption = "",
+    encoding: EncodingOption = "",
+    seed: SeedOption = 0,
+    json: JsonOption = False,
+) -> None:
+    """Find which contexts matter in a file of ratings, where, and whether the gain is real."""
+    from engine.study import exporting, loading, protocol, recommending, roles, saved, sources
+    from engine.study.results import Source
+
+    chosen = tuple(names(methods.lower())) or (METHODS if relaxation is None else ("prefilter", "dcr"))
+    settings = Settings(chosen, search, _neighbours(neighbours), folds, split, seed, relaxation, all_rows)
+    named = {
+        **{
+            role: [name]
+            for role, name in ((Role.USER, user), (Role.ITEM, item), (Role.RATING, rating))
+            if name
+        },
+        Role.CONTEXT: names(context),
+        Role.USER_FEATURE: names(user_features),
+        Role.ITEM_FEATURE: names(item_features),
+    }
+    wanted_context = _context(situation or [], try_user)
+    source, result = Source(ratings, "", sheet, encoding, str(test or "")), None
+    if ratings.lower().endswith(SAVED_SUFFIX):
+        if settings != Settings() or source != Source(ratings) or any(named.values()) or unbinned:
+            raise InputError(
+                "a saved study keeps its settings", file=ratings, mend="Name its rating file instead."
+            )
+        result = saved.open_study(Path(ratings))
+        source, settings = result.source, result.settings
+    for path in output or []:
+        exporting.check_target(path, source)
+    if result is None or rerun or try_user:
+        tables = sources.read_source(source)
+        codes = {tables.table.column(name).name for name in names(unbinned)}
+        columns = result.roles if result else roles.guess_roles(tables.table, named)
+        columns = tuple(replace(c, binned=False) if c.name in codes else c for c in columns)
+        data = loading.load_ratings(tables.table, columns, tables.test)
+    if result is None or rerun:
+        with shown_progress() as progress, _stoppable(progress):
+            result = protocol.run_study(data, tables.source, columns, settings, progress)
+    for path in output or []:
+        exporting.export(result, path)
+    top = (
+        recommending.top_items(data, result, result.verdict.method, try_user, wanted_context)
+        if try_user
+        else []
+    )
+    if json:
+        print_json(exporting.summary(result) | ({"top_items": list(map(asdict, top))} if top else {}))
+        return
+    _print(result)
+    if top:
+        print(
+            f"\nTop items for {try_user}",
+            *(f"{each.rating:6.2f}  {each.item}  {each.remark}".rstrip() for each in top),
+            sep="\n",
+        )
+
+
+def _neighbours(text: str) -> int | None:
+    if text.lower() != "all" and not (text.isdecimal() and len(text) < 10):
+        raise InputError(f'--neighbours takes a whole number or "all", not "{text}"')
+    return int(text) if text.isdecimal() else None
+
+
+def _context(pairs: list[str], user: str) -> dict[str, str]:
+    if pairs and not (user and all("=" in pair for pair in pairs)):
+        raise InputError("--in takes CONTEXT=VALUE, and goes with --try USER")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+@contextmanager
+def _stoppable(progress: Progress) -> Iterator[None]:
+    """The first Ctrl+C keeps the best so far, and a second one quits."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        progress.cancel()
+        signal.signal(signal.SIGINT, usual)
+
+    usual = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    except Cancelled:
+        raise KitwrightError("stopped before there was any result.") from None
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _print(result: "Study") -> None:
+    from engine.study import tables
+
+    print(tables.overview(result))
+    for role in Role:
+        if columns := [column.name for column in result.roles if column.role is role]:
+            print(f"  {role}: {', '.join(columns)}")
+    for note in (*result.notes, *result.cautions):
+        print(note)
+    print(f"\n{_aligned(tables.scores(result))}")
+    for outcome in result.explained:
+        if outcome.name in (result.verdict.method, "dcr"):
+            print(f"\n{title(outcome.name)} ({tables.how_chosen(outcome)}): folds, cost of dropping")
+            print(_aligned(tables.flattened(tables.grid(outcome))))
+    print(f"\n{result.verdict.sentence} {tables.evidence(result)}".rstrip())
+
+
+def _aligned(table: "Table") -> str:
+    rows = [table.header, *table.rows]
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
