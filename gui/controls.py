@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -41,6 +42,15 @@ def tip(text: str) -> str:
 def caption(text: str) -> str:
     """Plain text as the caption of a button or menu entry, where `&` would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def action(
+    owner: QObject, text: str, triggered: Callable[[], object], *keys: str | QKeySequence.StandardKey
+) -> QAction:
+    entry = QAction(text, owner)
+    entry.setShortcuts([QKeySequence(key) for key in keys])
+    entry.triggered.connect(lambda: triggered())
+    return entry
 
 
 class Button(QPushButton):

@@ -8,6 +8,7 @@ import typer
 
 from engine.base.errors import InputError, KitwrightError
 from kitwright import commands
+from kitwright.commands.open import open_window
 from kitwright.terminal import note
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -18,6 +19,8 @@ for module in pkgutil.iter_modules(commands.__path__):
 @app.callback(invoke_without_command=True)
 def start(context: typer.Context) -> None:
     """Configure products, maintain their rules and study ratings. Without a command, opens the window."""
+    if context.invoked_subcommand is None:
+        open_window()
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Collection, Mapping
+from copy import copy
 from itertools import count
 from types import MappingProxyType
 from typing import NamedTuple
@@ -54,6 +55,11 @@ class ChoiceLog:
 
     def redo(self) -> bool:
         return self._move(self._redo, self._undo)
+
+    def copy(self) -> "ChoiceLog":
+        twin = copy(self)
+        twin._undo, twin._redo = self._undo.copy(), self._redo.copy()
+        return twin
 
     def forget(self) -> None:
         self._undo.clear()

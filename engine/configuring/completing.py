@@ -59,10 +59,7 @@ class Completer:
             choices = {**choices, **{name: v for name, v in least.items() if kb.variables[name].is_priced}}
         return kb.layout.named(self._reasoner.prefer(choices, ranking))
 
-    def cheapest_total(self, choices: Choices) -> UnitPrice | None:
-        """None if the choices conflict."""
-        if not self._reasoner.satisfiable(choices):
-            return None
+    def cheapest_total(self, choices: Choices) -> UnitPrice:
         return unit_price(self._kb, self._kb.layout.named(self._optimiser.cheapest(choices)))
 
     def replacements(self, choices: Choices, given_up: Collection[str]) -> dict[str, str]:

@@ -175,13 +175,14 @@ class Configurator:
         """A value for each open variable; with the choices, they are a valid product. Needs a model."""
         return self.adviser.suggest(self.choices) if self.adviser else {}
 
-    def why_not(self, variable: str, value: str) -> Explanation | None:
-        """None if the value is allowed."""
+    def why_not(self, variable: str, value: str, despite: Collection[str] = ()) -> Explanation | None:
+        """None if the value is allowed. The choices of the variables in `despite` are left aside."""
         self.kb.position(variable, value)
-        if not self.reasoner.satisfiable({**self.choices, variable: value}):
-            return self._explanation(self.choices, variable, value)
-        if self.choices.get(variable, value) != value:
-            return Explanation({variable: self.choices[variable]}, (), {variable: value})
+        choices = {name: chosen for name, chosen in self.choices.items() if name not in despite}
+        if not self.reasoner.satisfiable({**choices, variable: value}):
+            return self._explanation(choices, variable, value)
+        if choices.get(variable, value) != value:
+            return Explanation({variable: choices[variable]}, (), {variable: value})
         return None
 
     def why(self, variable: str) -> Explanation | None:

@@ -13,9 +13,9 @@ from pysat.formula import WCNF
 from engine.base.progress import Progress
 from engine.knowledge.variables import ON_REQUEST, YES
 from engine.reasoning.clauses import TRUE
-from engine.reasoning.part import Truth
 from engine.reasoning.reasoner import Choices, Positions, Reasoner
 from engine.reasoning.solver import patiently
+from engine.reasoning.witnesses import Truth
 
 
 class Optimiser:

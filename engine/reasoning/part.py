@@ -8,13 +8,11 @@ from numpy.typing import NDArray
 from engine.base.progress import Progress
 from engine.reasoning.solver import Solver
 from engine.reasoning.splitting import Formula, Literals
-from engine.reasoning.witnesses import Witnesses
-
-Truth = NDArray[np.bool_]
-"""Indexed by literal; NumPy counts negative literals from the end."""
+from engine.reasoning.witnesses import Truth, Witnesses
 
 _REMEMBERED = 128
 _SPARE_VARIABLES = 500
+_CALLS_WORTH_MENDING = 8
 
 
 class Part:
@@ -22,8 +20,8 @@ class Part:
         """`wanted` are the literals that stand for values."""
         self.formula = formula
         self._wanted = np.unique(wanted)
-        self._top = int(np.abs(wanted).max(initial=1))
-        self._witnesses = Witnesses(self._top)
+        self._top = formula.top
+        self._witnesses = Witnesses(formula)
         self._results: dict[frozenset[int], Truth] = {}
         self._rng = np.random.default_rng(0)
         self._restart()
@@ -95,31 +93,41 @@ class Part:
         widen: Callable[[Truth, Truth], Literals] | None,
     ) -> None:
         questions = self._wanted[(open_ & ~proven)[self._wanted]]
-        proven[questions] = self._witnesses.proving(questions, assumed)
-        questions = questions[~proven[questions]]
-        if len(questions) and not self.satisfiable(assumed, progress):
+
+        def settle(found: NDArray[np.bool_]) -> int:
+            nonlocal questions
+            proven[questions[found]] = True
+            questions = questions[~found]
+            return len(found) - len(questions)
+
+        settle(self._witnesses.proving(questions, assumed))
+        if not len(questions) or not self.satisfiable(assumed, progress):
             return
-        if len(questions):
-            questions = questions[~self.truth_of(self._solver.implied(assumed))[-questions]]
-        one_by_one = True
+        implied = self._solver.implied(assumed)
+        implied = np.union1d(implied[np.abs(implied) <= self._top], np.array(assumed, np.int64))
+        questions = questions[~self.truth(implied)[-questions]]
+        if len(questions) > _CALLS_WORTH_MENDING and assumed:
+            self._witnesses.follow(assumed, implied)
+            settle(self._witnesses.proving(questions, assumed))
+        one_by_one = mending_pays = True
         while len(questions):
             self._solver.steer(questions.tolist())
             if one_by_one:
                 asked = int(questions[self._rng.integers(len(questions))])
-                found = self.solution([*assumed, asked], progress)
-                questions = questions[questions != asked]
-            else:
-                found = self._solution_with_any(questions, assumed, progress)
-                if found is None:
-                    return
-            one_by_one = found is not None
-            if found is not None:
-                self._witnesses.add(found)
-                proven |= found
-                questions = questions[~found[questions]]
-                if widen and len(questions):
-                    proven[widen(found, self.truth(questions))] = True
-                    questions = questions[~proven[questions]]
+                solution = self.solution([*assumed, asked], progress)
+                if solution is None:
+                    questions, one_by_one = questions[questions != asked], False
+                    continue
+            elif (solution := self._solution_with_any(questions, assumed, progress)) is None:
+                return
+            one_by_one = True
+            self._witnesses.add(solution)
+            gain = settle(solution[questions])
+            if widen and len(questions):
+                gain += settle(self.truth(widen(solution, self.truth(questions)))[questions])
+            if mending_pays and len(questions) > gain * _CALLS_WORTH_MENDING:
+                near = self._witnesses.proving_near(solution, questions, implied)
+                mending_pays = settle(near) > gain * _CALLS_WORTH_MENDING / 2
 
     def _solution_with_any(self, literals: Literals, assumed: list[int], progress: Progress) -> Truth | None:
         """One call that refutes all the literals at once, if none of them is possible."""

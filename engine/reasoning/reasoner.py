@@ -1,7 +1,7 @@
 """What is possible: the questions that configuring asks, answered part by part."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property, partial
 from itertools import pairwise
 from types import MappingProxyType
@@ -14,9 +14,10 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.reasoning.clauses import FALSE, TRUE
 from engine.reasoning.encoding import Encoder
 from engine.reasoning.explaining import Explainer, no_valid_product
-from engine.reasoning.part import Part, Truth
+from engine.reasoning.part import Part
 from engine.reasoning.splitting import Contradiction, Formula, Literals, simplified, split
 from engine.reasoning.sweeping import Sweep
+from engine.reasoning.witnesses import Truth
 
 Choices = Mapping[str, str]
 Mask = NDArray[np.bool_]
@@ -96,14 +97,14 @@ class Reasoner:
             return np.zeros_like(mask)
         return self._narrowed(mask, chosen)
 
-    def alternatives(self, choices: Choices, variables: list[str]) -> Mask:
+    def alternatives(self, choices: Choices, variables: Collection[str]) -> Mask:
         """For these variables, the values that would be allowed if the choices for them were retracted."""
         layout = self.kb.layout
         assumed = self.assumptions({name: value for name, value in choices.items() if name not in variables})
         asked = np.zeros(len(layout), bool)
         for name in variables:
             asked[layout.span(name)] = True
-        mask = self._at_start & asked
+        mask: Mask = self._at_start & asked
         for part in np.unique(self.part_of[mask & (self.part_of >= 0)]).tolist():
             only = self.literal_of[mask & (self.part_of == part)]
             self.paint(mask, part, self._possible(part, assumed[part], only))
@@ -143,7 +144,7 @@ class Reasoner:
         return np.asarray(candidates[np.unique(layout.owners[candidates], return_index=True)[1]])
 
     def some_solution(self) -> Mask:
-        return self._some_product.copy()
+        return np.copy(self._some_product)
 
     def _by_part(self, positions: Positions) -> list[tuple[int, Positions]]:
         ordered = positions[np.argsort(self.part_of[positions], kind="stable")]

@@ -43,6 +43,7 @@ def thresholds(request, monkeypatch):
         monkeypatch.setattr(clauses, "_PAIRWISE", 2)
         monkeypatch.setattr(part, "_SPARE_VARIABLES", 1)
         monkeypatch.setattr(part, "_REMEMBERED", 2)
+        monkeypatch.setattr(part, "_CALLS_WORTH_MENDING", 0)
 
 
 @pytest.mark.usefixtures("thresholds")

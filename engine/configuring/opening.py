@@ -1,0 +1,78 @@
+"""Makes a configurator for a product's file, or for its edited knowledge base."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.base.errors import InputError
+from engine.base.progress import UNWATCHED, Progress
+from engine.base.wording import listed
+from engine.configuring.configurator import Configurator
+from engine.formats.files import load_knowledge_base
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.renames import Renames
+
+if TYPE_CHECKING:
+    from engine.recommending.model import Recommender
+
+
+def open_product(
+    path: Path | str, model: Path | None = None, progress: Progress = UNWATCHED
+) -> tuple[Configurator, list[str]]:
+    """Also returns what the user should know. A fault in the product's own model is only such a note."""
+    progress.report(f"Reading {Path(path).name}")
+    kb = load_knowledge_base(path)
+    progress.report("Preparing the rules")
+    configurator = Configurator(kb, progress=progress)
+    if model:
+        return configurator, attach_model(configurator, model)
+    return configurator, _try_model(configurator, kb.model_path)
+
+
+def attach_model(configurator: Configurator, model: "Path | Recommender") -> list[str]:
+    """Returns a note if the model is out of date."""
+    from engine.recommending.model import load_recommender
+
+    configurator.use_model(load_recommender(model) if isinstance(model, Path) else model)
+    changes = configurator.adviser.outdated if configurator.adviser else []
+    return [" ".join(["The recommender is out of date; its suggestions stay valid.", *changes])] * bool(
+        changes
+    )
+
+
+def _try_model(configurator: Configurator, model: "Path | Recommender | None") -> list[str]:
+    try:
+        return attach_model(configurator, model) if model else []
+    except InputError as error:
+        return [f"There are no suggestions. {error}"]
+
+
+def is_same_product(old: KnowledgeBase, new: KnowledgeBase) -> bool:
+    """The same file, or a copy of it that still has most of its variables."""
+    renames = Renames(new)
+    kept = sum(renames.variable(name) is not None for name in old.variables)
+    return (old.path is not None and old.path == new.path) or 2 * kept > len(old.variables)
+
+
+def carried_over(
+    old: Configurator | None, kb: KnowledgeBase, model: Path | None, progress: Progress
+) -> tuple[Configurator, list[str]]:
+    """The same configuration under an edited knowledge base, and notes that name the choices it lost."""
+    new = Configurator(kb, progress=progress)
+    if old is None:
+        return new, _try_model(new, model or kb.model_path)
+    new.offer = old.offer
+    renames = Renames(kb)
+    today = {name: renames.choice(name, value) for name, value in old.choices.items()}
+    accepted = [pair[0] for name, pair in today.items() if pair and name in old.accepted]
+    refused = new.fit(dict(pair for pair in today.values() if pair), accepted)
+    new.log.forget()
+    lost = [
+        f'"{old.kb.phrase(name, old.choices[name])}"'
+        for name, pair in today.items()
+        if pair is None or pair[0] in refused
+    ]
+    notes = [f"After the edit, these choices no longer fit and were removed: {listed(lost, 30)}."] * bool(
+        lost
+    )
+    same_model = old.model and kb.product.model == old.kb.product.model
+    return new, notes + _try_model(new, model or (old.model if same_model else kb.model_path))

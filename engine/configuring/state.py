@@ -1,0 +1,75 @@
+"""A configuration at one moment, which a view may read while the configurator works on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from itertools import compress
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.knowledge.knowledge_base import KnowledgeBase
+
+if TYPE_CHECKING:
+    from engine.configuring.configurator import Configurator
+    from engine.recommending.advice import Suggestion
+
+
+class Standing(Enum):
+    CHOSEN = "chosen"
+    FORCED = "forced by the rules"
+    SUGGESTED = "suggested"
+    POSSIBLE = "possible"
+    RULED_OUT = "ruled out"
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    kb: KnowledgeBase
+    choices: Mapping[str, str]
+    accepted: frozenset[str]
+    allowed: NDArray[np.bool_]
+    is_open: NDArray[np.bool_]  # by variable
+    settled: Mapping[str, str]
+    suggestions: "Mapping[str, Suggestion]"
+    unusual: Mapping[str, str]
+    has_model: bool
+    can_undo: bool
+    can_redo: bool
+
+    @classmethod
+    def of(cls, configurator: "Configurator") -> "State":
+        kb, choices, adviser = configurator.kb, configurator.choices, configurator.adviser
+        allowed = configurator.reasoner.allowed(choices)
+        return cls(
+            kb,
+            choices,
+            configurator.accepted,
+            allowed,
+            kb.layout.counts(allowed) > 1,
+            configurator.settled_by(allowed),
+            configurator.suggest(),
+            adviser.unusual(choices) if adviser else {},
+            adviser is not None,
+            configurator.log.can_undo,
+            configurator.log.can_redo,
+        )
+
+    @cached_property
+    def open(self) -> list[str]:
+        return list(compress(self.kb.layout.names, self.is_open.tolist()))
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.is_open.any()
+
+    def standing(self, position: int) -> Standing:
+        name, value = self.kb.layout.pair(position)
+        if not self.allowed[position]:
+            return Standing.RULED_OUT
+        if name in self.settled:
+            return Standing.CHOSEN if name in self.choices else Standing.FORCED
+        suggestion = self.suggestions.get(name)
+        return Standing.SUGGESTED if suggestion and suggestion.value == value else Standing.POSSIBLE

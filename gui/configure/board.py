@@ -1,0 +1,191 @@
+"""The middle column: the questions of a step, worked by mouse or keyboard."""
+
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
+
+from engine.configuring.outline import Question
+from gui.configure.delegate import ROW_HEIGHT, Chip, QuestionDelegate
+from gui.configure.pickers import DropDown, RangeBox
+from gui.configure.questions import Index, QuestionModel
+from gui.controls import tip
+
+
+class Board(QTableView):
+    """A table, because a list would measure all of 18,000 rows; here only the visible ones are measured."""
+
+    attended = Signal(object, object)  # a question, and one of its answers or None
+
+    def __init__(self, questions: QuestionModel) -> None:
+        super().__init__()
+        self.questions = questions
+        self.painter = QuestionDelegate(self, questions)
+        self.setModel(questions)
+        self.setItemDelegate(self.painter)
+        self.setAccessibleName("Variables")
+        self.setProperty("role", "bare")
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.verticalScrollBar().setSingleStep(24)
+        self.verticalScrollBar().valueChanged.connect(self._measure)
+        questions.modelReset.connect(self._lay_out)
+        questions.standings_changed.connect(self.viewport().update)
+
+    def reveal(self, question: Question) -> None:
+        index = self.questions.index(self.questions.questions.index(question))
+        self.setCurrentIndex(index)
+        self.scrollTo(index)
+
+    def box_of(self, question: Question, position: int | None = None) -> QRect:
+        """Where an answer's chip, or the question's field, is in the viewport."""
+        geometry = self.painter.geometry(question)
+        box = geometry.field or next(chip.box for chip in geometry.chips if chip.position == position)
+        return box.translated(0, self.rowViewportPosition(self.questions.questions.index(question)))
+
+    def _lay_out(self) -> None:
+        self.painter.forget_geometry()
+        for editor in self.findChildren(RangeBox):
+            editor.close()
+        self._measure()
+
+    def _measure(self) -> None:
+        row = max(self.rowAt(0), 0)
+        while row < self.questions.rowCount() and self.rowViewportPosition(row) < self.height() + ROW_HEIGHT:
+            self.setRowHeight(row, self.painter.geometry(self.questions.questions[row]).height)
+            row += 1
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._lay_out()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid():
+            question = self.questions.questions[current.row()]
+            lead = self.questions.leading(question)
+            self.painter.focused = next(iter(question.answers), None) if lead is None else lead
+            self.attended.emit(question, None)
+
+    def _attend(self, question: Question, position: int) -> None:
+        self.painter.focused = position
+        self.viewport().update()
+        self.attended.emit(question, position)
+
+    def _pick(self, question: Question, position: int) -> None:
+        self.questions.pick(question, position)
+        self._attend(question, position)
+
+    def _open_field(self, question: Question) -> None:
+        box, variable = self.box_of(question), self.questions.state.kb.variables[question.variables[0]]
+        if variable.range is None:
+            popup = DropDown(self, self.questions, question, lambda position: self._take(question, position))
+            popup.open_at(box.translated(self.viewport().mapToGlobal(QPoint())))
+            return
+        lead, allowed = self.questions.leading(question), self.questions.state.allowed
+        numbers = question.answers[: -1 if variable.condition else None]
+        start = (
+            lead
+            if lead is not None and lead in numbers
+            else next((p for p in numbers if allowed[p]), numbers[0])
+        )
+        editor = RangeBox(
+            self.viewport(),
+            variable.range,
+            variable.unit,
+            start - numbers[0],
+            lambda step: self._take(question, numbers[step]),
+        )
+        editor.setAccessibleName(question.title)
+        editor.setGeometry(box)
+        editor.show()
+        editor.setFocus()
+        editor.selectAll()
+
+    def _take(self, question: Question, position: int) -> None:
+        """Unlike a chip, a field does not retract when given the chosen value again."""
+        name, value = self.questions.state.kb.layout.pair(position)
+        if self.questions.state.choices.get(name) != value:
+            self._pick(question, position)
+
+    def _under(self, point: QPoint) -> tuple[QModelIndex, QPoint, Chip | None]:
+        index = self.indexAt(point)
+        if not index.isValid():
+            return index, point, None
+        inside = point - QPoint(0, self.rowViewportPosition(index.row()))
+        placed = self.painter.geometry(self.questions.questions[index.row()]).chips
+        return index, inside, next((chip for chip in placed if chip.box.contains(inside)), None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index, inside, chip = self._under(event.position().toPoint())
+        if not index.isValid() or event.button() != Qt.MouseButton.LeftButton:
+            return
+        question = self.questions.questions[index.row()]
+        geometry = self.painter.geometry(question)
+        self.setCurrentIndex(index)
+        if chip:
+            self._pick(question, chip.position)
+        elif geometry.field and geometry.field.contains(inside):
+            self._open_field(question)
+        elif geometry.clear.contains(inside):
+            self.questions.retract(question)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second click of a double click would retract what the first chose."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        chip = self._under(event.position().toPoint())[2]
+        self._hover(chip.position if chip else None)
+
+    def _hover(self, position: int | None) -> None:
+        if position != self.painter.hovered:
+            self.painter.hovered = position
+            shape = Qt.CursorShape.ArrowCursor if position is None else Qt.CursorShape.PointingHandCursor
+            self.viewport().setCursor(shape)
+            self.viewport().update()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._hover(None)
+        if isinstance(event, QHelpEvent) and (under := self._under(event.pos()))[0].isValid():
+            question, chip = self.questions.questions[under[0].row()], under[2]
+            text = f"{question.title}\n{question.help}".strip()
+            if chip:
+                text = f"{chip.text}: {self.questions.standing(question, chip.position).value}"
+            elif self.painter.geometry(question).clear.contains(under[1]) and self.questions.is_answered(
+                question
+            ):
+                text = "Retract this choice"
+            QToolTip.showText(event.globalPos(), tip(text), self)
+            return True
+        return super().viewportEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        row, key, focused = self.currentIndex().row(), event.key(), self.painter.focused
+        if row < 0 or focused is None:
+            super().keyPressEvent(event)
+            return
+        question = self.questions.questions[row]
+        has_field = self.painter.geometry(question).field is not None
+        if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.questions.retract(question)
+        elif key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open_field(question) if has_field else self._pick(question, focused)
+        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not has_field:
+            place = question.answers.index(focused) + (1 if key == Qt.Key.Key_Right else -1)
+            self._attend(question, question.answers[place % len(question.answers)])
+        elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.setCurrentIndex(
+                self.questions.index(0 if key == Qt.Key.Key_Home else self.questions.rowCount() - 1)
+            )
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,145 @@
+"""Lays out and paints one question: its title, and its answers as chips or as a field."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QFont, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
+
+from engine.configuring.outline import Question
+from engine.configuring.state import Standing
+from engine.configuring.wording import percent
+from engine.knowledge.variables import Kind
+from gui import theme
+from gui.configure import chips
+from gui.configure.questions import Index, QuestionModel
+
+_MOST_CHIPS, _MARGIN, _INDENT, _TITLE, _SPACING = 14, 14, 16, 33, 8
+ROW_HEIGHT = _TITLE + chips.HEIGHT + 11
+
+
+class Chip(NamedTuple):
+    position: int
+    box: QRect
+    text: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """Relative to the row's corner. A long list or a range has a `field` and no chips."""
+
+    height: int
+    title: QRect
+    clear: QRect
+    chips: list[Chip]
+    field: QRect | None = None
+
+
+class QuestionDelegate(QStyledItemDelegate):
+    def __init__(self, view: QAbstractItemView, model: QuestionModel) -> None:
+        super().__init__(view)
+        self._view, self._model = view, model
+        self._geometries: dict[Question, Geometry] = {}
+        self.focused: int | None = None  # the answer that has the keyboard
+        self.hovered: int | None = None
+
+    def forget_geometry(self) -> None:
+        self._geometries.clear()
+
+    def geometry(self, question: Question) -> Geometry:
+        if question not in self._geometries:
+            self._geometries[question] = self._laid_out(question)
+        return self._geometries[question]
+
+    def is_range(self, question: Question) -> bool:
+        return self._model.state.kb.variables[question.variables[0]].kind is Kind.RANGE
+
+    def _laid_out(self, question: Question) -> Geometry:
+        left = _MARGIN + (0 if self._model.is_flat else _INDENT * min(question.depth, 8))
+        right = self._view.viewport().width() - _MARGIN
+        title, clear = QRect(left, 7, right - left - 24, 20), QRect(right - 20, 7, 20, 20)
+        if not question.answers:
+            return Geometry(36, title.translated(0, 3), QRect(), [])
+        if len(question.answers) > _MOST_CHIPS or self.is_range(question):
+            field = QRect(
+                left, _TITLE, min(right - left, 230 if self.is_range(question) else 380), chips.HEIGHT
+            )
+            return Geometry(ROW_HEIGHT, title, clear, [], field)
+        x, y, placed = left, _TITLE, []
+        for position in question.answers:
+            text, note = self._model.caption(question, position)
+            width = min(chips.width(self._view.fontMetrics(), text, note), right - left)
+            if x + width > right:
+                x, y = left, y + chips.HEIGHT + _SPACING
+            placed.append(Chip(position, QRect(x, y, width, chips.HEIGHT), text, note))
+            x += width + _SPACING
+        return Geometry(y - _TITLE + ROW_HEIGHT, title, clear, placed)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        question, colours, row = self._model.questions[index.row()], theme.current.colours, option.rect
+        geometry, is_current = self.geometry(question), index.row() == self._view.currentIndex().row()
+        painter.save()
+        painter.setClipRect(row)
+        painter.translate(row.topLeft())
+        painter.fillRect(0, row.height() - 1, row.width(), 1, colours.raised)
+        if not question.answers:
+            painter.fillRect(0, 0, row.width(), row.height(), colours.window)
+        if is_current:
+            painter.fillRect(0, 0, 3, row.height() - 1, colours.accent)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint_title(painter, question, geometry)
+        has_keyboard = is_current and self._view.hasFocus()
+        for chip in geometry.chips:
+            self._paint_answer(painter, question, chip, 14)
+            if chip.position == self.hovered or (has_keyboard and chip.position == self.focused):
+                ring = colours.accent if has_keyboard and chip.position == self.focused else colours.border
+                chips.draw_box(painter, chip.box.adjusted(-2, -2, 2, 2), "", ring, 16)
+            self._paint_probability(painter, question, chip)
+        if geometry.field:
+            self._paint_field(painter, question, geometry.field, has_keyboard)
+        painter.restore()
+
+    def _paint_title(self, painter: QPainter, question: Question, geometry: Geometry) -> None:
+        model, colours, font = self._model, theme.current.colours, self._view.font()
+        box, bold = QRect(geometry.title), QFont(font)
+        bold.setWeight(QFont.Weight.DemiBold)
+        if model.is_answered(question):
+            theme.icon("close", colours.muted).paint(painter, geometry.clear.adjusted(3, 3, -3, -3))
+        if not model.state.unusual.keys().isdisjoint(question.variables):
+            taken = chips.draw_text(painter, box, "Unusual choice", colours.warning, font, right=True)
+            theme.icon("flag", colours.warning).paint(
+                painter, box.right() - taken - 18, box.top() + 3, 14, 14
+            )
+            box.setRight(box.right() - taken - 28)
+        box.setLeft(box.left() + chips.draw_text(painter, box, question.title, colours.text, bold) + 10)
+        if box.width() > 60:
+            chips.draw_text(painter, box, question.help[:300], colours.muted, font)
+
+    def _paint_answer(self, painter: QPainter, question: Question, chip: Chip, radius: int) -> None:
+        standing = self._model.standing(question, chip.position)
+        chips.draw_chip(painter, chip.box, standing, chip.text, chip.note, self._view.font(), radius)
+
+    def _paint_probability(self, painter: QPainter, question: Question, chip: Chip) -> None:
+        probability = self._model.probability(chip.position)
+        if probability is not None and self._model.standing(question, chip.position) is Standing.SUGGESTED:
+            chips.draw_badge(painter, chip.box, percent(probability), self._view.font())
+
+    def _paint_field(self, painter: QPainter, question: Question, field: QRect, has_keyboard: bool) -> None:
+        colours, font, lead = theme.current.colours, self._view.font(), self._model.leading(question)
+        chips.draw_box(painter, field, colours.surface, colours.accent if has_keyboard else colours.border, 6)
+        box, is_range = field.adjusted(0, 0, -24, 0), self.is_range(question)
+        for name, offset in (("raise", -5), ("drop", 5)) if is_range else (("drop", 0),):
+            theme.icon(name).paint(painter, field.right() - 17, field.center().y() - 5 + offset, 12, 12)
+        if lead is None:
+            prompt = "Enter a value" if is_range else "Choose a value"
+            chips.draw_text(painter, box.adjusted(10, 0, 0, 0), prompt, colours.muted, font)
+        else:
+            chip = Chip(lead, box, *self._model.caption(question, lead))
+            self._paint_answer(painter, question, chip, 6)
+            self._paint_probability(painter, question, chip)
+        beside = QRect(
+            field.right() + 12, field.top(), self._view.width() - field.right() - 40, field.height()
+        )
+        chips.draw_text(painter, beside, self._model.summary(question), colours.muted, font)

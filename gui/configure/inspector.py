@@ -1,0 +1,193 @@
+"""The right column's account of whatever has the focus: reasons, repairs, evidence and prices."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
+
+from engine.base.wording import counted
+from engine.configuring import wording
+from engine.configuring.outline import Question
+from engine.configuring.state import Standing
+from gui.configure.chips import standing_icon
+from gui.configure.questions import QuestionModel
+from gui.controls import STRETCH, Button, column, label, panel, row
+
+if TYPE_CHECKING:
+    from engine.configuring.configurator import Configurator
+    from engine.configuring.insight import Support, Totals, Why
+    from engine.reasoning.repairing import Repair
+
+_MOST_LINES = 15
+_KEYS = ("why", "repairs", "totals")
+_LEGEND = {
+    Standing.CHOSEN: "Chosen by you. Click again to retract.",
+    Standing.FORCED: "Forced by the rules.",
+    Standing.SUGGESTED: "Suggested from past orders.",
+    Standing.POSSIBLE: "Possible: some valid product has it.",
+    Standing.RULED_OUT: "Ruled out. Click it to see why, and how to have it anyway.",
+}
+
+
+def _text(text: str, role: str = "") -> QLabel:
+    widget = label(text, role, wrap=True)
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    widget.setMinimumWidth(40)
+    return widget
+
+
+def _beside(first: QWidget, second: QWidget, stretch: int) -> QLayout:
+    line = row(first, second)
+    line.setStretch(stretch, 1)
+    line.setAlignment(second if stretch == 0 else first, Qt.AlignmentFlag.AlignTop)
+    return line
+
+
+def _marked(standing: Standing, text: str, role: str = "") -> QLayout:
+    mark = QLabel()
+    mark.setPixmap(standing_icon(standing).pixmap(16))
+    return _beside(mark, _text(text, role), 1)
+
+
+def _capped(lines: list[QWidget | QLayout]) -> list[QWidget | QLayout]:
+    more = len(lines) - _MOST_LINES
+    return [*lines[:_MOST_LINES], _text(f"and {more:,} more", "muted")] if more > 0 else lines
+
+
+class Inspector(QScrollArea):
+    """The cheap answers come first; a slow one never holds up the next click, which cancels it."""
+
+    def __init__(self, questions: QuestionModel) -> None:
+        super().__init__(widgetResizable=True)
+        self._questions, self._session = questions, questions.session
+        self._focus: tuple[Question, int | None] | None = None
+        self._soon = QTimer(self, singleShot=True, interval=15)
+        self._soon.timeout.connect(self._ask)
+        self.setAccessibleName("Reasons and evidence")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._session.changed.connect(self._soon.start)
+        self._session.replaced.connect(self.show_legend)
+        self.show_legend()
+
+    def text(self) -> str:
+        return "\n".join(each.text() for each in self._page.findChildren(QLabel) if each.text())
+
+    def show_legend(self) -> None:
+        self._focus = None
+        self._begin(
+            _text("Start with any value", "heading"),
+            _text("Whatever you choose, a valid product remains.", "muted"),
+            *(_marked(standing, text) for standing, text in _LEGEND.items()),
+        )
+
+    def attend(self, question: Question, position: int | None) -> None:
+        self._focus = question, position
+        self._soon.start()
+
+    def _begin(self, *items: QWidget | QLayout) -> None:
+        self._lines = column(*items, spacing=6)
+        self._page = panel(column(self._lines, STRETCH, margin=12), "")
+        self.setWidget(self._page)
+
+    def _section(self, heading: str, lines: list[QWidget | QLayout]) -> None:
+        self._lines.addSpacing(6)
+        self._lines.addLayout(column(_text(heading, "heading"), *_capped(lines), spacing=5))
+
+    def _ask(self) -> None:
+        from engine.configuring import insight
+
+        if self._focus is None:
+            return
+        question, position = self._focus
+        position = self._questions.leading(question) if position is None else position
+        for key in _KEYS:
+            self._session.runner.drop(key)
+
+        def find(c: "Configurator") -> "tuple[Why | None, Support | None]":
+            if position is None:
+                return None, None
+            why = insight.why(c, question, position)
+            return why, None if why else insight.support(c, question, position)
+
+        self._session.ask(find, lambda found: self._tell(question, position, *found), key="why")
+
+    def _tell(
+        self, question: Question, position: int | None, why: "Why | None", support: "Support | None"
+    ) -> None:
+        from engine.configuring import insight
+
+        state = self._questions.state
+        self._begin(_text(question.title, "title"))
+        if position is not None:
+            standing = state.standing(position)
+            standing = Standing.POSSIBLE if standing is Standing.RULED_OUT and not why else standing
+            answer = self._questions.outline.answer_title(question, position)
+            self._lines.addLayout(_marked(standing, f"{answer} is {standing.value}."))
+            name, value = state.kb.layout.pair(position)
+            if standing is Standing.CHOSEN and name in state.unusual:
+                self._lines.addWidget(_text(f"An unusual choice. {state.unusual[name]}", "warning"))
+            elif support:
+                self._lines.addWidget(_text(support.sentence))
+            if standing is Standing.SUGGESTED:
+                accept = Button("Accept", partial(self._questions.pick, question, position), icon="check")
+                self._lines.addLayout(row(accept, STRETCH))
+            if why:
+                self._tell_why(why)
+            if why and not why.is_forced:
+                self._session.ask(lambda c: c.repairs(name, value), self._tell_repairs, key="repairs")
+        if question.help and not why:
+            self._lines.addWidget(_text(question.help, "muted"))
+        if support and len(support.likeliest) > 1:
+            shares = [(p, wording.percent(share)) for p, share in support.likeliest]
+            self._section("Likeliest values", self._figures(question, shares))
+        if state.kb.is_priced and question.answers and not why:
+            totals = partial(insight.cheapest_totals, question=question)
+            self._session.ask(totals, partial(self._tell_totals, question), key="totals")
+
+    def _figures(self, question: Question, figures: list[tuple[int, str]]) -> list[QWidget | QLayout]:
+        title = self._questions.outline.answer_title
+        return [_beside(_text(title(question, p)), label(figure, "muted"), 0) for p, figure in figures]
+
+    def _tell_why(self, why: "Why") -> None:
+        if why.choices:
+            self._section("Because you chose", [_marked(Standing.CHOSEN, phrase) for phrase in why.choices])
+        lines: list[QWidget | QLayout] = []
+        for reason in why.reasons:
+            named = [f'Table "{reason.rule}"', *reason.rows] if reason.rows else []
+            lines.append(column(_text(reason.sentence), *(_text(text, "muted") for text in named), spacing=2))
+        if lines:
+            self._section("and the rules say" if why.choices else "Whatever you choose, the rules say", lines)
+
+    def _tell_repairs(self, repairs: "list[Repair]") -> None:
+        state = self._questions.state
+        cards: list[QWidget | QLayout] = []
+        for repair in repairs:
+            changes = wording.repair_lines(state.kb, state.choices, repair)
+            price = f", {wording.price_change(state.kb, repair.price_difference)}" * state.kb.is_priced
+            apply = Button("Apply", partial(self._apply, repair), hint="\n".join(changes[:_MOST_LINES]))
+            summary = _text(counted(len(changes), "change") + price, "muted")
+            footer = row(summary, apply)
+            footer.setStretch(0, 1)
+            cards.append(panel(column(*_capped([*map(_text, changes)]), footer, spacing=3, margin=8)))
+        if cards:
+            self._section("I want it anyway", cards)
+
+    def _apply(self, repair: "Repair") -> None:
+        state = self._questions.state
+        changes = "; ".join(wording.repair_lines(state.kb, state.choices, repair)[:_MOST_LINES])
+        told = partial(self._session.told.emit, f"Changed {changes}. Undo takes it back.", "good")
+        self._session.change(lambda configurator: configurator.repair(repair), lambda _: told())
+
+    def _tell_totals(self, question: Question, totals: "list[Totals]") -> None:
+        kb = self._questions.state.kb
+        figures = [
+            (
+                each.position,
+                wording.price_change(kb, each.rise) if each.rise else wording.total(kb, each.price),
+            )
+            for each in totals
+        ]
+        if len(figures) > 1:
+            self._section("Cheapest total with each value", self._figures(question, figures))

@@ -1,0 +1,136 @@
+"""Picking among more values than chips can hold: a searchable drop-down and a spin box."""
+
+from collections.abc import Callable
+from decimal import Decimal
+
+from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QRect, Qt
+from PySide6.QtGui import QFocusEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QFrame, QLineEdit, QListView, QWidget
+
+from engine.base.cells import fold
+from engine.configuring.outline import Question
+from engine.configuring.state import Standing
+from engine.knowledge.variables import Range
+from gui.configure.chips import standing_icon
+from gui.configure.questions import ROOT, Index, QuestionModel
+from gui.controls import column
+
+Picked = Callable[[int], object]
+
+
+class _Answers(QAbstractListModel):
+    def __init__(self, parent: QObject, model: QuestionModel, question: Question) -> None:
+        super().__init__(parent)
+        self._model, self._question = model, question
+        self.positions = list(question.answers)
+
+    def narrow(self, text: str) -> None:
+        self.beginResetModel()
+        title, wanted = self._model.outline.answer_title, fold(text)
+        self.positions = [p for p in self._question.answers if wanted in fold(title(self._question, p))]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.positions)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | QIcon | None:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.DecorationRole):
+            return None
+        position = self.positions[index.row()]
+        standing = self._model.standing(self._question, position)
+        if role == Qt.ItemDataRole.DecorationRole:
+            return standing_icon(standing)
+        remark = "" if standing is Standing.POSSIBLE else f"({standing.value})"
+        return "   ".join(filter(None, (*self._model.caption(self._question, position), remark)))
+
+
+class DropDown(QFrame):
+    def __init__(self, parent: QWidget, model: QuestionModel, question: Question, picked: Picked) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setProperty("role", "card")
+        self._answers, self._picked = _Answers(self, model, question), picked
+        self.filter = QLineEdit(placeholderText="Type to narrow the list")
+        self.filter.textChanged.connect(self._narrow)
+        self.filter.installEventFilter(self)
+        self.list = QListView(uniformItemSizes=True)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setModel(self._answers)
+        self.list.clicked.connect(self._pick)
+        model.standings_changed.connect(self.list.viewport().update)
+        model.modelReset.connect(self.close)
+        self.setLayout(column(self.filter, self.list, margin=6, spacing=6))
+        lead = model.leading(question)
+        self.list.setCurrentIndex(self._answers.index(0 if lead is None else question.answers.index(lead)))
+
+    def open_at(self, field: QRect) -> None:
+        """`field` is in screen coordinates."""
+        self.resize(field.width(), 300)
+        fits_below = field.bottom() + self.height() < self.screen().availableGeometry().bottom()
+        self.move(field.left(), field.bottom() + 3 if fits_below else field.top() - self.height() - 3)
+        self.show()
+        self.filter.setFocus()
+
+    def _narrow(self, text: str) -> None:
+        self._answers.narrow(text)
+        self.list.setCurrentIndex(self._answers.index(0))
+
+    def _pick(self, index: Index) -> None:
+        if index.isValid():
+            self.close()
+            self._picked(self._answers.positions[index.row()])
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                self._pick(self.list.currentIndex())
+                return True
+            if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+                return QApplication.sendEvent(self.list, event)
+        return False
+
+
+class RangeBox(QDoubleSpinBox):
+    """Enter takes the number shown, and so does leaving the box after changing it. Escape takes nothing."""
+
+    def __init__(self, parent: QWidget, span: Range, unit: str, step: int, picked: Picked) -> None:
+        """`step` and what `picked` gets count steps from the range's start."""
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._span, self._picked, self._is_done = span, picked, False
+        self.setDecimals(max(0, *(-int(number.as_tuple().exponent) for number in (span.least, span.step))))
+        self.setRange(float(span.least), float(span.most))
+        self.setSingleStep(float(span.step))
+        self.setSuffix(f" {unit}" if unit else "")
+        self.setValue(float(span.least + step * span.step))
+        self._first = self.value()
+
+    def _finish(self, take: bool) -> None:
+        if self._is_done:
+            return
+        self._is_done = True
+        span = self._span
+        nearest = round((Decimal(repr(self.value())) - span.least) / span.step)
+        if self.hasFocus() and (view := self.parentWidget()):
+            view.setFocus()
+        self.close()
+        if take:
+            self._picked(min(nearest, int((span.most - span.least) // span.step)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if self.hasAcceptableInput():
+                self._finish(take=True)
+            else:
+                self.selectAll()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._finish(take=False)
+        elif event.text() in (".", ","):  # either decimal mark, whatever the locale
+            self.lineEdit().insert(self.locale().decimalPoint())
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            self._finish(take=self.value() != self._first)

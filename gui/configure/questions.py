@@ -1,0 +1,164 @@
+"""The questions on show, with the standing of each answer, and what picking one does."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+
+from engine.base.errors import KitwrightError
+from engine.configuring.outline import Outline, Question
+from engine.configuring.state import Standing, State
+from engine.knowledge.variables import YES
+from gui.configure.chips import price_tag
+from gui.configure.session import Session
+from gui.tasks import message_for
+
+if TYPE_CHECKING:
+    from engine.configuring.configurator import Configurator
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+
+class QuestionModel(QAbstractListModel):
+    standings_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self.questions: Sequence[Question] = ()
+        self.is_flat = False  # search results stand without their indentation
+        # For an answered question, the answers that could replace the chosen one. These cost solver
+        # calls, so they are found only for the rows that get painted; the last known serve meanwhile.
+        self._alternatives: dict[Question, frozenset[int]] = {}
+        self._fresh: set[Question] = set()
+        self._wanted: set[Question] = set()
+        self._asking = QTimer(self, singleShot=True)
+        self._asking.timeout.connect(self._find_alternatives)
+        session.changed.connect(self._outdate)
+        session.replaced.connect(self._alternatives.clear)
+
+    @property
+    def state(self) -> State:
+        assert self.session.state
+        return self.session.state
+
+    @property
+    def outline(self) -> Outline:
+        assert self.session.outline
+        return self.session.outline
+
+    def show(self, questions: Sequence[Question], is_flat: bool = False) -> None:
+        self.beginResetModel()
+        self.questions, self.is_flat = questions, is_flat
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.questions)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        question = self.questions[index.row()]
+        if role == Qt.ItemDataRole.AccessibleTextRole and (lead := self.leading(question)) is not None:
+            answer = self.outline.answer_title(question, lead)
+            return f"{question.title}: {answer}, {self.standing(question, lead).value}"
+        return (
+            question.title
+            if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
+            else None
+        )
+
+    def is_answered(self, question: Question) -> bool:
+        return not self.state.choices.keys().isdisjoint(question.variables)
+
+    def leading(self, question: Question) -> int | None:
+        """The answer that is chosen, forced or suggested."""
+        state = self.state
+        for name in question.variables:
+            value = state.settled.get(name)
+            if value is None and name in state.suggestions:
+                value = state.suggestions[name].value
+            if value is not None and (value == YES or not question.is_group):
+                return state.kb.layout.position(name, value)
+        return None
+
+    def caption(self, question: Question, position: int) -> tuple[str, str]:
+        """An answer's title and its price tag."""
+        name, value = self.state.kb.layout.pair(position)
+        price = self.state.kb.variables[name].price_of(value)
+        return self.outline.answer_title(question, position), price_tag(price)
+
+    def summary(self, question: Question) -> str:
+        """What is still possible among answers too many to show."""
+        if self.is_answered(question):
+            return ""
+        variable = self.state.kb.variables[question.variables[0]]
+        if variable.range is None:
+            possible = self.state.allowed[question.answers].sum()
+            return f"{possible:,} of {len(question.answers):,} possible"
+        flags = self.state.allowed[self.state.kb.layout.span(variable.id)][
+            : -1 if variable.condition else None
+        ]
+        offsets = flags.nonzero()[0]
+        if len(offsets) < 2:
+            return ""
+        gaps = ", with gaps" * bool(offsets[-1] - offsets[0] >= len(offsets))
+        return f"{variable.values[offsets[0]]} to {variable.title_of(variable.values[offsets[-1]])}{gaps}"
+
+    def probability(self, position: int) -> float | None:
+        suggestion = self.state.suggestions.get(self.state.kb.layout.pair(position)[0])
+        return suggestion.probability if suggestion else None
+
+    def standing(self, question: Question, position: int) -> Standing:
+        standing = self.state.standing(position)
+        if standing is not Standing.RULED_OUT or not self.is_answered(question):
+            return standing
+        if question not in self._fresh and question not in self._wanted:
+            self._wanted.add(question)
+            self._asking.start()
+        return Standing.POSSIBLE if position in self._alternatives.get(question, ()) else standing
+
+    def pick(self, question: Question, position: int) -> None:
+        """Picking the chosen answer again retracts it. A ruled-out or forced one changes nothing."""
+        standing = self.state.standing(position)
+        if standing is Standing.CHOSEN:
+            self.retract(question)
+        elif standing in (Standing.POSSIBLE, Standing.SUGGESTED) or (
+            standing is Standing.RULED_OUT and self.is_answered(question)
+        ):
+            name, value = self.state.kb.layout.pair(position)
+            changes = {**dict.fromkeys(question.variables), name: value}
+            accepted = [name] if standing is Standing.SUGGESTED else []
+            if not self.is_answered(question):
+                self._alternatives[question] = frozenset(p for p in question.answers if self.state.allowed[p])
+            self.session.change(lambda c: c.apply(changes, accepted), failed=self._refused)
+
+    def retract(self, question: Question) -> None:
+        self.session.change(lambda c: c.apply(dict.fromkeys(question.variables)))
+
+    def _refused(self, error: Exception) -> None:
+        if not isinstance(error, KitwrightError):
+            self.session.told.emit(message_for(error), "error")
+        self.session.changed.emit()  # the views ask again, and the inspector explains the conflict
+
+    def _outdate(self) -> None:
+        self._fresh.clear()
+        self._wanted.clear()
+        self.standings_changed.emit()
+
+    def _find_alternatives(self) -> None:
+        questions = list(self._wanted)
+
+        def find(configurator: "Configurator") -> dict[Question, frozenset[int]]:
+            masks = {
+                q: configurator.reasoner.alternatives(configurator.choices, q.variables) for q in questions
+            }
+            return {q: frozenset(p for p in q.answers if mask[p]) for q, mask in masks.items()}
+
+        def keep(found: dict[Question, frozenset[int]]) -> None:
+            self._alternatives |= found
+            self._fresh.update(found)
+            self._wanted.difference_update(found)
+            self.standings_changed.emit()
+
+        if questions:
+            self.session.ask(find, keep, key="alternatives")

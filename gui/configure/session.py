@@ -1,0 +1,107 @@
+"""The configuration behind the Configure tab. The configurator works on the runner; views read the state."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.base.progress import Cancelled, Progress
+from engine.configuring.outline import Outline
+from engine.configuring.state import State
+from gui.tasks import TaskRunner
+
+if TYPE_CHECKING:
+    from engine.configuring.configurator import Configurator
+
+T = TypeVar("T")
+
+Failed = Callable[[Exception], object]
+
+
+class Session(QObject):
+    changed = Signal()
+    replaced = Signal()
+    told = Signal(str, str)  # a text, and its kind for the banner
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.runner = TaskRunner(self)
+        self.runner.failed.connect(lambda text: self.told.emit(text, "error"))
+        self.configurator: Configurator | None = None
+        self.outline: Outline | None = None
+        self.state: State | None = None
+        self._questions: set[str] = set()
+
+    def replace(
+        self,
+        make: "Callable[[Progress], Configurator]",
+        done: Callable[[], object] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        def work(progress: Progress) -> "tuple[Configurator, Outline, State]":
+            configurator = make(progress)
+            configurator.watch(progress)
+            progress.report("Finding what is possible")
+            return configurator, Outline(configurator.kb), State.of(configurator)
+
+        def take_over(made: "tuple[Configurator, Outline, State]") -> None:
+            self._drop_questions()
+            self.configurator, self.outline, self.state = made
+            self.replaced.emit()
+            self.changed.emit()
+            if done:
+                done()
+
+        self._drop_questions()
+        self.runner.run(work, take_over, failed=failed, key="replace")
+
+    def change(
+        self,
+        act: "Callable[[Configurator], T]",
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        """Cancelling takes the change back, so that the state shown is always the configurator's."""
+        if (configurator := self.configurator) is None:
+            return
+
+        def work(progress: Progress) -> tuple[T, State]:
+            configurator.watch(progress)
+            before = configurator.log.copy()
+            try:
+                return act(configurator), State.of(configurator)
+            except Cancelled:
+                configurator.log = before
+                raise
+
+        def show(outcome: tuple[T, State]) -> None:
+            if configurator is self.configurator:
+                self.state = outcome[1]
+                self.changed.emit()
+                if done:
+                    done(outcome[0])
+
+        self._drop_questions()
+        self.runner.run(work, show, failed=failed)
+
+    def ask(
+        self,
+        question: "Callable[[Configurator], T]",
+        done: Callable[[T], object],
+        key: str = "",
+        failed: Failed | None = None,
+    ) -> None:
+        """A question with a `key` gives way to a newer one with that key, and to any change."""
+        if (configurator := self.configurator) is None:
+            return
+
+        def work(progress: Progress) -> T:
+            configurator.watch(progress)
+            return question(configurator)
+
+        self._questions |= {key} - {""}
+        self.runner.run(work, done, failed=failed, key=key)
+
+    def _drop_questions(self) -> None:
+        for key in self._questions:
+            self.runner.drop(key)

@@ -1,0 +1,196 @@
+"""The Configure tab: opening a product, and the actions on the configuration as a whole."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+
+from engine.base.errors import InputError
+from engine.base.progress import Progress
+from engine.base.wording import counted
+from engine.knowledge.knowledge_base import KnowledgeBase
+from gui.configure.finishing import FinishDialog
+from gui.configure.session import Session
+from gui.configure.workspace import Workspace
+from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row, tip
+from gui.quoting.desk import QuoteDesk
+from gui.tab import Tab, ask_to_open
+from gui.tasks import message_for
+
+if TYPE_CHECKING:
+    from engine.configuring.configurator import Configurator
+
+_Opened = tuple["Configurator", list[str]]
+
+
+class ConfigureTab(Tab):
+    open_wanted = Signal()
+    mend_wanted = Signal(object)  # the path of a knowledge base that has errors
+    model_attached = Signal(object)  # its path
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = session = Session(self)
+        self.banner = Banner()
+        self.desk = QuoteDesk(session)
+        self.workspace = workspace = Workspace(session, self.desk)
+        self._product, self._status = label(role="title"), label(role="muted")
+        self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.undo = Button("", self._changer("undo"), icon="undo", role="flat", hint="Undo (Ctrl+Z)")
+        self.redo = Button("", self._changer("redo"), icon="redo", role="flat", hint="Redo (Ctrl+Shift+Z)")
+        self.reset = Button("", self._changer("reset"), icon="reset", role="flat", hint="Retract all choices")
+        self.ask_next = Button("Ask me what matters next", self._ask_next, icon="question", hint="Ctrl+J")
+        self.accept_all = Button(
+            "Accept all", self._changer("accept"), icon="spark", hint="Take every suggestion"
+        )
+        self.finish = Button("Finish it for me…", self._finish, role="primary", hint="Ctrl+Shift+F")
+        self._make_actions()
+        buttons = (self.undo, self.redo, self.reset, self.ask_next, self.accept_all, self.finish)
+        header = row(self._product, self._status, *buttons)
+        header.setStretch(1, 1)
+        body = column(header, workspace, spacing=10)
+        body.setStretch(1, 1)
+        self._waiting = label(role="title")
+        hint = label(
+            "Open a knowledge base, or drop one here: TOML, UVL, FeatureIDE, XCSP or DIMACS.", "muted"
+        )
+        invitation = (self._waiting, hint, Button("Open…", self.open_wanted.emit, icon="folder"))
+        welcome = column(STRETCH, *(row(STRETCH, part, STRETCH) for part in invitation), STRETCH)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(panel(welcome, ""))
+        self._pages.addWidget(panel(body, ""))
+        self.setLayout(column(self.banner, self._pages, BusyBar(session.runner), margin=12))
+        session.told.connect(self.banner.say)
+        session.replaced.connect(self.banner.clear)
+        session.changed.connect(self._follow)
+        session.runner.busy_changed.connect(self._follow_runner)
+        self._follow_runner(False)
+
+    def _make_actions(self) -> None:
+        keys, workspace = QKeySequence.StandardKey, self.workspace
+        self.file_actions = [
+            action(self, "Use a &recommender…", self._ask_for_model),
+            *self.desk.file_actions,
+        ]
+        self.edit_actions = [
+            action(self, "&Undo", self.undo.click, keys.Undo),
+            action(self, "&Redo", self.redo.click, "Ctrl+Shift+Z", "Ctrl+Y"),
+            action(self, "Retract all &choices", self.reset.click),
+            action(self, "Accept this &suggestion", workspace.accept_focused, "Ctrl+Return"),
+            action(self, "Accept the s&tep's suggestions", workspace.accept_shown, "Ctrl+Shift+Return"),
+            action(self, "Accept &all suggestions", self.accept_all.click),
+            action(self, "Ask me what &matters next", self.ask_next.click, "Ctrl+J"),
+            action(self, "&Finish it for me…", self.finish.click, "Ctrl+Shift+F"),
+            action(self, "S&earch", workspace.search.setFocus, keys.Find),
+            action(self, "&Next step", lambda: workspace.turn(1), "Ctrl+PgDown"),
+            action(self, "&Previous step", lambda: workspace.turn(-1), "Ctrl+PgUp"),
+        ]
+        for button in (self.undo, self.redo, self.reset, self.ask_next, self.accept_all, self.finish):
+            button.setEnabled(False)
+
+    def _changer(self, method: str) -> Callable[[], None]:
+        return lambda: self.session.change(lambda configurator: getattr(configurator, method)())
+
+    def open(self, path: Path, model: Path | None = None) -> None:
+        """A knowledge base that cannot be opened leaves the present configuration as it is."""
+
+        def make(progress: Progress) -> _Opened:
+            from engine.configuring.opening import open_product
+
+            return open_product(path, model, progress)
+
+        def refuse(error: Exception) -> None:
+            mendable = isinstance(error, InputError) and path.suffix.lower() == ".toml" and path.is_file()
+            mend = ("Mend it in the editor", lambda: self.mend_wanted.emit(path)) if mendable else None
+            self.banner.say(message_for(error), "error", mend)
+
+        if self.desk.may_discard():
+            self._replace(make, refuse)
+
+    def follow(self, kb: KnowledgeBase, model: Path | None = None) -> None:
+        """Takes over an edited knowledge base, with the choices that still fit."""
+        from engine.configuring.opening import carried_over, is_same_product
+
+        old = self.session.configurator
+        if old and not is_same_product(old.kb, kb):
+            if not self.desk.may_discard():
+                return
+            old = None
+
+        def refuse(error: Exception) -> None:
+            self.banner.say(
+                f"This tab still shows the product before the edit. {message_for(error)}", "warning"
+            )
+
+        self._replace(partial(carried_over, old, kb, model), refuse)
+
+    def _replace(self, make: Callable[[Progress], _Opened], refuse: Callable[[Exception], None]) -> None:
+        notes: list[str] = []
+
+        def noting(progress: Progress) -> "Configurator":
+            configurator, notes[:] = make(progress)
+            return configurator
+
+        self.session.replace(noting, lambda: self._say(notes), refuse)
+
+    def _say(self, notes: list[str]) -> None:
+        if notes:
+            self.banner.say("\n".join(notes), "warning")
+
+    def use_model(self, path: Path) -> None:
+        def attach(configurator: "Configurator") -> list[str]:
+            from engine.configuring.opening import attach_model
+
+            return attach_model(configurator, path)
+
+        def done(notes: list[str]) -> None:
+            self.banner.say(f"Suggestions now come from {path.name}.", "good")
+            self._say(notes)
+            self.model_attached.emit(path)
+
+        if self.session.state is None:
+            self.banner.say("Open a knowledge base first, and then its recommender.", "warning")
+        self.session.change(attach, done)
+
+    def may_close(self) -> bool:
+        return self.desk.may_discard()
+
+    def _ask_for_model(self) -> None:
+        if path := ask_to_open(self, "Use a recommender", "Recommenders (*.onnx)"):
+            self.use_model(path)
+
+    def _ask_next(self) -> None:
+        def question(configurator: "Configurator") -> str | None:
+            return configurator.adviser.next_question(configurator.choices) if configurator.adviser else None
+
+        self.session.ask(question, lambda name: self.workspace.visit(name or ""), key="next")
+
+    def _finish(self) -> None:
+        if self.session.state:
+            FinishDialog(self, self.session, self.session.state).open()
+
+    def _follow_runner(self, busy: bool) -> None:
+        self._waiting.setText("Opening the product…" if busy else "No product is open")
+
+    def _follow(self) -> None:
+        if (state := self.session.state) is None:
+            return
+        self._pages.setCurrentIndex(1)
+        self._product.setText(
+            self._product.fontMetrics().elidedText(state.kb.title, Qt.TextElideMode.ElideRight, 360)
+        )
+        self._product.setToolTip(tip(state.kb.product.description))
+        remaining = int(state.is_open.sum())
+        status = f"{counted(remaining, 'variable')} open" if remaining else "Complete and valid"
+        self._status.setText(status if state.has_model else f"{status} · no recommender")
+        self.undo.setEnabled(state.can_undo)
+        self.redo.setEnabled(state.can_redo)
+        self.reset.setEnabled(bool(state.choices))
+        self.finish.setEnabled(bool(remaining))
+        for button in (self.ask_next, self.accept_all):
+            button.setEnabled(bool(state.suggestions))
+            button.setVisible(state.has_model)

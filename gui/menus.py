@@ -1,0 +1,90 @@
+"""The menu bar. File and Edit also hold the actions of whichever tab is on show."""
+
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QActionGroup, QDesktopServices, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
+
+from engine.base.files import shipped
+from gui import theme
+from gui.controls import action, caption
+from gui.logbook import log_path
+from gui.tab import Tab
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+_EXAMPLES = {"High-voltage &switchgear": "switchgear.toml", "&Car": "car.toml"}
+
+
+class Menus(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, bar = window, window.menuBar()
+        self._file, self._edit = bar.addMenu("&File"), bar.addMenu("&Edit")
+        self._open = action(self, "&Open…", window.ask_for_file, QKeySequence.StandardKey.Open)
+        self._quit = action(self, "&Quit", window.close, "Ctrl+Q")
+        self._recent, self._examples = QMenu("Open &recent", window), QMenu("Open an e&xample", window)
+        self._recent.aboutToShow.connect(self._list_recent)
+        for title, name in _EXAMPLES.items():
+            self._examples.addAction(
+                action(self, title, partial(window.open, shipped("knowledge_bases", name)))
+            )
+        self._fill_view(bar.addMenu("&View"))
+        bar.addMenu("&Help").addActions(
+            [action(self, "Show &log", self._show_log), action(self, "&About Kitwright", self._about)]
+        )
+
+    def show_for(self, tab: Tab) -> None:
+        for menu in (self._file, self._edit):
+            for entry in menu.actions():
+                menu.removeAction(entry)
+        self._file.addActions([self._open, self._recent.menuAction(), self._examples.menuAction()])
+        self._file.addSeparator()
+        self._file.addActions(tab.file_actions)
+        self._file.addSeparator()
+        self._file.addAction(self._quit)
+        self._edit.addActions(tab.edit_actions)
+        self._edit.menuAction().setEnabled(bool(tab.edit_actions))
+
+    def _fill_view(self, menu: QMenu) -> None:
+        tabs, schemes = self._window.tabs, QActionGroup(self)
+        for number in range(tabs.count()):
+            menu.addAction(
+                action(
+                    self, tabs.tabText(number), partial(tabs.setCurrentIndex, number), f"Ctrl+{number + 1}"
+                )
+            )
+        menu.addSeparator()
+        for scheme, title in (("system", "Colours of the &system"), ("light", "&Light"), ("dark", "&Dark")):
+            entry = schemes.addAction(action(self, title, partial(self._use_scheme, scheme)))
+            entry.setCheckable(True)
+            entry.setChecked(scheme == self._window.settings.scheme)
+            menu.addAction(entry)
+
+    def _use_scheme(self, scheme: str) -> None:
+        self._window.settings.scheme = scheme
+        if isinstance(app := QApplication.instance(), QApplication):
+            theme.apply(app, scheme)
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in self._window.settings.recent():
+            title = caption(f"{path.name}  ({path.parent})")
+            self._recent.addAction(action(self._recent, title, partial(self._window.open, path)))
+        if self._recent.isEmpty():
+            self._recent.addAction("Nothing yet").setEnabled(False)
+
+    def _show_log(self) -> None:
+        log_path().touch()
+        QDesktopServices.openUrl(QUrl.fromLocalFile(log_path()))
+
+    def _about(self) -> None:
+        text = (
+            f"Kitwright {version('kitwright')}, under the MIT licence.\n\n"
+            "It opens no network connection. The examples' order histories and ratings are synthetic."
+        )
+        QMessageBox.about(self._window, "About Kitwright", text)

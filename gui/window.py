@@ -1,0 +1,202 @@
+"""The main window: its three tabs, and which of them a file belongs to."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QTabWidget
+
+from engine.base.files import shipped
+from engine.base.sheet import TABLE_SUFFIXES
+from engine.knowledge.knowledge_base import KnowledgeBase
+from gui import theme
+from gui.configure.tab import ConfigureTab
+from gui.controls import Banner, column, panel
+from gui.menus import Menus
+from gui.settings import Settings
+from gui.tab import Tab, ask_to_open
+
+if TYPE_CHECKING:
+    from gui.editor.tab import EditorTab
+    from gui.study.tab import StudyTab
+
+T = TypeVar("T", bound=Tab)
+
+CONFIGURE, EDITOR, STUDY = range(3)
+_TITLES = ("Configure", "Knowledge base", "Context study")
+_TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
+_PRODUCT_FILES = (
+    "Knowledge bases and configurations (*.toml *.uvl *.xml *.dimacs *.cnf);;"
+    f"Order tables ({_TABLES});;Recommenders (*.onnx);;All files (*)"
+)
+_STUDY_FILES = f"Ratings and studies ({_TABLES} *.study.json);;All files (*)"
+
+
+class Window(QMainWindow):
+    """The second and third tab are built when first shown, so that the window appears at once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.settings = Settings()
+        self.setWindowTitle("Kitwright")
+        self.setWindowIcon(theme.icon("kitwright"))
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        self.tabs = QTabWidget()
+        for title in _TITLES:
+            self.tabs.addTab(panel(column(), ""), title)
+        self._trouble = Banner()
+        self.setCentralWidget(panel(column(self._trouble, self.tabs, spacing=0), ""))
+        self._built: dict[int, Tab] = {}
+        # What the editor has made waits until the Configure tab is looked at.
+        self._edited: KnowledgeBase | None = None
+        self._adopted: Path | None = None
+        self._edited_product: Path | None = None
+        self.configure = self._install(CONFIGURE, ConfigureTab())
+        self.configure.open_wanted.connect(self.ask_for_file)
+        self.configure.mend_wanted.connect(self._mend)
+        self.configure.model_attached.connect(self._remember_model)
+        self.configure.session.replaced.connect(self._product_changed)
+        self._menus = Menus(self)
+        self.tabs.currentChanged.connect(self._tab_changed)
+        self.settings.restore_layout(self)
+        self._tab_changed()
+
+    def start(self, path: Path | None = None, model: Path | None = None) -> None:
+        """Opens the file, or else the product of the last run, or else the example."""
+        last = self.settings.last_product
+        product = last if last and last.is_file() else shipped("knowledge_bases", "switchgear.toml")
+        self.open(path or product, model)
+        QTimer.singleShot(0, self, self._offer_recovery)
+
+    def _offer_recovery(self) -> None:
+        from gui.editor.recovery import has_unsaved_work
+
+        self.configure.desk.offer_recovery()
+        if has_unsaved_work():
+            self.tabs.setCurrentIndex(EDITOR)
+
+    def _install(self, number: int, tab: T) -> T:
+        self._built[number] = tab
+        if (page := self.tabs.widget(number)) and (layout := page.layout()):
+            layout.addWidget(tab)
+        self.settings.restore_layout(tab)
+        return tab
+
+    @cached_property
+    def editor(self) -> "EditorTab":
+        from gui.editor.tab import EditorTab
+
+        editor = self._install(EDITOR, EditorTab())
+        editor.compiled.connect(self._keep_edit)
+        editor.model_adopted.connect(self._adopt_model)
+        return editor
+
+    @cached_property
+    def study(self) -> "StudyTab":
+        from gui.study.tab import StudyTab
+
+        return self._install(STUDY, StudyTab())
+
+    @property
+    def product(self) -> Path | None:
+        state = self.configure.session.state
+        return state.kb.path if state else None
+
+    def _tab_changed(self) -> None:
+        number = self.tabs.currentIndex()
+        self._menus.show_for(
+            self.configure if number == CONFIGURE else self.editor if number == EDITOR else self.study
+        )
+        if number == EDITOR and self.product and self.product != self._edited_product:
+            self._edited_product = self.product
+            self.editor.follow(self.product)
+        if number == CONFIGURE:
+            edited, adopted, self._edited, self._adopted = self._edited, self._adopted, None, None
+            if edited:
+                self.configure.follow(edited, adopted)
+            elif adopted:
+                self.configure.use_model(adopted)
+
+    def _keep_edit(self, kb: KnowledgeBase) -> None:
+        self._edited = kb
+        if self.tabs.currentIndex() == CONFIGURE:
+            self._tab_changed()
+
+    def _adopt_model(self, path: Path) -> None:
+        self._adopted = path
+
+    def _product_changed(self) -> None:
+        if state := self.configure.session.state:
+            self.setWindowTitle(f"{state.kb.title} – Kitwright")
+        if self.product and self.product.is_file():
+            self.settings.last_product = self.product
+            self.settings.add_recent(self.product)
+
+    def _remember_model(self, model: Path) -> None:
+        if self.product:
+            self.settings.remember_model(self.product, model)
+
+    def _mend(self, path: Path) -> None:
+        self._edited_product = self.product
+        self.tabs.setCurrentIndex(EDITOR)
+        self.editor.open(path)
+
+    def say_error(self, text: str) -> None:
+        self._trouble.error(text)
+
+    def ask_for_file(self) -> None:
+        kinds = _STUDY_FILES if self.tabs.currentIndex() == STUDY else _PRODUCT_FILES
+        if path := ask_to_open(self, "Open", kinds):
+            self.open(path)
+
+    def open(self, path: Path, model: Path | None = None) -> None:
+        """A table holds ratings on the study's tab, and orders on the others."""
+        from engine.configuring.saved import is_configuration
+
+        name, showing = path.name.lower(), self.tabs.currentIndex()
+        is_table = name.endswith(TABLE_SUFFIXES)
+        if name.endswith(".json") or (is_table and showing == STUDY):
+            self.tabs.setCurrentIndex(STUDY)
+            self.study.open(path)
+        elif is_table:
+            self._edited_product = self.product
+            self.tabs.setCurrentIndex(EDITOR)
+            self.editor.start_from_orders(path)
+        elif name.endswith(".onnx"):
+            self.tabs.setCurrentIndex(CONFIGURE)
+            self.configure.use_model(path)
+        elif is_configuration(path):
+            self.tabs.setCurrentIndex(CONFIGURE)
+            self.configure.desk.open(path)
+            self.settings.add_recent(path)
+        elif showing == EDITOR:
+            self.editor.open(path)
+        else:
+            self._edited = self._adopted = None
+            self.tabs.setCurrentIndex(CONFIGURE)
+            self.configure.open(path, model or self.settings.model_for(path))
+            if model:
+                self.settings.remember_model(path, model)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths.sort(key=lambda path: path.suffix.lower() == ".onnx")
+        if paths:
+            model = paths[-1] if len(paths) > 1 and paths[-1].suffix.lower() == ".onnx" else None
+            # Later, so that a question about unsaved work does not hold up the file manager.
+            QTimer.singleShot(0, self, lambda: self.open(paths[0], model))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(tab.may_close() for tab in self._built.values()):
+            event.ignore()
+            return
+        self.settings.keep_layout(self)
+        for tab in self._built.values():
+            tab.shut_down()
