@@ -1,0 +1,100 @@
+"""`kitwright check`: the editor's diagnostics, for a terminal or for CI."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.base.progress import Progress
+from engine.base.wording import counted
+from kitwright.terminal import (
+    EncodingOption,
+    JsonOption,
+    KnowledgeBaseArgument,
+    SheetOption,
+    note,
+    print_json,
+    shown_progress,
+)
+
+if TYPE_CHECKING:
+    from engine.knowledge.knowledge_base import KnowledgeBase
+    from engine.reasoning.diagnosing import Diagnosis
+
+app = typer.Typer()
+
+
+@app.command()
+def check(
+    source: KnowledgeBaseArgument,
+    history: Annotated[
+        Path | None, typer.Option(help="Past orders. Those that the rules reject are a finding.")
+    ] = None,
+    reasons: Annotated[
+        int, typer.Option(min=0, help="How many findings of each kind get their reason.")
+    ] = 25,
+    sheet: SheetOption = "",
+    encoding: EncodingOption = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Find contradictions, dead values, redundant rules and failing tests. Exit status 1 on findings."""
+    from engine.formats.files import load_knowledge_base
+    from engine.reasoning.diagnosing import Fault, diagnose
+    from engine.recommending.breaches import find_breaches
+    from engine.recommending.fit import describe_fit
+    from engine.recommending.history import HistorySource, read_history
+
+    kb = load_knowledge_base(source)
+    orders = history and read_history(kb, HistorySource(history, sheet, encoding, with_recorded=False))
+    with shown_progress() as progress:
+        diagnosis, fit = diagnose(kb, progress), None
+        if orders and diagnosis.reasoner:
+            fit = describe_fit(kb, orders, find_breaches(diagnosis.reasoner, orders.orders, progress))
+        lines = [] if as_json else list(_worded(kb, diagnosis, reasons, progress))
+    about_orders = fit.sentences() if fit else []
+    count = len(diagnosis.findings) + bool(fit and fit.breaking)
+    if as_json:
+        print_json(
+            {
+                "satisfiable": diagnosis.reasoner is not None,
+                "dead": diagnosis.dead,
+                "false_optional": diagnosis.subjects(Fault.FALSE_OPTIONAL),
+                "redundant": diagnosis.subjects(Fault.REDUNDANT),
+            }
+        )
+        for line in [
+            *(f.sentence for f in diagnosis.findings if f.fault is Fault.FAILING_TEST),
+            *about_orders,
+        ]:
+            note(line)
+    else:
+        passed = len(kb.cases) - len(diagnosis.subjects(Fault.FAILING_TEST)) if diagnosis.reasoner else 0
+        tests = f" {passed:,} of {counted(len(kb.cases), 'test')} passed." if kb.cases else ""
+        verdict = f"{kb.title}: {counted(count, 'finding') if count else 'no findings'}.{tests}"
+        print(*lines, *about_orders, verdict, sep="\n")
+    raise typer.Exit(1 if count else 0)
+
+
+def _worded(kb: "KnowledgeBase", diagnosis: "Diagnosis", most: int, progress: Progress) -> Iterator[str]:
+    from engine.reasoning.diagnosing import Blame, Fault, lead_in
+
+    def line(name: str) -> str:
+        return f" (line {number})" if (number := kb.constraints[name].line) else ""
+
+    blame, seen = Blame(kb), Counter[Fault]()
+    for done, finding in enumerate(diagnosis.findings):
+        where = line(finding.subject) if finding.fault is Fault.REDUNDANT else ""
+        yield f"{finding.fault}{where}: {finding.sentence}"
+        seen[finding.fault] += 1
+        if seen[finding.fault] <= most:
+            progress.report("Working out the reasons", done, len(diagnosis.findings))
+            found = blame.reasons(finding, diagnosis, progress)
+            if words := lead_in(finding, found):
+                yield f"  {words}"
+            for reason in found:
+                yield f"    {reason.rule}{line(reason.rule)}: {reason.sentence}"
+                yield from (f"      {row}" for row in reason.rows)
+    if max(seen.values(), default=0) > most:
+        yield f"Only the first {most:,} of each kind have their reason; --reasons gives more."
