@@ -1,0 +1,105 @@
+"""Rules of the form "if these hold, then those", for a modeller who picks instead of typing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from engine.base.cells import plain
+from engine.knowledge import expressions as x
+from engine.knowledge.printing import source
+from engine.knowledge.variables import NO, NOT_APPLICABLE, YES, YES_NO, Variable
+
+
+class Verb(StrEnum):
+    IS = "is"
+    IS_NOT = "is not"
+    ONE_OF = "is one of"
+    NONE_OF = "is none of"
+    AT_LEAST = "is at least"
+    AT_MOST = "is at most"
+    ABOVE = "is above"
+    BELOW = "is below"
+
+
+ORDERS: Mapping[Verb, x.Relation] = {
+    Verb.AT_LEAST: ">=",
+    Verb.AT_MOST: "<=",
+    Verb.ABOVE: ">",
+    Verb.BELOW: "<",
+}
+
+
+class Clause(NamedTuple):
+    variable: str
+    verb: Verb
+    values: tuple[str, ...]
+
+    def condition(self, variables: Mapping[str, Variable]) -> x.Condition:
+        if self.verb in ORDERS and self.values[0] != NOT_APPLICABLE:
+            return x.Compare(ORDERS[self.verb], x.Quantity(self.variable), x.Number(Decimal(self.values[0])))
+        if self[1:] == (Verb.IS, (NO,)) and variables[self.variable].values == YES_NO:
+            return x.Not(x.Is(self.variable))
+        test = x.Is(self.variable, self.values)
+        return x.Not(test) if self.verb in (Verb.IS_NOT, Verb.NONE_OF) else test
+
+
+@dataclass(frozen=True)
+class Clauses:
+    items: tuple[Clause, ...] = ()
+    any_of: bool = False
+
+    def condition(self, variables: Mapping[str, Variable]) -> x.Condition:
+        return (x.Or if self.any_of else x.And)(tuple(item.condition(variables) for item in self.items))
+
+
+@dataclass(frozen=True)
+class IfThen:
+    """With nothing `given`, what is `demanded` holds always."""
+
+    given: Clauses = Clauses()
+    demanded: Clauses = Clauses()
+
+    def text(self, variables: Mapping[str, Variable]) -> str:
+        """Empty until something is demanded."""
+        if not self.demanded.items:
+            return ""
+        then = self.demanded.condition(variables)
+        return source(
+            x.Implies(self.given.condition(variables), then) if self.given.items else then, variables
+        )
+
+
+def if_then(condition: x.Condition, variables: Mapping[str, Variable]) -> IfThen | None:
+    """None for a rule that has no such form."""
+    match condition:
+        case x.Implies(left, right):
+            sides = clauses(left, variables), clauses(right, variables)
+        case x.Not(x.And((*others, last))) if others:
+            sides = clauses(x.And(tuple(others)), variables), clauses(x.Not(last), variables)
+        case _:
+            sides = Clauses(), clauses(condition, variables)
+    return IfThen(sides[0], sides[1]) if sides[0] and sides[1] else None
+
+
+def clauses(condition: x.Condition, variables: Mapping[str, Variable]) -> Clauses | None:
+    parts = condition.operands if isinstance(condition, x.And | x.Or) else (condition,)
+    found = tuple(clause for part in parts if (clause := _clause(part, variables)))
+    return Clauses(found, isinstance(condition, x.Or)) if len(found) == len(parts) > 0 else None
+
+
+def _clause(condition: x.Condition, variables: Mapping[str, Variable]) -> Clause | None:
+    match condition:
+        case x.Is(name, values):
+            return Clause(name, Verb.IS if len(values) == 1 else Verb.ONE_OF, values)
+        case x.Not(x.Is(name, values)) if values == (YES,) and variables[name].values == YES_NO:
+            return Clause(name, Verb.IS, (NO,))
+        case x.Not(x.Is(name, values)):
+            return Clause(name, Verb.IS_NOT if len(values) == 1 else Verb.NONE_OF, values)
+        case x.Not(x.Not(inner)):
+            return _clause(inner, variables)
+        case x.Compare(relation, x.Quantity(name, ""), x.Number(number)) if variables[name].is_numeric:
+            verb = next((verb for verb, sign in ORDERS.items() if sign == relation), None)
+            return Clause(name, verb, (plain(number),)) if verb else None
+    return None

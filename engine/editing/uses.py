@@ -1,0 +1,113 @@
+"""Where a group, a variable or a value is used."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from engine.base.errors import InputError
+from engine.editing.draft import Draft, Item
+from engine.editing.patching import Unreadable
+from engine.editing.values import value_id
+from engine.formats.table_text import CellReader, split_row
+from engine.knowledge.parsing import parse_condition
+from engine.knowledge.resolving import Reference, Scope
+from engine.knowledge.tokens import RuleError, tokens
+
+CONDITION_KEYS = ("expression", "applies_if")
+ROW_KEYS = ("allowed", "forbidden")
+_NAMING: dict[str, dict[str, tuple[str, ...]]] = {
+    "groups": {"variables": ("group",), "groups": ("parent",)},
+    "variables": {
+        "variables": ("applies_if",),
+        "groups": ("owner",),
+        "rules": ("expression",),
+        "tables": ("columns",),
+        "tests": ("choices", "forces"),
+    },
+}
+
+
+class Use(NamedTuple):
+    item: Item
+    key: str
+    written: Any
+
+
+def uses(draft: Draft, subject: Item, value: str | None = None) -> list[Use]:
+    """Of a group or variable or, given one, of that value of the variable."""
+    scope = Scope(draft.variables)
+    found = [use for use in candidates(draft, *subject) if _names(use, subject.id, value, scope)]
+    if value is None:
+        return found
+    reader, lists = CellReader(scope.variables[subject.id]), []
+    for use in found:
+        if use.key == "columns":
+            key, rows = rows_of(draft, use.item)
+            if any(
+                value in cell for cell in column_cells(rows, use.written.index(subject.id), reader).values()
+            ):
+                lists.append(Use(use.item, key, rows))
+    return [use for use in found if use.key != "columns"] + lists
+
+
+def rows_of(draft: Draft, table: Item) -> tuple[str, str]:
+    """Whether the rows are `allowed` or `forbidden`, and their text."""
+    given = ((key, draft.field(table, key)) for key in ROW_KEYS)
+    return next(((key, rows) for key, rows in given if isinstance(rows, str)), (ROW_KEYS[0], ""))
+
+
+def candidates(draft: Draft, kind: str, *names: str) -> Iterator[Use]:
+    """Keys that may hold one of the names. A search of the text spares reading all the other sections."""
+    words = [max(re.findall(r"\w+", name), key=len, default="") for name in names]
+    whole = re.compile("|".join(rf"{word}(?!\w)" for word in words))
+    naming = _NAMING.get(kind, {})
+    for item, numbers in draft.places.items():
+        if keys := naming.get(item.kind):
+            text = "".join([draft.blocks[number].text for number in numbers])
+            if (item.kind != "variables" or keys[0] in text) and ("\\" in text or whole.search(text)):
+                with suppress(Unreadable):
+                    fields = draft.fields(item)
+                    yield from (Use(item, key, fields[key]) for key in keys if key in fields)
+
+
+def references(text: str, scope: Scope) -> list[Reference]:
+    """In reading order. In a rule with an error, a name after a variable counts as its value if it is one."""
+    found: list[Reference] = []
+    try:
+        parse_condition(text, scope, found)
+    except RuleError:
+        found, subject = [], None
+        for before, token in zip([None, *(words := tokens(text))], words, strict=False):
+            with suppress(RuleError):
+                if token.kind in ("sign", "stray", "end"):
+                    continue
+                compared = before is not None and before.key in ("=", "!=", "{", ",")
+                if subject and compared and token.name in subject.values:
+                    found.append(Reference(token.start, token.end, subject.id, token.name))
+                elif token.name in scope.variables:
+                    subject = scope.variables[token.name]
+                    found.append(Reference(token.start, token.end, subject.id))
+    return sorted(set(found), key=lambda reference: reference.start)
+
+
+def _names(use: Use, name: str, value: str | None, scope: Scope) -> bool:
+    written = use.written
+    if use.key in CONDITION_KEYS:
+        found = references(written, scope) if isinstance(written, str) else []
+        return any(reference[2:] == (name, value) for reference in found)
+    if isinstance(written, dict):
+        return name in written and value in (None, value_id(written[name]))
+    if isinstance(written, list):
+        return name in written
+    return value is None and written == name
+
+
+def column_cells(rows: str, column: int, reader: CellReader) -> dict[str, tuple[str, ...]]:
+    """What each distinct text of a table's column lists, but for wildcards and faulty cells."""
+    found = {}
+    for text in {row[column] for row in map(split_row, rows.split("\n")) if len(row) > column}:
+        with suppress(InputError):
+            if cell := reader.cell(text):
+                found[text] = cell
+    return found

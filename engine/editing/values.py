@@ -1,0 +1,181 @@
+"""A variable's list of values as rows of cells, and what typing or pasting makes of them."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from engine.base import cells
+from engine.base.errors import InputError
+from engine.formats.integrity import checked_number
+from engine.formats.toml_fields import is_number
+from engine.knowledge.variables import NO, ON_REQUEST, YES
+
+Value = dict[str, Any]  # as in the file, always with its "id"
+Rows = Sequence[Sequence[str]]
+
+COLUMNS = ("id", "label", "price", "part")
+"""Any other column is a named number, written `#weight`."""
+
+_HEADERS = {
+    **dict.fromkeys(("id", "value", "values", "code", "option", "wert"), "id"),
+    **dict.fromkeys(("label", "name", "description", "bezeichnung"), "label"),
+    **dict.fromkeys(("price", "list price", "surcharge", "preis"), "price"),
+    **dict.fromkeys(("part", "part number", "part no", "part no.", "article", "sku"), "part"),
+}
+
+
+def value_id(written: object) -> str:
+    """As the knowledge base spells it."""
+    written = written.get("id", "") if isinstance(written, dict) else written
+    if isinstance(written, bool):
+        return YES if written else NO
+    return cells.plain(Decimal(written)) if isinstance(written, int | Decimal) else str(written)
+
+
+def unfolded(written: object) -> list[Value]:
+    items = written if isinstance(written, list) else []
+    return [dict(item) if isinstance(item, dict) else {"id": item} for item in items]
+
+
+def folded(values: Sequence[Value]) -> list[object]:
+    """A value with nothing but its id is written as that."""
+    return [value["id"] if list(value) == ["id"] else value for value in values]
+
+
+def are_numbers(values: Sequence[Value]) -> bool:
+    return bool(values) and all(is_number(value.get("id")) for value in values)
+
+
+def columns_of(values: Sequence[Value]) -> list[str]:
+    named = (value["numbers"] for value in values if isinstance(value.get("numbers"), dict))
+    return [*COLUMNS, *dict.fromkeys(f"#{name}" for numbers in named for name in numbers)]
+
+
+def shown(written: object) -> str:
+    if written is None:
+        return ""
+    return f"{written:f}" if isinstance(written, Decimal) else str(written)
+
+
+def cell_of(value: Value, column: str) -> str:
+    if column.startswith("#"):
+        numbers = value.get("numbers")
+        return shown(numbers.get(column[1:]) if isinstance(numbers, dict) else None)
+    return shown(value.get(column))
+
+
+def read_column(column: str, texts: Sequence[str], numeric: bool = False) -> list[Any]:
+    """None for an empty cell. The other cells of the column settle what `1,234` is.
+
+    An id stays text, `007` and `1,7` too, unless the variable is `numeric`.
+    """
+    texts = [text.strip() for text in texts]
+    if column in ("label", "part") or (column == "id" and not numeric):
+        return [text or None for text in texts]
+    known: dict[str, object] = {text: checked_number(n) for text, n in cells.numbers(texts).items()}
+    for text in texts:
+        if column == "price" and cells.fold(text) == ON_REQUEST:
+            known[text] = ON_REQUEST
+        elif text and text not in known:
+            mend = f'Write it as 12.50, or as "{ON_REQUEST}".' if column == "price" else ""
+            raise InputError(f'"{text}" is not a number', mend=mend)
+    return [known.get(text) for text in texts]
+
+
+def read_cell(column: str, text: str, numeric: bool = False) -> Any:
+    """In one typed cell a point is a decimal point, as it is in the file."""
+    number = None if "," in text else cells.readings(text).get(".")
+    if number is not None and column not in ("label", "part") and (column != "id" or numeric):
+        return checked_number(number)
+    return read_column(column, [text], numeric)[0]
+
+
+def with_cell(value: Mapping[str, Any], column: str, content: object) -> Value:
+    if column.startswith("#"):
+        numbers = value.get("numbers")
+        content = with_cell(numbers if isinstance(numbers, dict) else {}, f"{column[1:]}", content) or None
+        column = "numbers"
+    return {key: kept for key, kept in {**value, column: content}.items() if kept is not None}
+
+
+def pasted(
+    values: Sequence[Value], rows: Rows, columns: Sequence[str], at: tuple[int, int], numeric: bool
+) -> list[Value]:
+    """Rows that bring their ids update those values and add the others. Other rows fill cells from `at`."""
+    row, column = at
+    targets = _header(rows[0]) if len(rows) > 1 else None
+    if targets:
+        rows = rows[1:]
+    else:
+        targets = list(columns[column : column + len(rows[0])])
+        if targets == ["id", "label"] and all(_is_price(text) for _, text in rows):
+            targets = ["id", "price"]
+        if len(targets) < len(rows[0]):
+            mend = "Copy the header row too, so that each column has a name."
+            raise InputError("the pasted cells have more columns than fit here", mend=mend)
+    read = {
+        name: read_column(name, texts, numeric) for name, *texts in zip(targets, *rows, strict=True) if name
+    }
+    result = list(values)
+    if "id" not in read:
+        if row + len(rows) > len(result):
+            raise InputError(
+                "the pasted cells have more rows than there are values", mend="Copy the values too."
+            )
+        places: Sequence[int | None] = range(row, row + len(rows))
+    else:
+        places = _places(result, read.pop("id"))
+    for name, contents in read.items():
+        for place, content in zip(places, contents, strict=True):
+            if place is not None:
+                result[place] = with_cell(result[place], name, content)
+    return result
+
+
+def _places(values: list[Value], ids: list[Any]) -> list[int | None]:
+    """Appends the values that are new. A known one may be named by its label."""
+    known = {str(value["label"]): place for place, value in enumerate(values) if "label" in value}
+    known |= {value_id(value): place for place, value in enumerate(values)}
+    for written in ids:
+        if written is not None and known.setdefault(value_id(written), len(values)) == len(values):
+            values.append({"id": written})
+    return [None if written is None else known[value_id(written)] for written in ids]
+
+
+def _is_price(text: str) -> bool:
+    return not text or bool(cells.readings(text)) or cells.fold(text) == ON_REQUEST
+
+
+def header_role(text: str) -> str:
+    """What a column with this header holds, if it is a usual one; a currency in brackets is no matter."""
+    return _HEADERS.get(cells.fold(text.partition("(")[0].partition("[")[0]), "")
+
+
+def _header(row: Sequence[str]) -> list[str] | None:
+    roles = [header_role(text) for text in row]
+    if not any(roles) or any(cells.readings(text) for text in row):
+        return None
+    if "id" not in roles and len(row) > 1 and roles[0] in ("", "label"):
+        roles[0] = "id"
+    names = [role or (text and f"#{text}") for role, text in zip(roles, row, strict=True)]
+    if len(set(filter(None, names))) < len(list(filter(None, names))):
+        raise InputError("two of the pasted columns mean the same", mend="Copy only one of them.")
+    return names
+
+
+def as_kind(values: Sequence[Value], numeric: bool) -> list[Value]:
+    """The same values as numbers or as names. One whose spelling changes keeps the old as a former name."""
+    old = [value_id(value) for value in values]
+    result = []
+    for value, was, now in zip(values, old, read_column("id", old, numeric), strict=True):
+        result.append(renamed(value, now) if value_id(now) != was else {**value, "id": now})
+    return result
+
+
+def renamed(value: Value, written: object) -> Value:
+    former = with_former(value.get("former"), value_id(value), value_id(written))
+    return {**value, "id": written, "former": former}
+
+
+def with_former(former: object, old: str, new: str) -> list[object]:
+    return [*(name for name in (former if isinstance(former, list) else ()) if name not in (old, new)), old]

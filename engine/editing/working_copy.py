@@ -1,0 +1,178 @@
+"""A draft with its file and its undo history."""
+
+import os
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.base import limits
+from engine.base.errors import InputError, KitwrightError
+from engine.base.files import is_shipped, read_bytes, read_text, write_atomically
+from engine.base.sheet import Sheet
+from engine.editing.draft import BYTE_ORDER_MARK, EMPTY, PRODUCT, Block, Draft, Item
+from engine.editing.edits import Edit, Set
+from engine.formats.files import knowledge_base_path, load_knowledge_base, relocated
+from engine.formats.starter import starter_knowledge_base
+from engine.formats.toml_writing import toml_text
+from engine.knowledge.knowledge_base import KnowledgeBase, Product
+
+_MOST_STEPS = 1000
+
+
+class ChangedOnDisk(KitwrightError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path.name} was changed by another program since it was opened here.")
+
+
+@dataclass(frozen=True)
+class Home:
+    """Where a draft came from; its relative paths begin there."""
+
+    path: Path | None = None
+    digest: str = ""  # of the file as last read or written; empty where the draft is saved only as a copy
+
+    @property
+    def can_be_saved(self) -> bool:
+        return bool(self.digest)
+
+    def changed_on_disk(self) -> bool:
+        """A file that is gone has nothing to lose."""
+        return bool(
+            self.path and self.digest and self.path.exists() and _digest(read_bytes(self.path)) != self.digest
+        )
+
+
+class Step(NamedTuple):
+    blocks: tuple[Block, ...]
+    what: str
+    item: Item | None
+
+
+class WorkingCopy:
+    """`saved` is the draft as its file has it, or None if no file has."""
+
+    def __init__(self, draft: Draft, home: Home, saved: Draft | None) -> None:
+        self.draft, self.home, self.saved = draft, home, saved
+        self.undone: list[Step] = []
+        self.done: list[Step] = []
+        self._run: Hashable = None
+
+    @property
+    def is_modified(self) -> bool:
+        return self.saved is None or self.draft.blocks != self.saved.blocks
+
+    def apply(self, edit: Edit, what: str, item: Item | None = None, run: Hashable = None) -> bool:
+        """Whether anything changed. Edits of the same `run`, as the keystrokes in a field, are one step."""
+        draft = edit.applied(self.draft)
+        if draft.blocks == self.draft.blocks:
+            return False
+        if run is None or run != self._run:
+            self.done = [*self.done[1 - _MOST_STEPS :], Step(self.draft.blocks, what, item)]
+        self.draft, self.undone, self._run = draft, [], run
+        return True
+
+    def end_run(self) -> None:
+        self._run = None
+
+    def undo(self) -> Step:
+        return self._step(self.done, self.undone)
+
+    def redo(self) -> Step:
+        return self._step(self.undone, self.done)
+
+    def _step(self, source: list[Step], target: list[Step]) -> Step:
+        step = source.pop()
+        target.append(step._replace(blocks=self.draft.blocks))
+        self.draft, self._run = replace(self.draft, blocks=step.blocks), None
+        return step
+
+    def was_saved(self, draft: Draft, home: Home) -> None:
+        """In another folder every version, those of the undo history too, gets paths that lead from there."""
+        if home.path and _folder(home.path) != _folder(self.home.path):
+            move = _Relocation(self.home.path, home.path)
+            self.draft = move.applied(self.draft)
+            self.done, self.undone = move.steps(self.draft, self.done), move.steps(self.draft, self.undone)
+        self.saved, self.home, self._run = draft, home, None
+
+
+def empty() -> WorkingCopy:
+    return WorkingCopy(draft := Draft.of(EMPTY), Home(), draft)
+
+
+def opened(path: Path) -> WorkingCopy:
+    """A TOML file opens whatever faults it has. Any other format, and an example, is edited as a copy."""
+    path = knowledge_base_path(path).absolute()
+    if path.suffix.lower() != ".toml":
+        return WorkingCopy(draft := Draft.of(toml_text(load_knowledge_base(path))), Home(path), draft)
+    data = read_bytes(path)  # first, so that a change between the two readings counts as one on disk
+    text = BYTE_ORDER_MARK * data.startswith(BYTE_ORDER_MARK.encode()) + read_text(path)
+    draft = Draft.of(text if text.strip(f"{BYTE_ORDER_MARK} \t\r\n") else EMPTY)
+    return WorkingCopy(draft, Home(path, "" if is_shipped(path) else _digest(data)), draft)
+
+
+def from_orders(sheet: Sheet, columns: Iterable[str]) -> WorkingCopy:
+    kb = starter_knowledge_base(sheet, columns)
+    product = replace(kb.product, history=path_from(Home(), sheet.path) if sheet.path else "")
+    return WorkingCopy(Draft.of(toml_text(replace(kb, product=product))), Home(), None)
+
+
+def write(draft: Draft, home: Home, path: Path, overwrite: bool = False) -> tuple[Draft, Home]:
+    """Atomically; returns what the file then holds. Raises `ChangedOnDisk` unless told to `overwrite`."""
+    path = path.absolute()
+    if path.suffix.lower() != ".toml":
+        raise InputError("a knowledge base is saved as TOML", file=path, mend="End its name in .toml.")
+    if is_shipped(path):
+        raise InputError("the examples cannot be changed", file=path, mend="Save it in a folder of your own.")
+    if not overwrite and home.path and path.resolve() == home.path.resolve() and home.changed_on_disk():
+        raise ChangedOnDisk(path)
+    if _folder(path) != _folder(home.path):
+        draft = _Relocation(home.path, path).applied(draft)
+    data = draft.text.encode(errors="replace")
+    limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, "bytes")
+    write_atomically(path, data)
+    return draft, Home(path, _digest(data))
+
+
+def path_from(home: Home, target: Path) -> str:
+    """How a draft names another file: relative to its own, once it has one."""
+    with suppress(ValueError):  # on another Windows drive
+        if home.path:
+            return Path(os.path.relpath(target.resolve(), home.path.parent.resolve())).as_posix()
+    return target.resolve().as_posix()
+
+
+@dataclass(frozen=True)
+class _Relocation:
+    source: Path | None
+    target: Path
+
+    def applied(self, draft: Draft) -> Draft:
+        paths = {
+            key: text for key in ("history", "model") if isinstance(text := draft.field(PRODUCT, key), str)
+        }
+        if self.source is None:  # it could only name files by their full paths
+            moved = {key: path_from(Home(self.target), Path(text)) for key, text in paths.items() if text}
+        else:
+            product = Product(history=paths.get("history", ""), model=paths.get("model", ""))
+            product = relocated(KnowledgeBase({}, product=product, path=self.source), self.target).product
+            moved = {key: getattr(product, key) for key in paths}
+        return Set({PRODUCT: moved}).applied(draft) if moved else draft
+
+    def steps(self, like: Draft, steps: list[Step]) -> list[Step]:
+        def moved(block: Block) -> Block:
+            if block.item.kind not in ("", "product"):
+                return block
+            return self.applied(replace(like, blocks=(block,))).blocks[0]
+
+        return [step._replace(blocks=tuple(map(moved, step.blocks))) for step in steps]
+
+
+def _folder(path: Path | None) -> Path | None:
+    return path and path.parent.resolve()
+
+
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()
