@@ -1,0 +1,75 @@
+"""Writes a quote in the format that the file's extension names."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from engine.base.errors import InputError
+from engine.base.files import write_atomically
+from engine.base.progress import UNWATCHED, Progress
+from engine.base.spreadsheets import Cell, csv_text
+from engine.configuring.quoting import content
+from engine.configuring.quoting.quote import Quote
+from engine.configuring.saved import refuse_overwriting
+
+SUFFIXES = (".pdf", ".xlsx", ".csv")
+
+
+def check_target(path: Path, inputs: Iterable[Path | None] = ()) -> None:
+    refuse_overwriting(path, inputs)
+    if path.suffix.lower() not in SUFFIXES:
+        mend = "End the name in .pdf, .xlsx or .csv."
+        raise InputError("Kitwright does not write quotes of this kind", file=path, mend=mend)
+
+
+def export_quote(
+    quote: Quote, path: Path, inputs: Iterable[Path | None] = (), progress: Progress = UNWATCHED
+) -> None:
+    """`inputs` are the files that must not be overwritten."""
+    check_target(path, inputs)
+    try:
+        document = _document(quote, path.suffix.lower(), progress)
+    except InputError as error:
+        raise error.at(file=path) from None
+    write_atomically(path, document)
+
+
+def _document(quote: Quote, suffix: str, progress: Progress) -> bytes | str:
+    if suffix == ".pdf":
+        from engine.configuring.quoting.pdf import quote_pdf
+
+        return quote_pdf(quote, progress)
+    if suffix == ".xlsx":
+        from engine.configuring.quoting.workbook import quote_workbook
+
+        return quote_workbook(quote)
+    header = ("Record", "Section", "Item", "Value", "Part number", "Quantity", "Price", "Currency")
+    return csv_text([header, *((*row, *[None] * (len(header) - len(row))) for row in _records(quote))])
+
+
+def _records(quote: Quote) -> Iterator[tuple[Cell, ...]]:
+    """One rectangular table, whose first column lets another program pick what it needs."""
+    company, terms, currency = quote.company, quote.terms, quote.currency
+    about = [
+        ("Document", content.heading(quote)),
+        ("Company", company.name),
+        ("Company address", company.address),
+        ("Product", quote.product),
+        ("Customer", terms.customer),
+        ("Address", terms.address),
+        *((name, str(fact)) for name, fact in content.facts(quote)),
+        ("Quantity", str(terms.quantity)),
+        ("Notes", terms.notes),
+        ("Terms", company.small_print),
+        ("Notice", content.draft_notice(quote) if quote.is_draft else ""),
+        ("Notice", content.request_notice(quote)),
+    ]
+    yield from (("quote", "", name, text) for name, text in about if text)
+    for section, rows in content.sections(quote):
+        for row in rows:
+            money = () if row.price is None else (row.price, currency)
+            yield "option", section, row.option, row.choice, row.part, None, *money
+    yield from (("total", "", name, "", "", None, amount, currency) for name, amount in content.sums(quote))
+    for section, options in content.open_options(quote):
+        yield from (("open", section, option) for option in options)
+    for line in quote.parts:
+        yield "part", line.section, line.option, line.choice, line.part, content.part_quantity(line, quote)

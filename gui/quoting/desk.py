@@ -1,0 +1,265 @@
+"""The running total, and the way to everything about the offer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QSizePolicy
+
+from engine.base.cells import plain
+from engine.base.sheet import TABLE_SUFFIXES
+from engine.base.wording import counted, listed
+from engine.configuring.offer import Offer, Terms
+from engine.configuring.pricing import money, totals, unit_price
+from engine.configuring.quoting.quote import Quote, fingerprint
+from engine.configuring.saved import Snapshot
+from gui.configure.session import Session
+from gui.controls import Button, action, caption, column, label, row, tip
+from gui.quoting.comparison import ComparisonDialog
+from gui.quoting.details import CompanyDialog, TermsDialog
+from gui.quoting.dialogs import asked
+from gui.quoting.filing import Filing
+from gui.quoting.starting import PastOrdersDialog, RequirementsDialog
+from gui.tab import ask_to_open
+
+if TYPE_CHECKING:
+    from engine.configuring.configurator import Configurator
+    from engine.configuring.quoting.past_orders import PastOrder
+    from engine.configuring.quoting.requirements import Imported
+
+_TABLES = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"
+
+
+class QuoteDesk(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._session, self.filing = session, Filing(session, self)
+        self._originals: list[tuple[str, Quote]] = []  # of duplicates, for comparing
+        self._orders = 0
+        self._texts: dict[QLabel, str] = {}
+        self.total, self.remark, self.status = label(role="figure"), label(role="muted"), label(role="muted")
+        self.total.setAccessibleDescription("Total")
+        for line in (self.total, self.remark, self.status):
+            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.details = Button(
+            "Details…", self._edit_terms, hint="Customer, quantity, discount and tax (Ctrl+I)"
+        )
+        self.export = Button("Export…", self.filing.export, hint="The quote as PDF, XLSX or CSV (Ctrl+E)")
+        self.record = Button("", self._record, icon="flag", hint="Record as order")
+        self.more = QPushButton("More")
+        self.more.setProperty("menu", True)
+        self._make_actions()
+        layout = column(self.total, self.remark, self.status, spacing=0)
+        layout.addSpacing(7)
+        layout.addLayout(row(self.details, self.export, self.record, self.more, spacing=5))
+        layout.setContentsMargins(11, 6, 11, 10)
+        self.setLayout(layout)
+        self.filing.changed.connect(self._follow)
+        session.replaced.connect(self._count_orders)
+        self._follow()
+
+    def _make_actions(self) -> None:
+        keys, filing = QKeySequence.StandardKey, self.filing
+        self.earlier = QMenu("Export an ear&lier quote", self)
+        self.earlier.aboutToShow.connect(self._list_quotes)
+        self._recording = action(self, "Recor&d as order", self._record)
+        company = action(self, "&Your company…", lambda: CompanyDialog(self).open())
+        groups = [
+            [
+                action(self, "&New offer", self._new, keys.New),
+                action(self, "Start from a &past order…", self._find_orders),
+                action(self, "&Import requirements…", self._import),
+            ],
+            [
+                action(self, "&Save offer", filing.save, keys.Save),
+                action(self, "Save offer &as…", partial(filing.save, ask=True), "Ctrl+Shift+S"),
+                action(self, "D&uplicate offer", self._duplicate),
+                action(self, "&Compare offers…", self._compare),
+            ],
+            [
+                action(self, "Offer de&tails…", self._edit_terms, "Ctrl+I"),
+                action(self, "&Export quote…", filing.export, "Ctrl+E"),
+                self.earlier.menuAction(),
+                self._recording,
+            ],
+            [company],
+        ]
+        self._needing_a_product = [entry for group in groups[:-1] for entry in group]
+        menu = QMenu(self)
+        for group in groups:
+            menu.addSeparator()
+            menu.addActions(group)
+        self.more.setMenu(menu)
+        self.file_actions = menu.actions()
+
+    def open(self, path: Path) -> None:
+        if self.may_discard():
+            self.filing.open(path)
+
+    def may_discard(self) -> bool:
+        return self.filing.may_discard()
+
+    def offer_recovery(self) -> None:
+        self.filing.offer_recovery()
+
+    def _follow(self) -> None:
+        now, state = self.filing.now, self._session.state
+        for each in self._needing_a_product:
+            each.setEnabled(now is not None)
+        if now is None or state is None:
+            return
+        self._recording.setEnabled(state.is_complete)
+        self.record.setEnabled(state.is_complete)
+        self.earlier.menuAction().setEnabled(bool(now.offer.quotes))
+        since = f"{counted(self._orders, 'order')} since the last training"
+        self.record.setToolTip(
+            tip(f"Record as order{'' if state.is_complete else ', once it is complete'}. {since}.")
+        )
+        name = self.filing.path.stem if self.filing.path else now.offer.customer or "New offer"
+        status = [name, "unsaved" * self.filing.is_unsaved, "ordered" * bool(now.offer.ordered)]
+        self._texts = {self.status: " · ".join(filter(None, [*status, since * bool(self._orders)]))}
+        self._texts[self.total], self._texts[self.remark], unknown = _price_lines(now, state.is_complete)
+        for line, text in self._texts.items():
+            line.setToolTip(tip(text if line is self.status else "\n".join(filter(None, (text, unknown)))))
+        self._elide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._elide()
+
+    def _elide(self) -> None:
+        for line, text in self._texts.items():
+            mode = Qt.TextElideMode.ElideNone if line is self.total else Qt.TextElideMode.ElideMiddle
+            line.setText(line.fontMetrics().elidedText(text, mode, self.width() - 24))
+
+    def _with_quote(self, use: Callable[[Quote], object]) -> None:
+        self._session.ask(lambda configurator: Snapshot.of(configurator).quote(), use)
+
+    def _edit_terms(self) -> None:
+        def keep(terms: Terms) -> None:
+            self.filing.amend(lambda offer: replace(offer, **vars(terms)))
+
+        self._with_quote(lambda quote: TermsDialog(self, quote, keep).open())
+
+    def _quotes(self) -> list[tuple[str, Quote]]:
+        quotes = now.offer.quotes if (now := self.filing.now) else ()
+        return [(f"Revision {n}: {quote.summary}", quote) for n, quote in enumerate(quotes, 1)][::-1]
+
+    def _list_quotes(self) -> None:
+        self.earlier.clear()
+        for title, quote in self._quotes():
+            self.earlier.addAction(
+                action(self.earlier, caption(title), partial(self.filing.export_again, quote))
+            )
+
+    def _new(self) -> None:
+        def clear(configurator: "Configurator") -> None:
+            configurator.reset()
+            configurator.log.forget()
+
+        if self.may_discard():
+            self._session.change(clear, lambda _: self.filing.amend(lambda _: Offer()))
+
+    def _duplicate(self) -> None:
+        def done(original: Quote) -> None:
+            self._originals.insert(
+                0, (self.filing.path.stem if self.filing.path else "The original", original)
+            )
+            self.filing.amend(Offer.duplicate)
+            self._session.told.emit("This is now a copy. Change it, then see More ▸ Compare offers.", "info")
+
+        if self.may_discard():
+            self._with_quote(done)
+
+    def _compare(self) -> None:
+        others = [*self._originals, *self._quotes()]
+        self._with_quote(lambda quote: ComparisonDialog(self, quote, others, self.filing.folder).open())
+
+    def _find_orders(self) -> None:
+        def find(configurator: "Configurator") -> "list[PastOrder]":
+            from engine.configuring.quoting.past_orders import similar_orders
+
+            return similar_orders(configurator)
+
+        def show(orders: "list[PastOrder]") -> None:
+            if orders and (state := self._session.state):
+                PastOrdersDialog(self, state.kb, state.choices, orders, start).open()
+            else:
+                self._session.told.emit("Today’s rules allow none of the similar past orders.", "warning")
+
+        def start(order: "PastOrder") -> None:
+            self._session.change(order.take)
+
+        self._session.ask(find, show)
+
+    def _import(self) -> None:
+        def work(path: Path, configurator: "Configurator") -> "Imported":
+            from engine.configuring.quoting.requirements import import_requirements
+
+            return import_requirements(configurator, path)
+
+        def show(path: Path, imported: "Imported") -> None:
+            if imported.refused:
+                RequirementsDialog(self, path.name, imported).open()
+            else:
+                self._session.told.emit(" ".join([imported.summary, *imported.notes]), "good")
+
+        if path := ask_to_open(self, "Import requirements", _TABLES, self.filing.folder):
+            self._session.change(partial(work, path), partial(show, path))
+
+    def _record(self) -> None:
+        def work(now: Snapshot, configurator: "Configurator") -> bool:
+            from engine.recommending.recorded import record_order
+
+            return record_order(now.kb, now.settled, f"{now.offer.key} {fingerprint(now.settled)}")
+
+        def done(is_new: bool) -> None:
+            self.filing.note(lambda offer: replace(offer, ordered=offer.ordered or date.today()))
+            self._count_orders("Recorded as an order." if is_new else "This order is already recorded.")
+
+        if (now := self.filing.now) is None:
+            return
+        if now.offer.ordered:
+            question = f"This offer was recorded as an order on {now.offer.ordered}."
+            detail = "If its choices have changed since, it can be recorded as a further order."
+            if not asked(self, question, detail, "Record if changed"):
+                return
+        self._session.ask(partial(work, now), done)
+
+    def _count_orders(self, news: str = "") -> None:
+        def count(configurator: "Configurator") -> int:
+            from engine.recommending.recorded import orders_since_training
+
+            return orders_since_training(configurator.kb, configurator.model)
+
+        def show(orders: int) -> None:
+            self._orders = orders
+            self._follow()
+            if news:
+                self._session.told.emit(f"{news} {counted(orders, 'order')} since the last training.", "good")
+
+        self._session.ask(count, show)
+
+
+def _price_lines(now: Snapshot, is_complete: bool) -> tuple[str, str, str]:
+    """The total, what it stands for, and which prices it lacks."""
+    kb, terms = now.kb, now.offer
+    if not kb.is_priced:
+        return "No prices", "Its quote lists the options and parts.", ""
+    sums = totals(unit_price(kb, now.settled), terms, kb.product.currency)
+    unknown = [kb.variables[name].title for name in sums.unit.on_request]
+    remarks = (
+        "Total" if is_complete else "So far",
+        f"for {terms.quantity:,}" * (terms.quantity > 1),
+        f"less {plain(terms.discount)} %" * bool(terms.discount),
+        "with tax" * bool(terms.tax),
+        f"+ {len(unknown):,} on request" * bool(unknown),
+    )
+    total = "On request" if sums.is_unknown else money(sums.total, kb.product.currency)
+    return total, " ".join(filter(None, remarks)), f"On request: {listed(unknown, 12)}" * bool(unknown)

@@ -1,0 +1,172 @@
+"""The forms for an offer's terms and for the company that sends it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QWidget,
+)
+
+from engine.base import limits
+from engine.base.cells import plain
+from engine.base.errors import InputError
+from engine.configuring.offer import Terms
+from engine.configuring.pricing import price_text
+from engine.configuring.quoting import content
+from engine.configuring.quoting.company import (
+    PAPERS,
+    Company,
+    read_logo,
+    remember_company,
+    remembered_company,
+)
+from engine.configuring.quoting.quote import Quote
+from gui.controls import STRETCH, Banner, Button, column, label, panel, row
+from gui.quoting.dialogs import Dialog
+from gui.tab import ask_to_open
+from gui.tasks import TaskRunner, message_for
+
+
+def _lines(text: str, height: int, hint: str = "") -> QPlainTextEdit:
+    box = QPlainTextEdit(text, tabChangesFocus=True, placeholderText=hint)
+    box.setFixedHeight(height)
+    return box
+
+
+def _form(rows: dict[str, QWidget]) -> QFormLayout:
+    form = QFormLayout(verticalSpacing=8, horizontalSpacing=12)
+    for title, widget in rows.items():
+        form.addRow(title, widget)
+    return form
+
+
+def _percentage(rate: Decimal) -> QDoubleSpinBox:
+    box = QDoubleSpinBox(suffix=" %", maximum=100, decimals=max(3, len(plain(rate).partition(".")[2])))
+    box.setValue(float(rate))
+    return box
+
+
+class TermsDialog(Dialog):
+    def __init__(self, parent: QWidget, quote: Quote, keep: Callable[[Terms], object]) -> None:
+        super().__init__(parent, "Offer details", 720)
+        self._quote, terms = quote, quote.terms
+        self.customer, self.reference = QLineEdit(terms.customer), QLineEdit(terms.reference)
+        self.address, self.notes = _lines(terms.address, 72), _lines(terms.notes, 124, "Printed on the quote")
+        self.quantity = QSpinBox(minimum=1, maximum=limits.QUANTITY, value=terms.quantity)
+        self.validity = QSpinBox(suffix=" days", maximum=limits.VALIDITY_DAYS)
+        self.validity.setSpecialValueText("not stated")
+        self.validity.setValue(terms.valid_days)
+        self.discount, self.tax = _percentage(terms.discount), _percentage(terms.tax)
+        self._names, self.amounts = label(role="muted"), label(role="heading")
+        self.amounts.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+        self._names.setAlignment(Qt.AlignmentFlag.AlignTop)
+        notice = label(content.request_notice(quote), "warning", wrap=True)
+        sums = panel(column(row(self._names, self.amounts), STRETCH, notice, margin=12, spacing=2))
+        sums.setMinimumSize(290, 150)
+        words = {"&Customer": self.customer, "&Address": self.address, "&Reference": self.reference}
+        figures = {"&Quantity": self.quantity, "&Discount": self.discount, "&Tax": self.tax}
+        left = column(_form({**words, "&Notes": self.notes}), STRETCH)
+        body = row(left, column(_form({**figures, "&Valid for": self.validity}), sums), spacing=22)
+        body.setStretch(0, 1)
+        self.ok = Button("OK", self.accept, role="primary")
+        company = Button("Your company…", lambda: CompanyDialog(self).open())
+        buttons = row(company, STRETCH, Button("Cancel", self.reject), self.ok)
+        self.arrange("Offer details", body, STRETCH, buttons, default=self.ok)
+        for box in (self.quantity, self.discount, self.tax):
+            box.valueChanged.connect(self._add_up)
+        self.accepted.connect(lambda: keep(self._terms()))
+        self._add_up()
+
+    def _terms(self) -> Terms:
+        discount, tax = (Decimal(plain(Decimal(repr(box.value())))) for box in (self.discount, self.tax))
+        return Terms(
+            self.customer.text().strip(),
+            self.address.toPlainText().strip(),
+            self.reference.text().strip(),
+            self.notes.toPlainText().strip(),
+            self.quantity.value(),
+            discount,
+            tax,
+            self.validity.value(),
+        )
+
+    def _add_up(self) -> None:
+        sums = content.sums(replace(self._quote, terms=self._terms()))
+        self._names.setText("\n".join(name for name, _ in sums) or "This product has no prices.")
+        self.amounts.setText("\n".join(price_text(amount, self._quote.currency) for _, amount in sums))
+
+
+class CompanyDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Your company", 540)
+        self.banner, self._runner = Banner(), TaskRunner(self)
+        try:
+            company = remembered_company()
+        except InputError as error:
+            company = Company()
+            self.banner.error(str(error))
+        self.name, self.address = QLineEdit(company.name), _lines(company.address, 76)
+        self.small_print = _lines(company.small_print, 76, "Payment and delivery, at the end of each quote")
+        self.paper = QComboBox()
+        self.paper.addItems(PAPERS)
+        self.paper.setCurrentText(company.paper)
+        self._preview = label(role="muted")
+        self._preview.setFixedHeight(56)
+        self.choose = Button("Choose…", self._choose_logo)
+        self._remove = Button("Remove", lambda: self._use_logo(b""))
+        logo = panel(row(self._preview, STRETCH, self.choose, self._remove), "")
+        logo.setFocusProxy(self.choose)
+        rows = {"&Name": self.name, "&Address": self.address, "&Logo": logo, "&Terms": self.small_print}
+        self.ok = Button("OK", self._remember, role="primary")
+        self.arrange(
+            "Your company",
+            label("This heads every new quote. Quotes already sent stay as they were.", "muted", wrap=True),
+            self.banner,
+            _form({**rows, "&Paper": self.paper}),
+            STRETCH,
+            row(STRETCH, Button("Cancel", self.reject), self.ok),
+            default=self.ok,
+        )
+        self._use_logo(company.logo)
+        self._runner.failed.connect(self.banner.error)
+        self._runner.busy_changed.connect(self.ok.setDisabled)
+        self.finished.connect(self._runner.close)
+
+    def _choose_logo(self) -> None:
+        if path := ask_to_open(self, "Choose a logo", "Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp)"):
+            self.banner.clear()
+            self._runner.run(lambda _: read_logo(path), self._use_logo)
+
+    def _use_logo(self, logo: bytes) -> None:
+        self._logo, picture = logo, QPixmap()
+        self._remove.setEnabled(bool(logo))
+        if not (logo and picture.loadFromData(logo)):
+            self._preview.setText("None")
+            return
+        ratio, smooth = self.devicePixelRatio(), Qt.TransformationMode.SmoothTransformation
+        picture = picture.scaled(
+            int(220 * ratio), int(52 * ratio), Qt.AspectRatioMode.KeepAspectRatio, smooth
+        )
+        picture.setDevicePixelRatio(ratio)
+        self._preview.setPixmap(picture)
+
+    def _remember(self) -> None:
+        address, small_print = (box.toPlainText().strip() for box in (self.address, self.small_print))
+        company = Company(
+            self.name.text().strip(), address, small_print, self.paper.currentText(), self._logo
+        )
+        try:
+            remember_company(company)
+        except InputError as error:
+            self.banner.error(message_for(error))
+        else:
+            self.accept()

@@ -1,0 +1,120 @@
+"""What the offer's dialogs are made of: a frame, a table of plain text, and a question."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QColor, QFont, QResizeEvent
+from PySide6.QtWidgets import QDialog, QHeaderView, QLayout, QMessageBox, QTableView, QWidget
+
+from gui import theme
+from gui.controls import Button, column, label
+
+_Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_ROWS_FITTED = 400
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, width: int, height: int = 0) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(width, height)
+
+    def arrange(self, heading: str, *parts: QWidget | QLayout | None, default: Button) -> None:
+        layout = column(label(heading, "title", wrap=True), *parts, spacing=10, margin=18)
+        for number, part in enumerate(parts, 1):
+            layout.setStretch(number, isinstance(part, Grid) or part is None)
+        self.setLayout(layout)
+        default.setDefault(True)
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.titles: Sequence[str] = ()
+        self.rows: Sequence[Sequence[str]] = ()
+        self.tones: Sequence[str] = ()
+
+    def rowCount(self, parent: _Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: _Index = _TOP) -> int:
+        return len(self.titles)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.titles[section] if is_title else None
+
+    def data(self, index: _Index, role: int = 0) -> object:
+        tone = self.tones[index.row()] if self.tones else ""
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.rows[index.row()][index.column()]
+        if role == Qt.ItemDataRole.FontRole and tone == "strong":
+            font = QFont()
+            font.setBold(True)
+            return font
+        if role == Qt.ItemDataRole.ForegroundRole and tone not in ("", "strong") and not index.column():
+            return QColor(getattr(theme.current.colours, tone))
+        return None
+
+
+class Grid(QTableView):
+    """Read-only, with wrapped cells."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=True)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.setAccessibleName(name)
+        self.cells = _Cells(self)
+        self._shares: Sequence[int] = ()
+        self.setModel(self.cells)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setHighlightSections(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+
+    def fill(
+        self, columns: Sequence[tuple[str, int]], rows: Sequence[Sequence[str]], tones: Sequence[str] = ()
+    ) -> None:
+        """A column has a title and a share of the width. A row's tone is `strong`, or a theme's colour."""
+        self.cells.beginResetModel()
+        self.cells.titles, self._shares = [title for title, _ in columns], [share for _, share in columns]
+        self.cells.rows, self.cells.tones = rows, tones
+        self.cells.endResetModel()
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._fit)
+
+    def _fit(self) -> None:
+        for number, share in enumerate(self._shares):
+            self.setColumnWidth(number, self.viewport().width() * share // sum(self._shares))
+        for number in range(min(len(self.cells.rows), _ROWS_FITTED)):
+            self.setRowHeight(number, self.sizeHintForRow(number) + 10)
+
+
+def asked(parent: QWidget, question: str, detail: str, *answers: str, leave: str = "Cancel") -> str:
+    """The answer that was clicked, of which the first is the default; nothing for `leave` or Escape."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Kitwright", f"{question}\n\n{detail}", parent=parent)
+    # Not as informative text, which some platforms read as markup whatever the format.
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.setEscapeButton(box.addButton(leave, QMessageBox.ButtonRole.RejectRole))
+    box.setDefaultButton(buttons[0])
+    buttons[0].setProperty("role", "primary")
+    box.style().polish(buttons[0])
+    box.exec()
+    clicked = box.clickedButton()
+    box.deleteLater()
+    return next((answer for answer, button in zip(answers, buttons, strict=True) if button is clicked), "")
