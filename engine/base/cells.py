@@ -38,8 +38,11 @@ def truth(text: str) -> bool | None:
 
 def readings(text: str) -> dict[str, Decimal]:
     """The number that `text` is under each decimal mark that it fits: `1,234` has two readings."""
-    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
-    text = text.strip(" €$£¥")
+    if not text.isascii():
+        if any(unicodedata.category(sign) == "No" for sign in text):  # or `10³` would become 103
+            return {}
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
+    text = re.sub("^-[€$£¥] ?", "-", text.strip(" €$£¥"))
     found = {}
     for mark, other in (".,", ",."):
         if (other not in text and _PLAIN.fullmatch(text)) or _GROUPED[mark].fullmatch(text):

@@ -3,11 +3,10 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
-from decimal import Decimal
 from itertools import chain, count, islice
 from pathlib import Path
 
@@ -24,6 +23,11 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 
 _Row = tuple[int, Sequence[str]]  # a line number and its cells
 _SAMPLE = 60
+_UNIT = re.compile(
+    r"[\[(].{1,20}[\])]|[-–%€$£¥]|°[CF]?|[kMmc]?(?:V|A|W|VA|Wh|Hz|g|m|m[²³23]|N|Nm|Pa|l|s|bar)"
+    r"|t|h|min|in|ft|lbs?|rpm|pcs|km/h|m/s|years|days|EUR|USD|GBP|CHF"
+)
+_TOTAL = re.compile(r"(?:grand )?totals?|sum|summe|gesamt(?:summe)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +47,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """A table without its title, its empty rows and its empty unnamed columns."""
+    """A table without its title, its rows of units and totals, its empty rows and empty unnamed columns."""
 
     columns: tuple[Column, ...]
     lines: NDArray[np.int32]  # where each row stands in the file
@@ -70,9 +74,12 @@ class Sheet:
 def read_sheet(path: Path, *, sheet: str = "", encoding: str = "", header: bool = True) -> Sheet:
     """Without `header`, every row is data and the columns are named `column 1`, `column 2`, …"""
     data = read_bytes(path, limits.TABLE_FILE_BYTES)
+    rows: Iterator[_Row]
     try:
         if path.suffix.lower() in WORKBOOKS:
-            sheet, rows = _workbook_rows(data, sheet)
+            from engine.base.workbook import workbook_rows
+
+            sheet, rows = workbook_rows(data, sheet)
         else:
             sheet, rows = "", _text_rows(_decoded(data, encoding))
         return Sheet(*_columns(rows, header), path, sheet)
@@ -136,33 +143,6 @@ def _separator(sample: str) -> str:
     return max("\t;,|", key=fit) if sample.strip() else ","
 
 
-def _workbook_rows(data: bytes, sheet: str) -> tuple[str, Iterator[_Row]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-            names = workbook.sheet_names
-            name = next((n for n in names if not sheet or cells.fold(n) == cells.fold(sheet)), None)
-            if name is None:
-                raise InputError("there is no such sheet", mend=f"The sheets are {listed(names, 12)}.")
-            found = workbook.get_sheet_by_name(name)
-            limits.within(found.total_height * found.total_width, limits.WORKBOOK_CELLS, "cells")
-            rows = found.to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise InputError(f"this is not a readable workbook ({error})") from None
-    return name, ((line, [_cell_text(cell) for cell in row]) for line, row in enumerate(rows, 1))
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return "TRUE" if cell else "FALSE"
-    if isinstance(cell, float):
-        return cells.plain(Decimal(f"{cell:.15g}"))  # the digits that a spreadsheet shows
-    if isinstance(cell, datetime) and cell.time() == time():
-        return str(cell.date())
-    return str(cell)
-
-
 def _header_position(sample: Sequence[_Row]) -> int:
     """Skips titles and notes: the header is the first row that is about as full as the table's rows."""
     filled = [{i for i, cell in enumerate(row) if cell.strip()} for _, row in sample]
@@ -177,6 +157,38 @@ def _header_position(sample: Sequence[_Row]) -> int:
     return position
 
 
+def _holds_units(sample: Sequence[_Row]) -> bool:
+    """Whether the first row has nothing but units, each above a column of numbers."""
+    if len(sample) < 3:
+        return False
+    units = {i: cell.strip() for i, cell in enumerate(sample[0][1]) if cell.strip()}
+    if not all(map(_UNIT.fullmatch, units.values())):
+        return False
+    below = {i: [row[i] for _, row in sample[1:] if i < len(row) and row[i].strip()] for i in units}
+    numeric = {i for i, column in below.items() if column and all(map(cells.readings, column))}
+    return bool(numeric) and all(units[i][0] in "-–[(" for i in units.keys() - numeric)
+
+
+def _ends_in_totals(texts: list[str], blocks: list[NDArray[np.unsignedinteger]]) -> bool:
+    """Whether the last row says "Total" and holds a column's sum. The word alone could be a name."""
+    last = [texts[code] for code in blocks[-1][:, -1:].ravel().tolist()]
+    words = [text for text in last if text and not cells.readings(text)]
+    if len(words) != 1 or not _TOTAL.fullmatch(cells.fold(words[0]).rstrip(":")):
+        return False
+    for i, text in enumerate(last):
+        for mark, total in cells.readings(text).items():
+            counts = Counter(np.concatenate([block[i] for block in blocks])[:-1].tolist())
+            terms = (n * cells.readings(texts[code]).get(mark, 0) for code, n in counts.items())
+            if counts.total() > 1 and abs(sum(terms) - total) <= abs(total) / 10_000:
+                return True
+    return False
+
+
+def _cleaned(text: str) -> str:
+    """Macs may save an accent apart from its letter, which looks the same and must be the same."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
 def _columns(source: Iterable[_Row], header: bool) -> tuple[tuple[Column, ...], NDArray[np.int32]]:
     rows = (row for row in source if any(map(str.strip, row[1])))
     sample = list(islice(rows, _SAMPLE))
@@ -186,11 +198,14 @@ def _columns(source: Iterable[_Row], header: bool) -> tuple[tuple[Column, ...], 
     header_line = None
     if header:
         position = _header_position(sample)
-        header_line, names = sample[position][0], [name.strip() for name in sample[position][1]]
+        header_line, names = sample[position][0], list(map(_cleaned, sample[position][1]))
         sample = sample[position + 1 :]
+        sample = sample[1:] if _holds_units(sample) else sample
     width = len(names) or max(len(row) for _, row in sample)
     limits.within(width, limits.COLUMNS, "columns")
     texts, codes, lines = _coded(chain(sample, rows), width)
+    if header and _ends_in_totals(texts, codes):
+        codes[-1], lines = codes[-1][:, :-1], lines[:-1]
     columns = []
     for i in range(width):
         column = _column((names[i] if header else "") or f"column {i + 1}", texts, codes, i)
@@ -217,7 +232,7 @@ def _coded(
         )
         numbered = np.fromiter(map(code.__getitem__, flat), np.uint32, len(block) * width)
         blocks.append(numbered.reshape(-1, width).T.astype(np.min_scalar_type(len(code)), order="C"))
-    return [text.strip() for text in code], blocks, np.array(lines, np.int32)
+    return [_cleaned(text) for text in code], blocks, np.array(lines, np.int32)
 
 
 def _fitted(line: int, row: Sequence[str], width: int) -> list[str]:
