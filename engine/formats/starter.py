@@ -127,6 +127,15 @@ def _variable(column: Column, sheet: Sheet) -> Variable:
     return Variable(column.name, Kind.CHOICE, tuple(sorted(values, key=_natural)))
 
 
+def look_alikes(values: Iterable[str]) -> list[str]:
+    """The first values found that differ only in case or spacing, or as `2` and `2.0` do."""
+    spellings: dict[str, list[str]] = {}
+    for value in values:
+        key = re.sub(r"^(-?\d+)[.,](\d*?)0*$", r"\1.\2", cells.fold(value)[:200]).rstrip(".")
+        spellings.setdefault(key, []).append(value)
+    return next((alike for alike in spellings.values() if len(alike) > 1), [])
+
+
 def _natural(value: str) -> tuple[list[str | float], str]:
     """Sorts `9 kV` before `10 kV`, whatever the order of the rows."""
     pieces = re.split(r"((?:^-)?[0-9]+(?:[.,][0-9]+)?)", value.casefold())

@@ -41,7 +41,7 @@ def parse_toml(
     """With `problems`, every fault is collected there and the faulty item is left out."""
     text = text.removeprefix("\ufeff")
     try:
-        return _Reader(text, _document(text), path, problems).knowledge_base()
+        return _Reader(text, _knowledge_base_document(text), path, problems).knowledge_base()
     except InputError as error:
         if problems is None:
             raise error.at(file=path) from None
@@ -49,7 +49,16 @@ def parse_toml(
         return KnowledgeBase({}, path=path)
 
 
-def _document(text: str) -> dict[str, Any]:
+def _knowledge_base_document(text: str) -> dict[str, Any]:
+    document = toml_document(text)
+    if document.get("kind") == "configuration":
+        mend = "Open it with `kitwright open` or `kitwright quote`."
+        raise InputError("this is a saved configuration, not a knowledge base", mend=mend)
+    return document
+
+
+def toml_document(text: str, what: str = "knowledge base", newest: int = FORMAT) -> dict[str, Any]:
+    """Any of Kitwright's TOML files, with exact decimals and a checked `format` number."""
     if deep := _DEEP_KEY.search(text):
         raise InputError("this key has too many parts", line=text.count("\n", 0, deep.start()) + 1)
     try:
@@ -63,10 +72,10 @@ def _document(text: str) -> dict[str, Any]:
     version = document.get("format")
     if type(version) is not int or version < 1:
         raise InputError(
-            "this is not a Kitwright knowledge base", line=1, mend=f"One begins with format = {FORMAT}."
+            f"this is not a Kitwright {what}", line=1, mend=f"One begins with format = {newest}."
         )
-    if version > FORMAT:
-        cause = f"this file has format {min(version, 10**9)}, and this Kitwright reads up to format {FORMAT}"
+    if version > newest:
+        cause = f"this file has format {min(version, 10**9)}, and this Kitwright reads up to format {newest}"
         raise InputError(cause, line=1, mend="Open it with a newer Kitwright.")
     return document
 

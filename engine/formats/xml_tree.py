@@ -29,14 +29,14 @@ class Element:
         return self.error(f"<{self.tag}>{name} is not supported here", mend)
 
     def required(self, attribute: str) -> str:
-        if not self.attributes.get(attribute):
+        if not self.attributes.get(attribute, "").strip():
             raise self.error(f'<{self.tag}> has no "{attribute}"')
         return self.attributes[attribute]
 
 
 class _Builder:
     def __init__(self) -> None:
-        self.reader = DefusedXMLParser(target=self)
+        self.reader = DefusedXMLParser(target=self, forbid_dtd=True)
         self.expat = self.reader.parser
         self.open: list[tuple[Element, list[str]]] = [(Element("", {}, 0), [])]
         self.count = 0
@@ -68,7 +68,8 @@ def parse_xml(data: bytes) -> Element:
         raise error.at(line=builder.expat.CurrentLineNumber) from None
     except DefusedXmlException:
         line = builder.expat.CurrentLineNumber
-        raise InputError("XML entities are not allowed", line=line, mend="Write their text out.") from None
+        mend = "Remove it, and write the entities' text out."
+        raise InputError("a DOCTYPE and its XML entities are not allowed", line=line, mend=mend) from None
     except ParseError as error:
         reason = expat.ErrorString(error.code)
         cut_off = reason in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)

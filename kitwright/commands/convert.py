@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.base.errors import InputError
-from engine.base.wording import counted
+from engine.base.wording import counted, listed
 from kitwright.terminal import EncodingOption, SheetOption, names
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def convert(
 
 def _starter(path: Path, columns: list[str], sheet: str, encoding: str) -> tuple["KnowledgeBase", list[str]]:
     from engine.base.sheet import read_sheet
-    from engine.formats.starter import starter_knowledge_base, verdicts
+    from engine.formats.starter import look_alikes, starter_knowledge_base, verdicts
 
     table = read_sheet(path, sheet=sheet, encoding=encoding)
     kb = starter_knowledge_base(table, columns or None)
@@ -63,6 +63,9 @@ def _starter(path: Path, columns: list[str], sheet: str, encoding: str) -> tuple
         f"Took {counted(len(kb.variables), 'column')}:",
     ]
     account += [f"  {name}: {counted(len(v.values), 'value')}" for name, v in kb.variables.items()]
+    for name, variable in kb.variables.items():
+        if alike := look_alikes(variable.values):
+            account.append(f"Check {name}: {listed(map(repr, alike))} may be spellings of one value.")
     if left:
         account.append(f"Left out {counted(len(left), 'column')} (--columns names the ones to take):")
         account += [f"  {verdict.column}: {verdict.left_out or 'was not named'}" for verdict in left]

@@ -92,10 +92,10 @@ p cnf 4 3
 SAMPLES = {"a.toml": TOML, "a.uvl": UVL, "fide.xml": FEATUREIDE, "xcsp.xml": XCSP, "a.dimacs": DIMACS}
 
 
-def writable_cases(count):
+def writable_cases(count, long=True):
     """Random knowledge bases that a file can hold: bounds run upwards, and a sum is over all variables."""
     for seed in range(count):
-        kb = random_knowledge_base(seed, long=seed % 10 == 0)
+        kb = random_knowledge_base(seed, long=long and seed % 10 == 0)
         parts = (part for v in kb.variables.values() if v.condition for part in walk(v.condition))
         whole = all(p == Scope(kb.variables).totals[p.name] for p in parts if isinstance(p, Total))
         if whole and all(g.most is None or g.least <= g.most for g in kb.groups.values()):

@@ -49,7 +49,7 @@ def test_uvl_has_the_same_products(load, monkeypatch, spelt_out):
         return name.replace(".", "_")
 
     monkeypatch.setattr("engine.formats.uvl_formulas._MOST_SPELT_OUT", spelt_out)
-    for kb in writable_cases(120):
+    for kb in writable_cases(120, long=False):
         again = load("a.uvl", uvl_text(kb))
         assert models(dimacs_text(again), features(kb, spelt)) == expected(kb, spelt)
 

@@ -79,6 +79,7 @@ def test_a_file_cut_off_anywhere_is_refused(refusal, name):
     [
         ("a.toml", "", "not a Kitwright knowledge base"),
         ("a.toml", "format = 1", "no variables"),
+        ("a.toml", 'format = 1\nkind = "configuration"', "a saved configuration"),
         ("a.toml", TOML[: TOML.index("2..3")], "cut off"),
         ("a.toml", b"format = 1 # \xff", "not UTF-8"),
         ("a.toml", f"format = 1\na = {'[' * 5000}", "nest too deeply"),

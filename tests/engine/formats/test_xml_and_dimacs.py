@@ -56,6 +56,7 @@ def test_dimacs_names_and_clauses(load):
         ("xcsp.xml", " 0 1|9 1", " 0 1|9 1.5", "not a tuple of 2 integers"),
         ("xcsp.xml", '"conflicts"', '"soft"', '"soft" relation "clashes"'),
         ("xcsp.xml", 'reference="fits"', 'reference="global:allDifferent"', 'constraint "first"'),
+        ("xcsp.xml", 'name="second"', 'name=" "', 'has no "name"'),
         ("xcsp.xml", 'scope="b c"', 'scope="b d"', 'no variable "d"'),
         ("xcsp.xml", "<relations>", '<predicates><predicate name="P"/></predicates><relations>', '"P"'),
         ("xcsp.xml", "3 -1..1", "0..999999999999", "Kitwright's limit"),

@@ -22,6 +22,14 @@ def test_an_order_table_becomes_a_starter_without_its_customers(cli, orders, tmp
     assert "Northgrid" not in kb.path.read_text("utf-8") + outcome.out
 
 
+def test_spellings_that_look_alike_are_kept_and_pointed_out(cli, orders, tmp_path):
+    orders.write_text("colour,size,code\nred,2,007\nRed,2.0,7\n")
+    out = cli("convert", orders, tmp_path / "kb.toml").out
+    assert "Check colour: 'Red' and 'red'" in out
+    assert "Check size: '2' and '2.0'" in out
+    assert "Check code" not in out
+
+
 def test_columns_and_encoding_can_be_named(cli, orders, tmp_path):
     orders.write_text(ORDERS, "cp850")
     cli("convert", orders, tmp_path / "kb.toml", "--columns", "customer, größe", "--encoding", "cp850")
