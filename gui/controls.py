@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -73,7 +73,21 @@ class Button(QPushButton):
 
     def _tint(self) -> None:
         primary = self.property("role") == "primary"
-        self.setIcon(theme.icon(self._icon, theme.current.colours.on_accent if primary else ""))
+        colours = theme.current.colours
+        drawn = QIcon()
+        # Qt sets the caption hard against the icon, so the icon brings its own gap.
+        self.setIconSize(QSize(20 if self.text() else 16, 16))
+        for mode, colour in (
+            (QIcon.Mode.Normal, colours.on_accent if primary else colours.text),
+            (QIcon.Mode.Disabled, colours.faint),
+        ):
+            for scale in (1, 2):
+                pixmap = QPixmap(self.iconSize() * scale)
+                pixmap.fill(Qt.GlobalColor.transparent)
+                with QPainter(pixmap) as painter:
+                    theme.icon(self._icon, colour).paint(painter, 0, 0, 16 * scale, 16 * scale)
+                drawn.addPixmap(pixmap, mode)
+        self.setIcon(drawn)
 
 
 def row(*items: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> QBoxLayout:

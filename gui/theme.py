@@ -20,6 +20,7 @@ class Colours:
     border: str
     text: str
     muted: str
+    faint: str
     accent: str
     on_accent: str
     accent_soft: str
@@ -38,6 +39,7 @@ LIGHT = Colours(
     border="#d3d9e2",
     text="#1a2230",
     muted="#5d697b",
+    faint="#a3adbb",
     accent="#1f5fd6",
     on_accent="#ffffff",
     accent_soft="#e4edfd",
@@ -55,6 +57,7 @@ DARK = Colours(
     border="#3a4454",
     text="#e7ebf2",
     muted="#9ba7b9",
+    faint="#5c6879",
     accent="#6ea3ff",
     on_accent="#0c1526",
     accent_soft="#223554",

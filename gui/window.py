@@ -193,8 +193,11 @@ class Window(QMainWindow):
             # Later, so that a question about unsaved work does not hold up the file manager.
             QTimer.singleShot(0, self, lambda: self.open(paths[0], model))
 
+    def may_close(self) -> bool:
+        return all(tab.may_close() for tab in self._built.values())
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(tab.may_close() for tab in self._built.values()):
+        if not self.may_close():
             event.ignore()
             return
         self.settings.keep_layout(self)

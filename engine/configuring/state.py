@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.base.files import is_shipped
 from engine.knowledge.knowledge_base import KnowledgeBase
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class State:
     suggestions: "Mapping[str, Suggestion]"
     unusual: Mapping[str, str]
     has_model: bool
+    is_example: bool  # the model is a shipped one, whose orders are synthetic
     can_undo: bool
     can_redo: bool
 
@@ -53,6 +55,7 @@ class State:
             configurator.suggest(),
             adviser.unusual(choices) if adviser else {},
             adviser is not None,
+            bool(configurator.model and configurator.model.path and is_shipped(configurator.model.path)),
             configurator.log.can_undo,
             configurator.log.can_redo,
         )

@@ -69,7 +69,7 @@ class Mender:
     def _broken(
         self, flat: Words, alive: Words, word: Literals, false: Literals
     ) -> tuple[Literals, Literals, Words] | None:
-        """The clauses that these newly false literals leave unsatisfied; None if there are too many to see."""
+        """The clauses that these newly false literals leave unsatisfied; None if too many are touched."""
         counts = self._occurrences[false]
         if counts.sum() > _MOST_VISITS:
             return None

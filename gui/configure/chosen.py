@@ -1,6 +1,6 @@
 """The list of the choices so far, newest first."""
 
-from PySide6.QtCore import QAbstractListModel, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QListView
 
@@ -52,6 +52,7 @@ class ChoiceList(QListView):
         self._session, self._choices = session, _Choices(session)
         self.setModel(self._choices)
         self.setAccessibleName("Choices so far")
+        self.setIconSize(QSize(14, 14))
         self.setProperty("role", "bare")
         self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -16,6 +16,7 @@ from gui.configure import chips
 from gui.configure.questions import Index, QuestionModel
 
 _MOST_CHIPS, _MARGIN, _INDENT, _TITLE, _SPACING = 14, 14, 16, 33, 8
+_SCROLL_BAR = 11  # its room is always kept, so that its coming and going moves no chip
 ROW_HEIGHT = _TITLE + chips.HEIGHT + 11
 
 
@@ -54,11 +55,13 @@ class QuestionDelegate(QStyledItemDelegate):
         return self._geometries[question]
 
     def is_range(self, question: Question) -> bool:
-        return self._model.state.kb.variables[question.variables[0]].kind is Kind.RANGE
+        """A range of a few steps is quicker to pick from as chips."""
+        variable = self._model.state.kb.variables[question.variables[0]]
+        return variable.kind is Kind.RANGE and len(variable.values) > 6
 
     def _laid_out(self, question: Question) -> Geometry:
         left = _MARGIN + (0 if self._model.is_flat else _INDENT * min(question.depth, 8))
-        right = self._view.viewport().width() - _MARGIN
+        right = self._view.width() - _MARGIN - _SCROLL_BAR
         title, clear = QRect(left, 7, right - left - 24, 20), QRect(right - 20, 7, 20, 20)
         if not question.answers:
             return Geometry(36, title.translated(0, 3), QRect(), [])

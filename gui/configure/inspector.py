@@ -91,9 +91,10 @@ class Inspector(QScrollArea):
         self._page = panel(column(self._lines, STRETCH, margin=12), "")
         self.setWidget(self._page)
 
-    def _section(self, heading: str, lines: list[QWidget | QLayout]) -> None:
-        self._lines.addSpacing(6)
-        self._lines.addLayout(column(_text(heading, "heading"), *_capped(lines), spacing=5))
+    def _section(self, heading: str, lines: list[QWidget | QLayout], place: int = -1) -> None:
+        section = column(_text(heading, "heading"), *_capped(lines), spacing=5)
+        section.setContentsMargins(0, 6, 0, 0)
+        self._lines.insertLayout(place, section)
 
     def _ask(self) -> None:
         from engine.configuring import insight
@@ -134,9 +135,7 @@ class Inspector(QScrollArea):
                 accept = Button("Accept", partial(self._questions.pick, question, position), icon="check")
                 self._lines.addLayout(row(accept, STRETCH))
             if why:
-                self._tell_why(why)
-            if why and not why.is_forced:
-                self._session.ask(lambda c: c.repairs(name, value), self._tell_repairs, key="repairs")
+                self._tell_why(why, name, value)
         if question.help and not why:
             self._lines.addWidget(_text(question.help, "muted"))
         if support and len(support.likeliest) > 1:
@@ -150,17 +149,23 @@ class Inspector(QScrollArea):
         title = self._questions.outline.answer_title
         return [_beside(_text(title(question, p)), label(figure, "muted"), 0) for p, figure in figures]
 
-    def _tell_why(self, why: "Why") -> None:
+    def _tell_why(self, why: "Why", name: str, value: str) -> None:
         if why.choices:
             self._section("Because you chose", [_marked(Standing.CHOSEN, phrase) for phrase in why.choices])
         lines: list[QWidget | QLayout] = []
         for reason in why.reasons:
             named = [f'Table "{reason.rule}"', *reason.rows] if reason.rows else []
             lines.append(column(_text(reason.sentence), *(_text(text, "muted") for text in named), spacing=2))
+        place = self._lines.count()
         if lines:
-            self._section("and the rules say" if why.choices else "Whatever you choose, the rules say", lines)
+            self._section("The rules say" if why.choices else "Whatever you choose, the rules say", lines)
+        # A long chain of rules would push the repairs out of sight.
+        is_long = sum(1 + len(reason.rows) for reason in why.reasons) > 2
+        if not why.is_forced:
+            tell = partial(self._tell_repairs, place if is_long else -1)
+            self._session.ask(lambda configurator: configurator.repairs(name, value), tell, key="repairs")
 
-    def _tell_repairs(self, repairs: "list[Repair]") -> None:
+    def _tell_repairs(self, place: int, repairs: "list[Repair]") -> None:
         state = self._questions.state
         cards: list[QWidget | QLayout] = []
         for repair in repairs:
@@ -172,7 +177,7 @@ class Inspector(QScrollArea):
             footer.setStretch(0, 1)
             cards.append(panel(column(*_capped([*map(_text, changes)]), footer, spacing=3, margin=8)))
         if cards:
-            self._section("I want it anyway", cards)
+            self._section("I want it anyway", cards, place)
 
     def _apply(self, repair: "Repair") -> None:
         state = self._questions.state

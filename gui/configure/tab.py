@@ -186,7 +186,10 @@ class ConfigureTab(Tab):
         self._product.setToolTip(tip(state.kb.product.description))
         remaining = int(state.is_open.sum())
         status = f"{counted(remaining, 'variable')} open" if remaining else "Complete and valid"
-        self._status.setText(status if state.has_model else f"{status} · no recommender")
+        source = (
+            "suggestions from synthetic orders" * state.is_example if state.has_model else "no recommender"
+        )
+        self._status.setText(" · ".join(filter(None, (status, source))))
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)
         self.reset.setEnabled(bool(state.choices))

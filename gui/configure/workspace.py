@@ -55,7 +55,7 @@ class Workspace(QSplitter):
         right.setObjectName("configure-right")
         right.addWidget(panel(column(self.inspector, margin=1)))
         right.addWidget(panel(column(row(self._count, STRETCH, margin=4), self.chosen, margin=8, spacing=0)))
-        right.setSizes([700, 260])
+        right.setSizes([760, 230])
         side = column(desk, right, spacing=10)
         side.setStretch(1, 1)
         middle = column(header, self.board, spacing=0)

@@ -81,6 +81,8 @@ def _print_state(state: "State", allowed: dict[str, tuple[str, ...]]) -> None:
         else:
             rows.append((name, "", "open", possible))
     print_columns(rows)
+    if state.is_example:
+        note("The example's suggestions come from synthetic orders.")
     if state.kb.is_priced:
         print(f"\nPrice so far: {total(state.kb, unit_price(state.kb, state.settled))}")
 

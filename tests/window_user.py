@@ -1,0 +1,61 @@
+"""Works the window's Configure tab as a person would."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from engine.formats.files import knowledge_base_path
+from gui.window import Window
+
+
+class User:
+    def __init__(self, qtbot, product=None, model=None):
+        self.qtbot, self.window = qtbot, Window()
+        qtbot.addWidget(self.window, before_close_func=self._leave)
+        self.tab = self.window.configure
+        self.workspace, self.board = self.tab.workspace, self.tab.workspace.board
+        with qtbot.waitActive(self.window):
+            self.window.show()
+        self.window.start(product and knowledge_base_path(product), model)
+        self.wait()
+
+    def _leave(self, window):
+        window.may_close = lambda: True
+
+    @property
+    def state(self):
+        return self.tab.session.state
+
+    def wait(self):
+        """Until the answers to what was done, and the questions that they lead to, are in."""
+        for _ in range(2):
+            self.qtbot.wait(20)
+            self.qtbot.waitUntil(lambda: not self.tab.session.runner.busy, timeout=60_000)
+
+    def question(self, variable):
+        return self.tab.session.outline.places[variable][1]
+
+    def standing(self, variable, value):
+        position = self.state.kb.position(variable, value)
+        return self.workspace.questions.standing(self.question(variable), position).value
+
+    def click(self, variable, value=None):
+        """A chip or, without a value, the variable's field."""
+        self.workspace.visit(variable)
+        box = self.board.box_of(self.question(variable), value and self.state.kb.position(variable, value))
+        self.qtbot.mouseClick(self.board.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
+        self.wait()
+
+    def press(self, button):
+        if isinstance(button, str):
+            button = next(
+                b for b in self.tab.findChildren(QPushButton) if b.text() == button and b.isVisible()
+            )
+        self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+        self.wait()
+
+    def key(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        self.qtbot.keyClick(self.window.focusWidget(), key, modifier)
+        self.wait()
+
+    def reads(self):
+        return self.workspace.inspector.text()
