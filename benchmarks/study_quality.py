@@ -52,7 +52,7 @@ def shuffled(data: Dataset, methods: tuple[str, ...]) -> None:
 
 
 def swarms(data: Dataset, methods: tuple[str, ...]) -> None:
-    """Every search reads one table of DCR's validation errors. Random search draws as often as a swarm moves."""
+    """All searches read one table of DCR's errors. Random search draws as often as a swarm moves."""
     rng = np.random.default_rng(0)
     space = space_of(data.ratings, "dcr")
     table = objective_of(validation(data.ratings, Split.ROWS, 6000, rng), 20, rng, UNWATCHED).every_rmse(
@@ -78,9 +78,7 @@ def swarms(data: Dataset, methods: tuple[str, ...]) -> None:
         needed = [hit[0] + 1 for hit in hits if len(hit)]
         return f"{100 * len(needed) / len(hits):.0f} %" + (f" ({np.median(needed):.0f})" if needed else "")
 
-    print(
-        f"{len(table):,} relaxations. Share of {_SWARM_RUNS} runs that reach the optimum (median evaluations):"
-    )
+    print(f"{len(table):,} relaxations; of {_SWARM_RUNS} runs, those that reach the optimum (evaluations):")
     print("| particles | improved BPSO | classical BPSO | random |\n|--:|--:|--:|--:|")
     for size in range(1, 6):
         cells = [summary(by_swarm(size, improved) for _ in range(_SWARM_RUNS)) for improved in (True, False)]

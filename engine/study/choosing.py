@@ -1,13 +1,13 @@
 """One fold's searches. They are handed the training rows alone, so no test row can sway them."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 import numpy as np
 
 from engine.base.progress import Progress
 from engine.study.folds import Holdout, validation
-from engine.study.latent import LatentSearch
 from engine.study.methods import GIVEN, Run
 from engine.study.ratings import Ratings
 from engine.study.relaxing import NeighbourObjective, as_choice, objective_of, weighted
@@ -16,6 +16,9 @@ from engine.study.search import Searcher, Watcher, search_for
 from engine.study.settings import Search, Settings
 from engine.study.space import parse_relaxation
 from engine.study.swarm import SIZES
+
+if TYPE_CHECKING:
+    from engine.study.latent import LatentSearch
 
 _VALIDATION_ROWS = 6000
 
@@ -49,7 +52,9 @@ class Chooser:
         return validation(self._training, self._settings.split, _VALIDATION_ROWS, self._rng("validation"))
 
     @cached_property
-    def _latent(self) -> LatentSearch:
+    def _latent(self) -> "LatentSearch":
+        from engine.study.latent import LatentSearch  # needs SciPy, which is slow to import
+
         return LatentSearch(self._validation, self._settings.seed, self._rng("sample"), self._progress)
 
     def _objective(self, family: str) -> NeighbourObjective:

@@ -12,7 +12,7 @@ from engine.base.wording import counted, listed
 from engine.study.arrays import Flags, Floats, Ints, compact
 from engine.study.ratings import Attribute, Ratings
 from engine.study.settings import ATTRIBUTE_ROLES, KEY_ROLES, ColumnRole, Role
-from engine.study.table import as_bins, as_categories, as_names
+from engine.study.table import as_bins, as_categories, as_names, known_values
 
 MOST_ATTRIBUTES = 60  # each takes a bit of a 64-bit mask
 MOST_RATINGS = 5_000_000
@@ -53,11 +53,16 @@ def _dataset(tables: list[Sheet], roles: Sequence[ColumnRole]) -> Dataset:
     )
     attributes, codes = [], np.zeros((len(described), len(user)), np.int32)
     for place, each in enumerate(described):
-        column = (as_bins if each.binned else as_categories)(_joined(tables, each.name, kept))
+        written = _joined(tables, each.name, kept)
+        column = as_bins(written) if each.binned else as_categories(written)
         attributes.append(Attribute(each.name, each.role, column.values))
         codes[place] = column.codes
         if each.binned:
             notes.append(f'"{each.name}" is continuous, and was binned: {listed(column.values)}.')
+            if words := [f'"{text[:20]}"' for text in known_values(written) if not cells.readings(text)]:
+                notes.append(f'In "{each.name}", what is not a number counts as unknown: {listed(words, 4)}.')
+    if doubtful := [f'"{c.name}" as the {c.role}' for c in roles if c.note and c.role in KEY_ROLES]:
+        notes.append(f"Took {listed(doubtful)}, going by the order of the columns alone.")
     for why in dict.fromkeys(column.note for column in roles if column.role is Role.IGNORED and column.note):
         names = [f'"{column.name}"' for column in roles if column.note == why]
         notes.append(f"Left out {listed(names)}: {why}.")

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from engine.study.arrays import Flags, Floats, Ints, combined, compact, means, members, ratio, starts_of, sums
 from engine.study.folds import Holdout
+from engine.study.sparse import Sparse
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Constraint:
 class Tally:
     """For each question, the count and the sum of a group's ratings by difference mask."""
 
-    def __init__(self, masks: Ints, counts: csr_array, totals: csr_array, fallback: Floats, asked: Ints):
+    def __init__(self, masks: Ints, counts: Sparse, totals: Sparse, fallback: Floats, asked: Ints):
         self._masks, self._counts, self._totals, self._fallback = masks, counts, totals, fallback
         self.asked = asked  # equal questions are answered once; this leads from each to its answer
 
@@ -85,9 +85,8 @@ class Groups:
         width = max(1, len(masks))
         entries, entry = compact(question * width + mask[meeting])
         line, column = np.divmod(entries, width)
-        layout = column.astype(np.int32), starts_of(line, len(questions)).astype(np.int32)
         counts, totals = (
-            csr_array((sums(entry, amount[cell]), *layout), (len(questions), len(masks)))
+            Sparse(sums(entry, amount[cell]), line, column, (len(questions), len(masks)))
             for amount in (self._count, self._total)
         )
         return Tally(masks, counts, totals, self._mean[group], asked)

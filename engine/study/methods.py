@@ -8,7 +8,6 @@ import numpy as np
 from engine.base.progress import Progress
 from engine.study.arrays import Flags, Floats, means
 from engine.study.folds import Holdout
-from engine.study.latent import predict_by_effects
 from engine.study.ratings import Ratings
 from engine.study.relaxing import predict_by_neighbours
 from engine.study.results import Choice
@@ -71,6 +70,8 @@ def predict(
 ) -> list[tuple[Floats, Flags]]:
     """For each choice: the held-out rows' predictions, and which rows are covered."""
     if family == "latent":
+        from engine.study.latent import predict_by_effects  # needs SciPy, which is slow to import
+
         return predict_by_effects(holdout, choices, settings.seed, progress)
     oriented = holdout.transposed() if family == "item_dcr" else holdout
     return predict_by_neighbours(oriented, choices, settings.neighbours, progress)

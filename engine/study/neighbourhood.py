@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from engine.base.progress import UNWATCHED, Progress
 from engine.study.arrays import Flags, Floats, Ints, blocks, starts_of, sums
@@ -12,7 +12,9 @@ from engine.study.folds import Holdout
 from engine.study.matching import Constraint, Groups, Tally
 from engine.study.settings import ATTRIBUTE_ROLES, Role
 from engine.study.similarity import Candidates, Profiles
+from engine.study.sparse import Sparse
 
+T = TypeVar("T")
 Relaxation = tuple[Constraint, Constraint, Constraint]
 
 _COMPARISONS_AT_ONCE = 3_000_000
@@ -48,7 +50,7 @@ class Neighbourhood:
         self._starts = starts_of(found.row, len(found.rows))
         self._of_item = index.pairs.tally(found.pair, found.rows[found.row])
         self._kept = max(2, _CACHED_NUMBERS // (3 * (len(found.row) + len(found.rows))))
-        self._selections: dict[Constraint, csr_array] = {}
+        self._selections: dict[Constraint, Sparse] = {}
         self._deviations: dict[Constraint, Floats] = {}
         self._bases: dict[Constraint, Floats] = {}
 
@@ -68,14 +70,16 @@ class Neighbourhood:
         rank = np.arange(len(matching)) - np.repeat(first[:-1], np.diff(first))
         return matching[rank < self._index.neighbours]
 
-    def selection(self, constraint: Constraint) -> csr_array:
+    def selection(self, constraint: Constraint) -> Sparse:
         """Rows by candidates: each neighbour's share of the row's prediction."""
         if constraint not in self._selections:
             chosen = self.selected(constraint)
             row, similarity = self._found.row[chosen], self._found.similarity[chosen]
-            layout = (similarity / sums(row, similarity)[row], chosen, starts_of(row, len(self.rows)))
+            shares = similarity / sums(row, similarity)[row]
             self._keep(
-                self._selections, constraint, csr_array(layout, (len(self.rows), len(self._found.row)))
+                self._selections,
+                constraint,
+                Sparse(shares, row, chosen, (len(self.rows), len(self._found.row))),
             )
         return self._selections[constraint]
 
@@ -91,7 +95,7 @@ class Neighbourhood:
             self._keep(self._bases, constraint, self._of_user.mean(constraint)[self._of_user.asked])
         return self._bases[constraint]
 
-    def _keep(self, cache: dict[Constraint, Floats], constraint: Constraint, result: Floats) -> None:
+    def _keep(self, cache: dict[Constraint, T], constraint: Constraint, result: T) -> None:
         if len(cache) >= self._kept:
             del cache[next(iter(cache))]
         cache[constraint] = result
@@ -100,7 +104,9 @@ class Neighbourhood:
         """Each row's prediction, and whether it had a neighbour."""
         selection = self.selection(relaxation[0])
         predicted = self.base(relaxation[2]) + selection @ self.deviation(relaxation[1])
-        return predicted.clip(*self._index.holdout.known.scale), np.diff(selection.indptr) > 0
+        covered = np.zeros(len(self.rows), bool)
+        covered[selection.row] = True
+        return predicted.clip(*self._index.holdout.known.scale), covered
 
     def every_error(self, options: Sequence[Sequence[Constraint]], progress: Progress = UNWATCHED) -> Floats:
         """The RMSE of every combination of three lists of constraints; infinite where cancelled first."""

@@ -27,6 +27,7 @@ from engine.study.space import space_of
 from engine.study.swarm import ITERATIONS
 
 SCORED_ROWS = 100_000
+_SCORED_CANDIDATES = 250_000_000
 _ROWS_AFTER_CANCEL = 2000
 _FEWEST_TRAINING_UNITS = 5
 _THREADED_WORK = 50_000  # rows times runs; below this, starting threads eats the gain
@@ -93,13 +94,21 @@ def _test_rows(data: Dataset, settings: Settings, source: Source) -> tuple[list[
         fold = deal(ratings, settings.folds, settings.split, rng)
         tests = [fold == number for number in range(settings.folds)]
         if not settings.all_rows:
-            scored = sample_of_users(ratings, SCORED_ROWS, rng)[ratings.user]
+            scored = sample_of_users(ratings, _affordable_rows(ratings), rng)[ratings.user]
     unit = ratings.pair if settings.split is Split.PAIRS else np.arange(len(ratings))
     for test in tests:
         if not (test & scored).any() or np.count_nonzero(np.bincount(unit[~test])) < _FEWEST_TRAINING_UNITS:
             cause = f"too few ratings to hold some out for testing ({len(ratings):,})"
             raise InputError(cause, file=source.file, mend="Add ratings, or use fewer folds.")
     return tests, scored
+
+
+def _affordable_rows(ratings: Ratings) -> int:
+    """Scoring a row looks at everyone who rated its item, so a file of very popular items gets fewer."""
+    if len(ratings) <= SCORED_ROWS:
+        return SCORED_ROWS
+    raters = np.bincount(ratings.item)[ratings.item].mean()
+    return int(np.clip(_SCORED_CANDIDATES / raters, SCORED_ROWS // 10, SCORED_ROWS))
 
 
 def _cautions(

@@ -45,6 +45,23 @@ def usual_context(ratings: Ratings) -> dict[str, str]:
     return {attribute.name: attribute.values[np.bincount(codes).argmax()] for attribute, codes in contexts}
 
 
+def menu_for(data: Dataset, user: str, context: Mapping[str, str]) -> Ratings:
+    """A row for each item, as this user would meet it. A context not given takes its commonest value."""
+    ratings = data.ratings
+    own = int((ratings.user == _place(user, data.user_names, "user")).argmax())
+    situation = usual_context(ratings)
+    names = list(situation)
+    situation |= {names[_place(name, names, "context")]: value for name, value in context.items()}
+    menu = ratings[np.unique(ratings.item, return_index=True)[1]]
+    menu.user[:] = ratings.user[own]
+    for place, attribute in enumerate(ratings.attributes):
+        if attribute.role is Role.USER_FEATURE:
+            menu.codes[place] = ratings.codes[place, own]
+        elif attribute.role is Role.CONTEXT:
+            menu.codes[place] = _place(situation[attribute.name], attribute.values, attribute.name)
+    return menu
+
+
 def top_items(
     data: Dataset,
     study: Study,
@@ -54,26 +71,15 @@ def top_items(
     count: int = 10,
     progress: Progress = UNWATCHED,
 ) -> list[Recommendation]:
-    """Learns from all the ratings. A context that is not given takes its commonest value."""
+    """Learns from all the ratings. Items for which the method has no evidence come last."""
     ratings = data.ratings
     if not (choices := study.outcome(method).choices):
         raise InputError("this study ran no method that could recommend", mend="Run it with DCR.")
-    own = ratings.user == _place(user, data.user_names, "user")
-    situation = usual_context(ratings)
-    names = list(situation)
-    situation |= {names[_place(name, names, "context")]: value for name, value in context.items()}
-    menu = ratings[np.unique(ratings.item, return_index=True)[1]]
-    for place, attribute in enumerate(ratings.attributes):
-        if attribute.role is Role.USER_FEATURE:
-            menu.codes[place] = ratings.codes[place, own.argmax()]
-        elif attribute.role is Role.CONTEXT:
-            menu.codes[place] = _place(situation[attribute.name], attribute.values, attribute.name)
+    menu = menu_for(data, user, context)
     # Unbounded predictions still rank the items that would tie at the top of the scale.
-    holdout = Holdout(
-        replace(ratings, bounded=False), replace(menu, user=np.full(len(menu), ratings.user[own.argmax()]))
-    )
+    holdout = Holdout(replace(ratings, bounded=False), menu)
     [(predicted, covered)] = predict(family_of(method), holdout, [typical(choices)], study.settings, progress)
-    rated = np.isin(menu.item, ratings.item[own])
+    rated = np.isin(menu.item, ratings.item[ratings.user == menu.user[0]])
     shown = predicted.clip(*ratings.scale)
     return [
         Recommendation(

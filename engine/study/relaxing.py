@@ -8,6 +8,7 @@ import numpy as np
 from engine.base.progress import Progress
 from engine.study.arrays import Flags, Floats, Ints
 from engine.study.folds import Holdout
+from engine.study.intervals import LEAST_GAIN
 from engine.study.matching import Constraint
 from engine.study.neighbourhood import Index, Neighbourhood, Relaxation, for_search, predictions
 from engine.study.results import Choice
@@ -17,7 +18,8 @@ from engine.study.swarm import real_swarm
 
 _SETS = (1.0, 1.0, 1.0)
 _PARTICLES = 8
-DCW_ITERATIONS = 25
+DCW_ITERATIONS = 20
+_SOFTENINGS = ((0.4, 0.0), (0.4, 0.5))  # a weight and a threshold
 _LEAST_WEIGHT = 0.1
 
 
@@ -60,7 +62,7 @@ def as_choice(weights: Floats, thresholds: Sequence[float] = _SETS) -> Choice:
 
 
 def weighted(objective: NeighbourObjective, space: Space, sets: Choice, searcher: Searcher) -> Choice:
-    """DCW. Half the particles start near DCR's `sets`, and one on them: weights of 1 at thresholds of 1."""
+    """DCW. A position is the weights and then three thresholds; DCR's `sets` are ones and zeros in it."""
 
     def decoded(position: Floats) -> tuple[NeighbourObjective, Floats]:
         weights, thresholds = np.split(position.round(2), [space.bits])
@@ -68,13 +70,23 @@ def weighted(objective: NeighbourObjective, space: Space, sets: Choice, searcher
             weights * (weights >= _LEAST_WEIGHT)
         )
 
-    start = searcher.rng.random((_PARTICLES, space.bits + 3))
-    chosen = np.array(sets.weights)[space.allowed]
-    start[: _PARTICLES // 2, :-3] = chosen * (0.5 + start[: _PARTICLES // 2, :-3] / 2)
-    start[0] = [*chosen, *_SETS]
-    steps = real_swarm(
-        lambda position: NeighbourObjective.rmse(*decoded(position)), start, DCW_ITERATIONS, searcher.rng
-    )
+    def cost(position: Floats) -> float:
+        at_thresholds, weights = decoded(position)
+        return at_thresholds.rmse(weights)
+
+    # A lower threshold and a further attribute pay only together, which a swarm seldom tries.
+    leader = np.array([*np.array(sets.weights)[space.allowed], *_SETS])
+    least = cost(leader)
+    for bit, (component, _) in enumerate(np.argwhere(space.allowed)):
+        for weight, threshold in _SOFTENINGS:
+            softer = leader.copy()
+            softer[bit], softer[space.bits + component] = weight, threshold
+            if not searcher.progress.cancelled and (score := cost(softer)) < (1 - LEAST_GAIN) * least:
+                leader, least = softer, score
+    start = searcher.rng.random((_PARTICLES, len(leader)))
+    start[: _PARTICLES // 2] = leader * (0.5 + start[: _PARTICLES // 2] / 2)
+    start[0] = leader
+    steps = real_swarm(cost, start, DCW_ITERATIONS, searcher.rng)
     best, weights = decoded(searcher.follow(steps, (_PARTICLES,)))
     return as_choice(searcher.simplified(best, weights), best.thresholds)
 

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from engine.base import cells
 from engine.base.errors import InputError
 from engine.base.sheet import Column, Sheet
+from engine.study.arrays import compact
 from engine.study.settings import ATTRIBUTE_ROLES, KEY_ROLES, ColumnRole, Role
 from engine.study.table import as_categories, as_names, is_missing, mostly
 
@@ -33,7 +33,7 @@ def guess_roles(table: Sheet, named: Mapping[Role, Sequence[str]] | None = None)
                 cause = f'"{column.name}" is named both as {roles[column]} and as {role}'
                 raise InputError(cause, file=table.path)
     only_named = any(role in ATTRIBUTE_ROLES for role in roles.values())
-    _guess_keys(table, roles)
+    by_place = _guess_keys(table, roles)
     owners: dict[Role, Column] = {
         role: as_names(column) for column, role in roles.items() if role in (Role.USER, Role.ITEM)
     }
@@ -41,9 +41,11 @@ def guess_roles(table: Sheet, named: Mapping[Role, Sequence[str]] | None = None)
     for column in table.columns:
         if column in roles:
             binned = roles[column] in ATTRIBUTE_ROLES and is_continuous(column)
-            result.append(ColumnRole(column.name, roles[column], binned))
+            result.append(
+                ColumnRole(column.name, roles[column], binned, "by its place" * (column in by_place))
+            )
         elif only_named:
-            result.append(ColumnRole(column.name, Role.IGNORED, note="it was not named"))
+            result.append(ColumnRole(column.name, Role.IGNORED, note="not named"))
         else:
             result.append(_guess_attribute(column, owners))
     return tuple(result)
@@ -54,7 +56,7 @@ def with_role(table: Sheet, roles: Sequence[ColumnRole], name: str, role: Role) 
     changed = ColumnRole(name, role, role in ATTRIBUTE_ROLES and is_continuous(table.column(name)))
     freed = role if role in KEY_ROLES else None
     return tuple(
-        changed if old.name == name else replace(old, role=Role.IGNORED) if old.role is freed else old
+        changed if old.name == name else ColumnRole(old.name, Role.IGNORED) if old.role is freed else old
         for old in roles
     )
 
@@ -84,24 +86,30 @@ def _name_fit(column: Column, role: Role) -> float:
     return 0
 
 
-def _guess_keys(table: Sheet, roles: dict[Column, Role]) -> None:
-    """By name first. Then, by custom, the user, the item and the rating come in that order."""
+def _guess_keys(table: Sheet, roles: dict[Column, Role]) -> set[Column]:
+    """By name, or else by the customary order of user, item and rating. Returns those found by order."""
 
     def free(role: Role) -> list[Column]:
-        columns = [column for column in table.columns if column not in roles]
-        if role is Role.RATING:
-            columns = [c for c in columns if mostly(cells.readings, c) or mostly(_is_truth, c)]
-        return [] if role in roles.values() else columns
+        return [] if role in roles.values() else [column for column in table.columns if column not in roles]
+
+    def suits(column: Column, role: Role) -> bool:
+        return role is not Role.RATING or mostly(cells.readings, column) or mostly(_is_truth, column)
 
     for role in (Role.RATING, Role.USER, Role.ITEM):
-        fits = {column: fit for column in free(role) if (fit := _name_fit(column, role))}
-        if fits:
-            roles[max(fits, key=fits.__getitem__)] = role
+        # A column called "rating" is taken even when full of words, so that no other is silently used.
+        named = [
+            c for c in free(role) if _name_fit(c, role) and (suits(c, role) or "rating" in _words(c.name))
+        ]
+        if named:
+            roles[max(named, key=lambda column: (suits(column, role), _name_fit(column, role)))] = role
+    by_name = set(roles)
     for role in KEY_ROLES:
         for column in free(role):
-            if (role is Role.RATING or len(column.values) < len(table)) and not _is_time(column):
+            repeats = role is Role.RATING or len(column.values) < len(table)
+            if repeats and suits(column, role) and not _is_time(column):
                 roles[column] = role
                 break
+    return set(roles) - by_name
 
 
 def _is_truth(text: str) -> bool:
@@ -109,6 +117,8 @@ def _is_truth(text: str) -> bool:
 
 
 def _is_time(column: Column) -> bool:
+    if {"date", "timestamp"} & set(_words(column.name)) and is_numeric(column):
+        return True
     named = re.search("time|date|^ts$", column.name, re.IGNORECASE) or column.name.startswith("column ")
     return mostly(cells.is_date, column) or bool(named and mostly(re.compile(r"\d{9,13}").fullmatch, column))
 
@@ -118,26 +128,31 @@ def _guess_attribute(column: Column, owners: Mapping[Role, Column]) -> ColumnRol
         return ColumnRole(column.name, Role.IGNORED, note=why)
 
     if _is_time(column):
-        return left_out("it holds dates")
+        return left_out("dates")
     binned, rows = is_continuous(column), len(column.codes)
     measured = binned and (len(column.values) < 0.9 * rows or not mostly(str.isdigit, column))
     if len(column.values) > max(_MOST_CATEGORIES, rows / 2) and not measured:
-        return left_out("nearly every row has a value of its own")
+        return left_out("a different value in nearly every row")
     categories = as_categories(column)
     if len(categories.values) < 2:
-        return left_out("it has only one value")
+        return left_out("only one value")
     for owner, role in ((Role.USER, Role.USER_FEATURE), (Role.ITEM, Role.ITEM_FEATURE)):
         if owner in owners and _follows(categories, owners[owner]):
             if not binned and len(categories.values) > max(_MOST_CATEGORIES, 0.9 * len(owners[owner].values)):
-                return left_out(f"nearly every {owner} has a value of its own")
+                return left_out(f"a different value for nearly every {owner}")
             return ColumnRole(column.name, role, binned)
     return ColumnRole(column.name, Role.CONTEXT, binned)
 
 
 def _follows(column: Column, owner: Column) -> bool:
-    """Whether each user, or item, has a single value. Rows that name nobody do not count."""
-    named = np.array([bool(name) for name in owner.values])[owner.codes]
-    owners, codes = owner.codes[named], column.codes[named]
-    value = np.zeros(len(owner.values), codes.dtype)
-    value[owners] = codes
-    return len(owners) > len(owner.values) and bool((value[owners] == codes).all())
+    """Whether each user, or item, has a single value, but for a few slips of the pen."""
+    named = np.array([bool(name) for name in owner.values], bool)[owner.codes]
+    owners, codes = owner.codes[named].astype(np.int64), column.codes[named]
+    if len(owners) <= len(owner.values):
+        return False
+    combinations, combination = compact(owners * len(column.values) + codes)
+    commonest = np.zeros(len(owner.values), np.int64)
+    np.maximum.at(commonest, combinations // len(column.values), np.bincount(combination))
+    # Slips are set against the rows that could show any, or a context that is seldom filled in would pass.
+    telling = min(len(codes) - np.bincount(codes).max(), len(codes) - len(owner.values))
+    return bool(len(codes) - commonest.sum() <= 0.01 * telling)

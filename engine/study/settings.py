@@ -31,7 +31,7 @@ class ColumnRole:
     name: str
     role: Role
     binned: bool = False
-    note: str = ""  # why the column was left out
+    note: str = ""  # why the column was left out, or how a doubtful role was guessed
 
 
 class Search(StrEnum):

@@ -16,6 +16,7 @@ from engine.study.arrays import combined
 UNKNOWN = "unknown"
 _MISSING = {"", "na", "null", "n/a", "#n/a"}
 _WHOLE = re.compile(r"(?<=\d)[.,]0{1,2}$")
+_GENERATED = re.compile(r"(?=.*[a-z])(?=.+[A-Z])[\w+/=-]{1,64}")
 _BINS = 4
 MOST_COLUMNS = 300
 
@@ -47,11 +48,11 @@ def known_values(column: Column) -> list[str]:
     return [value for value in column.values if not is_missing(value)]
 
 
-def mostly(test: Callable[[str], object], column: Column) -> bool:
-    """Whether four in five of a column's filled cells pass, judged by cells spread over the whole file."""
+def mostly(test: Callable[[str], object], column: Column, share: float = 0.8) -> bool:
+    """Whether that share of a column's filled cells pass, judged by cells spread over the whole file."""
     spread = column.codes[:: 1 + len(column.codes) // 500].tolist()
     texts = [text for code in spread if not is_missing(text := column.values[code])] or known_values(column)
-    return bool(texts) and sum(bool(test(text)) for text in texts[:500]) >= 0.8 * len(texts[:500])
+    return bool(texts) and sum(bool(test(text)) for text in texts[:500]) >= share * len(texts[:500])
 
 
 def _without_one_hot(columns: tuple[Column, ...]) -> tuple[Column, ...]:
@@ -97,8 +98,8 @@ def spelling(text: str) -> str:
 
 
 def as_names(column: Column) -> Column:
-    """A column of users or of items."""
-    return _merged(column, spelling)
+    """A column of users or of items. Letter case counts only in generated keys such as `a7Kq`."""
+    return _merged(column, str if mostly(_GENERATED.fullmatch, column, 0.4) else spelling)
 
 
 def as_categories(column: Column) -> Column:

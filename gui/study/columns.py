@@ -87,7 +87,7 @@ class ColumnsView(QWidget):
     def show_roles(self, loaded: "Loaded") -> None:
         for place, each in enumerate(loaded.roles):
             self.boxes[each.name].setCurrentIndex(_ROLES.index(each.role))
-            self.boxes[each.name].setToolTip(tip(each.note and f"Left out: {each.note}."))
+            self.boxes[each.name].setToolTip(tip(each.note and f"{each.role.capitalize()}: {each.note}."))
             self.bins[each.name].setChecked(each.binned)
             self.bins[each.name].setVisible(each.role in ATTRIBUTE_ROLES and each.name in self._binnable)
             flags = Qt.ItemFlag.NoItemFlags if each.role is Role.IGNORED else Qt.ItemFlag.ItemIsEnabled

@@ -60,9 +60,7 @@ class SettingsForm(QScrollArea):
             form.addRow(name, field)
             field.setToolTip(tip(hint))
             field.setAccessibleName(name)
-        self.all_rows.setToolTip(
-            tip("Otherwise about 100,000 ratings, of users drawn at random, are scored.")
-        )
+        self.all_rows.setToolTip(tip("Past 100,000 ratings, a study otherwise scores a sample of the users."))
         methods = column(label("Methods", "heading"), *self.methods.values(), spacing=5)
         always = label("Plain baselines and standard CF always run.", "muted", wrap=True)
         protocol = (label("Protocol", "heading"), form, self.all_rows)

@@ -53,7 +53,7 @@ class ResultsView(QWidget):
         super().__init__()
         self.verdict, self._evidence = label(wrap=True), label(role="muted", wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._headline = label(role="title")
+        self.headline = label(role="title")
         self.errors = Plot("RMSE and coverage of each method")
         self.curves = Plot("Convergence of the swarms", "No swarm to show.")
         self.method = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -75,7 +75,7 @@ class ResultsView(QWidget):
         for place, share in enumerate((35, 41, 24)):
             cards.setStretch(place, share)
         layout = column(
-            panel(column(self._headline, self.verdict, self._evidence, spacing=3, margin=12)), cards
+            panel(column(self.headline, self.verdict, self._evidence, spacing=3, margin=12)), cards
         )
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -106,7 +106,7 @@ class ResultsView(QWidget):
     def _show(self, headline: str, detail: str, evidence: str, outcomes: list[Outcome]) -> None:
         self._pace.stop()
         self._live, self._outcomes = None, outcomes
-        for widget, text in ((self._headline, headline), (self.verdict, detail), (self._evidence, evidence)):
+        for widget, text in ((self.headline, headline), (self.verdict, detail), (self._evidence, evidence)):
             widget.setText(text)
             widget.setVisible(bool(text))
         self.method.clear()

@@ -25,7 +25,7 @@ _HELP = "Learnt from all the ratings, with the attributes that the folds agreed 
 class TryView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._runner = TaskRunner(self)
+        self.runner = TaskRunner(self)
         self._subject: tuple[Dataset, Study] | None = None
         self.message, self.items = Banner(), TableView("Top items")
         self.contexts: dict[str, QComboBox] = {}
@@ -93,4 +93,4 @@ class TryView(QWidget):
             self._heading.setText(f"Top items for {shortened(user, 40)}")
             self.items.show_table(table)
 
-        self._runner.run(work, done, failed=lambda error: self.message.error(message_for(error)), key="try")
+        self.runner.run(work, done, failed=lambda error: self.message.error(message_for(error)), key="try")

@@ -54,7 +54,9 @@ def study(
     split: Annotated[
         Split, typer.Option(help="Hold out single rows, or whole user-item pairs.")
     ] = Split.ROWS,
-    all_rows: Annotated[bool, typer.Option("--all-rows", help="Score more than 100,000 ratings.")] = False,
+    all_rows: Annotated[
+        bool, typer.Option("--all-rows", help="Past 100,000 ratings, score all, not a sample.")
+    ] = False,
     test: Annotated[Path | None, typer.Option(help="Test on this file instead of cross-validating.")] = None,
     relaxation: Annotated[
         str | None, typer.Option(help='C1;C2;C3, as "a,b;c;", instead of a search.')
@@ -106,6 +108,8 @@ def study(
         columns = result.roles if result else roles.guess_roles(tables.table, named)
         columns = tuple(replace(c, binned=False) if c.name in codes else c for c in columns)
         data = loading.load_ratings(tables.table, columns, tables.test)
+        if try_user:  # a misspelt name should not cost a whole study
+            recommending.menu_for(data, try_user, wanted_context)
     if result is None or rerun:
         with shown_progress() as progress, _stoppable(progress):
             result = protocol.run_study(data, tables.source, columns, settings, progress)

@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.base.progress import UNWATCHED
+from engine.study.effects import Effects
+from engine.study.folds import Holdout
+from engine.study.latent import LatentSearch, Model, predict_by_effects
+from engine.study.search import Searcher
+from engine.study.settings import Search
+from engine.study.space import space_of
+from tests.engine.study.plain import planted, random_ratings
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_conjugate_gradients_equal_a_direct_ridge_solution(seed):
+    rng = np.random.default_rng(seed)
+    terms = [rng.integers(size, size=90) for size in (4, 9, 20)]
+    target, effects = rng.normal(size=80), Effects(terms, 80, UNWATCHED)
+    design = np.hstack([np.eye(term.max() + 1)[term] for term in (terms[0], terms[2])])
+    penalty = np.repeat([0.5, 3], [terms[0].max() + 1, terms[2].max() + 1])
+    direct = np.linalg.solve(design[:80].T @ design[:80] + np.diag(penalty), design[:80].T @ target)
+    fitted = effects.fit(target, np.array([0.5, np.inf, 3]), start=rng.normal(size=len(effects.term)))
+    assert effects.held @ fitted == pytest.approx(design[80:] @ direct, abs=0.005)
+
+
+def test_tuning_penalises_noise_far_more_than_a_real_effect():
+    ratings = planted(rows=1500).ratings
+    allowed = np.zeros((3, 4), bool)
+    allowed[0, 0] = allowed[1, 1] = True
+    *_, mood, weather_per_user = Model(Holdout(ratings[500:], ratings[:500]), allowed, UNWATCHED).tuned()
+    assert weather_per_user > 5 * mood
+
+
+@pytest.mark.parametrize("tastes", [0, 1])
+def test_factors_are_used_only_where_users_have_tastes(tastes):
+    rng = np.random.default_rng(0)
+    ratings = random_ratings(rng, 5000, 120, 100)
+    taste = rng.normal(size=120)[ratings.user] * rng.normal(size=100)[ratings.item]
+    ratings = replace(ratings, value=tastes * taste + rng.normal(0, 0.3, 5000))
+    search = LatentSearch(Holdout(ratings[1500:], ratings[500:1500]), 0, rng, UNWATCHED)
+    choice = search.choose(space_of(ratings, "latent", ()), Searcher(Search.AUTO, rng, UNWATCHED))
+    [(predicted, _)] = predict_by_effects(Holdout(ratings[500:], ratings[:500]), [choice], 0, UNWATCHED)
+    assert bool(choice.factors) == bool(tastes)
+    assert np.std(predicted - ratings.value[:500]) < 0.45
