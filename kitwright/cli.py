@@ -1,6 +1,7 @@
 """The command line: gathers the commands, and turns errors into messages and exit statuses."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -24,6 +25,9 @@ def start(context: typer.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # not the pipe's code page
     try:
         app(arguments, prog_name="kitwright")
     except KitwrightError as error:

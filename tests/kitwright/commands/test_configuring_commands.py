@@ -64,3 +64,13 @@ def test_help_imports_nothing_heavy():
     script = "import sys, kitwright.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert {"numpy", "PySide6", "pysat", "onnxruntime", "matplotlib", "scipy"}.isdisjoint(loaded.split())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are for Linux")
+def test_the_launcher_starts_this_installation(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert cli("launcher").status == 0
+    assert (
+        f'Exec="{sys.executable}" -m kitwright open %f'
+        in (tmp_path / "applications/kitwright.desktop").read_text()
+    )
