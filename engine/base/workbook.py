@@ -4,10 +4,11 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime, time
 from decimal import Decimal
 from functools import reduce
+from typing import Any
 
 from defusedxml import ElementTree
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError
@@ -23,7 +24,6 @@ _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>')
 
 def workbook_rows(data: bytes, sheet: str) -> tuple[str, Iterator[tuple[int, list[str]]]]:
     """The name of `sheet`, or of the first one, and its numbered rows."""
-    rows: Sequence[Sequence[object]]
     try:
         _check_unpacked_size(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
@@ -36,7 +36,7 @@ def workbook_rows(data: bytes, sheet: str) -> tuple[str, Iterator[tuple[int, lis
             last_row, last_column = found.end or (0, 0)
             limits.within((last_row + 1) * (last_column + 1), limits.WORKBOOK_CELLS, "cells", _STRAY)
             # Left to itself, calamine turns #REF! into an empty cell, and so a broken price into none.
-            rows = found.to_python(skip_empty_area=False, preserve_errors=True)
+            rows: list[Any] = found.to_python(skip_empty_area=False, preserve_errors=True)
     except InputError:
         raise
     except PasswordError:

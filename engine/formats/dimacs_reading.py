@@ -27,6 +27,7 @@ def parse_dimacs(text: str) -> KnowledgeBase:
         limits.within(expected, limits.RULE_TABLE_ROWS, "clauses")
     except InputError as error:
         raise error.at(line=header_line) from None
+    limits.within(text.count("\n"), 3 * limits.RULE_TABLE_ROWS, "lines")
     lines = [line.strip() for line in text.split("\n")]
     lines[header_line - 1] = ""
     variables = _variables(lines, size)

@@ -1,10 +1,9 @@
 """Reads Kitwright's own format."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import replace
-from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +12,7 @@ from engine.base.cells import plain
 from engine.base.errors import InputError, did_you_mean
 from engine.formats.integrity import check_constraint_id, checked_number, misplaced_groups
 from engine.formats.table_text import CellReader, parse_rows
+from engine.formats.toml_document import toml_document as toml_document
 from engine.formats.toml_fields import FieldError, Fields, blaming, is_number
 from engine.formats.toml_sections import Section, toml_sections
 from engine.formats.toml_variables import read_variable
@@ -28,11 +28,7 @@ FORMAT = 1
 KINDS = ("groups", "variables", "rules", "tables", "tests")
 
 _T = TypeVar("_T")
-_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
-# tomllib's memory grows with the square of the number of parts in a dotted key.
-_DEEP_KEY = re.compile(
-    r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}""", re.M
-)
+_MOST_LISTED = 5 * limits.VALUES  # a range in a cell is short to write and long to hold
 
 
 def parse_toml(
@@ -50,46 +46,11 @@ def parse_toml(
 
 
 def _knowledge_base_document(text: str) -> dict[str, Any]:
-    document = toml_document(text)
+    document = toml_document(text, "knowledge base", FORMAT)
     if document.get("kind") == "configuration":
         mend = "Open it with `kitwright open` or `kitwright quote`."
         raise InputError("this is a saved configuration, not a knowledge base", mend=mend)
     return document
-
-
-def toml_document(text: str, what: str = "knowledge base", newest: int = FORMAT) -> dict[str, Any]:
-    """Any of Kitwright's TOML files, with exact decimals and a checked `format` number."""
-    if deep := _DEEP_KEY.search(text):
-        raise InputError("this key has too many parts", line=text.count("\n", 0, deep.start()) + 1)
-    try:
-        document = tomllib.loads(text, parse_float=Decimal)
-    except tomllib.TOMLDecodeError as error:
-        raise _syntax_error(str(error), text) from None
-    except RecursionError:
-        raise InputError("lists or tables nest too deeply") from None
-    except (ValueError, ArithmeticError):
-        raise InputError("a number has too many digits") from None
-    version = document.get("format")
-    if type(version) is not int or version < 1:
-        raise InputError(
-            f"this is not a Kitwright {what}", line=1, mend=f"One begins with format = {newest}."
-        )
-    if version > newest:
-        cause = f"this file has format {min(version, 10**9)}, and this Kitwright reads up to format {newest}"
-        raise InputError(cause, line=1, mend="Open it with a newer Kitwright.")
-    return document
-
-
-def _syntax_error(message: str, text: str) -> InputError:
-    position = _POSITION.search(message)
-    reason = _POSITION.sub("", message)[:200]
-    if twice := re.fullmatch(r"Cannot declare \('(\w+)', '(.*)'\) twice", reason):
-        reason = f"there are two sections [{twice[1]}.{twice[2]}]"
-    cause = f"this is not valid TOML: {reason[0].lower()}{reason[1:]}"
-    if position and position[1]:
-        mend = "Text stands in quotation marks." if reason == "Invalid value" else ""
-        return InputError(cause, line=int(position[1]), mend=mend)
-    return InputError(cause, line=text.rstrip().count("\n") + 1, mend="Is the file cut off?")
 
 
 class _Reader:
@@ -100,7 +61,7 @@ class _Reader:
         self.sections = {(section.kind, section.id): section for section in reversed(toml_sections(text))}
         self.variables: dict[str, Variable] = {}
         self.readers: dict[str, CellReader] = {}
-        self.values = 0
+        self.values = self.listed = 0
 
     def knowledge_base(self) -> KnowledgeBase:
         for key in [key for key in self.document if key not in ("format", "product", *KINDS)]:
@@ -140,7 +101,7 @@ class _Reader:
             return read(name, table)
         except InputError as error:
             self.report(kind, name, error)
-        if self.values > limits.VALUES:
+        if self.values > limits.VALUES or self.listed > _MOST_LISTED:
             raise InputError("the rest of the file was not read")
         return None
 
@@ -190,6 +151,9 @@ class _Reader:
         return None
 
     def condition(self, key: str, text: str) -> Condition:
+        if len(text) > limits.ARITHMETIC_EXPANSION:
+            words = islice(re.finditer(r"\w+|\S", text), limits.ARITHMETIC_EXPANSION + 1)
+            limits.within(sum(1 for _ in words), limits.ARITHMETIC_EXPANSION, "words and signs in one rule")
         try:
             return parse_condition(text, self.scope)
         except RuleError as error:
@@ -250,6 +214,8 @@ class _Reader:
         with blaming(key):
             rows = fields.typed(key, "", "one text between ''' and ''', with a line for each row")
             cells, codes = parse_rows([self.readers[column] for column in columns], rows)
+        self.listed += sum(len(cell or ()) for column in cells for cell in column)
+        limits.within(self.listed, _MOST_LISTED, "values listed in tables")
         return Table(
             name, columns, cells, codes, key == "allowed", fields.text("text"), self.line("tables", name)
         )

@@ -58,6 +58,11 @@ def toml_sections(text: str) -> list[Section]:
     return [Section(*head, end) for head, end in zip(heads, ends, strict=False)]
 
 
+def outside_strings(text: str) -> str:
+    """The text without its strings, comments and headers."""
+    return _PIECE.sub("", text)
+
+
 def _lead(text: str, start: int, free_from: int) -> int:
     while start:
         above = text.rfind("\n", 0, start - 1) + 1

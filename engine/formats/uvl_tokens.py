@@ -1,5 +1,6 @@
 """UVL text as lines of tokens, and the small constructs that features and constraints share."""
 
+import io
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -80,8 +81,8 @@ class Line:
 def uvl_lines(text: str) -> Iterator[Line]:
     """Without comments and empty lines."""
     tokens: list[str] = []
-    first = indent = open_brackets = comment_from = 0
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+    first = indent = open_brackets = comment_from = total = 0
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         start = 0
         if comment_from:
             if (start := line.find("*/") + 2) < 2:
@@ -97,9 +98,12 @@ def uvl_lines(text: str) -> Iterator[Line]:
         if not tokens:
             first, indent = number, len(line[: len(line) - len(line.lstrip())].expandtabs(4))
         tokens += found
-        if len(tokens) > limits.ARITHMETIC_EXPANSION:
-            cause = f"more than {limits.ARITHMETIC_EXPANSION:,} words and signs, which is Kitwright's limit"
-            raise InputError(cause, line=first)
+        total += len(found)
+        try:
+            limits.within(len(tokens), limits.ARITHMETIC_EXPANSION, "words and signs in one line")
+            limits.within(total, 2 * limits.ARITHMETIC_EXPANSION, "words and signs")
+        except InputError as error:
+            raise error.at(line=first) from None
         if open_brackets or _BRACKETS.search(line):
             open_brackets += sum(map(found.count, "([{")) - sum(map(found.count, ")]}"))
         if open_brackets <= 0:

@@ -116,6 +116,22 @@ def test_each_reader_holds_the_limits(refusal, monkeypatch, limit, names):
         assert "Kitwright's limit" in str(refusal(name, SAMPLES[name]))
 
 
+@pytest.mark.parametrize(
+    ("name", "limit", "words"),
+    [
+        ("a.toml", "engine.formats.toml_document._MOST_ITEMS", "items in lists"),
+        ("a.toml", "engine.formats.toml_document._MOST_TABLES", "sections"),
+        ("a.toml", "engine.formats.toml_reading._MOST_LISTED", "values listed in tables"),
+        ("a.toml", "engine.base.limits.ARITHMETIC_EXPANSION", "words and signs"),
+        ("a.uvl", "engine.base.limits.ARITHMETIC_EXPANSION", "words and signs"),
+        ("fide.xml", "engine.formats.xml_tree._ELEMENTS", "XML elements"),
+    ],
+)
+def test_what_is_short_to_write_but_costly_to_hold_is_limited(refusal, monkeypatch, name, limit, words):
+    monkeypatch.setattr(limit, 4)
+    assert words in str(refusal(name, SAMPLES[name]))
+
+
 def test_history_and_model_stay_the_same_files_in_another_folder(load, tmp_path):
     kb = load("here/a.toml", TOML)
     (tmp_path / "there").mkdir()
