@@ -20,7 +20,7 @@ from engine.recommending.breaches import find_breaches
 from engine.recommending.history import HistorySource, read_history
 from engine.recommending.orders import MISSING, Orders
 from engine.recommending.origin import Origin
-from engine.training.pipeline import prepare
+from engine.training.lesson import prepare
 from engine.training.tuning import hold_out
 
 CASES = 5000

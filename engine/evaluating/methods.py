@@ -11,7 +11,7 @@ from engine.recommending.model import Recommender
 from engine.recommending.orders import Orders
 from engine.recommending.origin import Origin
 from engine.recommending.predictor import Predictor
-from engine.training.examples import Lesson
+from engine.training.lesson import Lesson
 from engine.training.pipeline import teach
 from engine.training.recipe import default_recipe, paper_recipe
 

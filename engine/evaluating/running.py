@@ -25,9 +25,9 @@ from engine.recommending.model import Recommender
 from engine.recommending.orders import same_names
 from engine.recommending.origin import Origin
 from engine.recommending.scoring import score, trials
+from engine.training.bank import affordable_propagations
 from engine.training.child import in_child
-from engine.training.examples import Examples, Lesson, affordable_propagations
-from engine.training.pipeline import prepare
+from engine.training.lesson import Lesson, prepare
 from engine.training.tuning import hold_out
 
 _FEWEST_ORDERS, _TEST_SHARE, _MOST_TESTED = 10, 0.2, 2000
@@ -75,7 +75,7 @@ def evaluate_here(
     orders, test = (part.translated(layout, same_names(kb.layout, layout)) for part in (orders, test))
 
     training = orders.thinned(orders.counts)
-    lesson = Lesson(training, training, Examples.none(layout), 0, False)
+    lesson = Lesson(training, training)
     if not set(methods) <= set(WITHOUT_TRAINING):
         lesson = prepare(reasoner, orders, breaches, hold_out(orders.counts, seed), seed, progress)
     predictors = build_methods(methods, training, lesson, Origin.of(kb), seed, progress)
@@ -89,7 +89,7 @@ def evaluate_here(
 
     model = predictors.get(OURS)
     adviser = Adviser(reasoner, model) if isinstance(model, Recommender) else None
-    counts, cases = known_counts(layout), int(np.clip(affordable_propagations(kb) // 12, 30, 300))
+    counts, cases = known_counts(layout), int(np.clip(affordable_propagations(reasoner) // 8, 30, 300))
     curves = {
         kind: measure_curves(reasoner, predictors, products, counts, adviser, progress, REQUIREMENTS[kind])
         for kind, products in requirements(reasoner, test, cases, rng).items()

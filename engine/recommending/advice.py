@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.base.errors import InputError
 from engine.base.wording import listed
-from engine.knowledge.variables import NO, NOT_APPLICABLE
+from engine.reasoning.optimising import Optimiser
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.model import Recommender
 from engine.recommending.orders import MISSING, Floats, Positions
@@ -62,8 +62,6 @@ class Adviser:
         self._then[self._today[self._kept]] = self._kept
         self._seen = self._spread(recommender.orders.popularity) > 0
         self._has_history = (self._layout.counts(self._seen) > 0)[self._layout.owners]
-        # Without history, what adds nothing to the product comes first, and otherwise the modeller's first.
-        self._plain_rank = np.where([value in (NO, NOT_APPLICABLE) for value in self._layout.values], -1, -2)
 
     @cached_property
     def outdated(self) -> list[str]:
@@ -164,9 +162,17 @@ class Adviser:
         return normalised(self._layout, amounts), is_open
 
     def _ranked(self, probabilities: Floats, is_open: NDArray[np.bool_]) -> Positions:
-        candidates = np.flatnonzero(is_open)
-        merit = np.where(self._has_history, probabilities, self._plain_rank)[candidates]
-        return candidates[np.argsort(-merit, kind="stable")]
+        learnt = np.flatnonzero(is_open & self._has_history)
+        learnt = learnt[np.argsort(-probabilities[learnt], kind="stable")]
+        return np.concatenate([learnt, self._without_history[is_open[self._without_history]]])
+
+    @cached_property
+    def _without_history(self) -> Positions:
+        """The cheaper value first, and no before yes."""
+        if self._has_history.all():
+            return np.zeros(0, np.intp)
+        by_cost = Optimiser(self.reasoner).by_cost
+        return by_cost[~self._has_history[by_cost]]
 
     def _spread(self, amounts: Floats) -> Floats:
         """From the model's layout to the knowledge base's."""

@@ -13,7 +13,9 @@ from engine.base.progress import Progress
 from engine.knowledge.layout import Layout
 from engine.recommending.orders import Orders
 from engine.recommending.predictor import normalised
-from engine.training.examples import Examples, Lesson, Masker
+from engine.training.bank import Bank
+from engine.training.examples import Examples, Masker
+from engine.training.lesson import Lesson
 from engine.training.recipe import Recipe
 from engine.training.report import LossPoint
 
@@ -67,20 +69,21 @@ def fit_net(
     stage: str = "Training the net",
 ) -> Weights:
     """The running average of the weights, at the check where it did best on what was held out."""
-    orders, held_out = lesson.learnt, lesson.held_out
-    bank = lesson.bank if recipe.mu else lesson.bank[:0]
+    orders, bank = lesson.learnt, lesson.bank if recipe.mu else None
     layout, masker = orders.layout, Masker(orders)
     learner = _Learner(layout, _initial(orders, bank, recipe, rng), recipe)
-    cut = min(len(bank) // 20, 400)
     probes = max(64, min(4096, 8_000_000 // len(layout)))
-    unseen = Masker(held_out if len(held_out) else orders).draw(probes, rng)
-    validation, bank = unseen.plus(bank[:cut], recipe.mu), bank[cut:]
+    validation = Masker(lesson.held_out or orders).draw(probes, rng).averaged()
+    if bank:
+        validation = validation.plus(bank.unseen.averaged(recipe.mu * min(1, len(bank.unseen) / 200)))
 
     best, best_loss, worse, running = learner.averaged(), math.inf, 0, []
     for step in range(1, recipe.steps + 1):
         progress.check()
-        drawn = bank[rng.integers(len(bank), size=recipe.bank_batch)] if len(bank) else bank
-        running.append(learner.step(masker.draw(recipe.batch, rng).plus(drawn, recipe.mu), step, rng))
+        batch = masker.draw(recipe.batch, rng).averaged()
+        if bank:
+            batch = batch.plus(bank.draw(recipe.bank_batch, recipe.steps, rng).averaged(recipe.mu))
+        running.append(learner.step(batch, step, rng))
         if step * _CHECKS // recipe.steps > (step - 1) * _CHECKS // recipe.steps:
             current = learner.measure(validation)
             progress.report(stage, step, recipe.steps, LossPoint(step, float(np.mean(running)), current))
@@ -93,7 +96,7 @@ def fit_net(
     return best
 
 
-def _initial(orders: Orders, bank: Examples, recipe: Recipe, rng: np.random.Generator) -> Weights:
+def _initial(orders: Orders, bank: Bank | None, recipe: Recipe, rng: np.random.Generator) -> Weights:
     """Starts out as "most popular"."""
     layout, width = orders.layout, recipe.width
 
@@ -101,7 +104,8 @@ def _initial(orders: Orders, bank: Examples, recipe: Recipe, rng: np.random.Gene
         return [rng.normal(0, gain / math.sqrt(inputs), (inputs, outputs)), np.zeros(outputs)]
 
     weights = layer(len(layout), width, math.sqrt(len(layout) / len(layout.names)))
-    weights[0][(orders.popularity == 0) & ~bank.known.any(0)] = 0  # a value never met must say nothing
+    met = (orders.popularity > 0) | (bank.propagated.known.any(0) if bank else False)
+    weights[0][~met] = 0  # a value that is never met must say nothing
     for _ in range(recipe.blocks):
         weights += layer(width, width, 1.4) + layer(width, width, 0.3)
     weights += layer(width, len(layout), 0.1)

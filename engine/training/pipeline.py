@@ -1,6 +1,6 @@
 """From a history to a model file's content, in this process. `retraining` runs it in a child."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.baselines import MostPopular
-from engine.recommending.breaches import Breaches, find_breaches
+from engine.recommending.breaches import find_breaches
 from engine.recommending.description import Description, most_rows
 from engine.recommending.fit import describe_fit
 from engine.recommending.history import HistorySource, read_history
@@ -18,11 +18,10 @@ from engine.recommending.orders import Orders, distinct_rows
 from engine.recommending.origin import Origin
 from engine.recommending.scoring import Trial, score, trials
 from engine.training import tuning
-from engine.training.examples import Examples, Lesson, Masker, bank_size, semantic_bank
+from engine.training.examples import Masker
+from engine.training.lesson import Lesson, prepare
 from engine.training.recipe import default_recipe
 from engine.training.report import TrainingReport
-
-MU = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,30 +78,6 @@ def teach(lesson: Lesson, origin: Origin, seed: int, progress: Progress) -> Taug
     data = export.model_file(graph, description)
     export.verify(data, weights, Masker(kept).draw(64, rng).known)
     return Taught(data, description, tried, error)
-
-
-def prepare(
-    reasoner: Reasoner,
-    orders: Orders,
-    breaches: Breaches,
-    held: NDArray[np.int64],
-    seed: int,
-    progress: Progress = UNWATCHED,
-) -> Lesson:
-    """`held` says how many of each row's orders the net must not learn from."""
-    rng, held_out, dropped = np.random.default_rng([seed, 2]), orders.thinned(held), False
-    if breaches.found:
-        cells = tuning.without_conflicts(orders.cells, orders.layout, breaches)
-        if dropped := tuning.predicts_better(cells, orders, held, rng, progress):
-            orders = replace(orders, cells=cells)
-    learnt = orders.thinned(orders.counts - held).merged()
-    # Rules that most of the history breaks would pull the net away from what customers do.
-    mu = MU * (1 - orders.counts[breaches.broken].sum() / orders.total) ** 2 if reasoner.kb.constraints else 0
-    bank = Examples.none(orders.layout)
-    if mu:
-        size = bank_size(reasoner.kb, orders.layout)
-        bank = semantic_bank(reasoner, learnt.sampled(most_rows(orders.layout), rng), size, rng, progress)
-    return Lesson(learnt, held_out, bank, float(mu), dropped)
 
 
 def _joined(learnt: Orders, held_out: Orders) -> tuple[Orders, NDArray[np.int64]]:

@@ -27,7 +27,7 @@ class Recipe:
 def default_recipe(orders: Orders, mu: float) -> Recipe:
     """`orders` are merged."""
     values, size = len(orders.layout), min(orders.total, 4 * len(orders))
-    width, blocks = (256, 3) if size > 3000 and values > 60 else (128 if values > 40 else 64, 2)
+    width, blocks = (256, 3) if size > 3000 and 60 < values < 10_000 else (128 if values > 40 else 64, 2)
     batch = 256 if size > 1500 else 64
     bank_batch = (64 if size > 1500 else 128) if mu else 0
     steps = max(200 * size // batch, min(16 * values, 3000) if mu else 0, 300)
