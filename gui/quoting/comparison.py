@@ -65,7 +65,7 @@ class ComparisonDialog(Dialog):
         self.grid.fill(
             [("Differs in", 4), ("This offer", 5), *((title, 5) for title, _ in picked)],
             [(each.subject, *map(str, each.entries)) for each in rows],
-            [""] * count + ["strong"] * has_total,
+            ["strong"] * has_total + [""] * count,
         )
         figures = " Figures in brackets are against this offer." * has_total
         found = f"{counted(count, 'difference')}.{figures}" if count else "They do not differ."

@@ -51,7 +51,8 @@ class QuoteDesk(QFrame):
             "Details…", self._edit_terms, hint="Customer, quantity, discount and tax (Ctrl+I)"
         )
         self.export = Button("Export…", self.filing.export, hint="The quote as PDF, XLSX or CSV (Ctrl+E)")
-        self.record = Button("", self._record, icon="flag", hint="Record as order")
+        self.record = Button("Record", self._record)
+        self.record.setAccessibleName("Record as order")
         self.more = QPushButton("More")
         self.more.setProperty("menu", True)
         self._make_actions()
@@ -255,11 +256,10 @@ def _price_lines(now: Snapshot, is_complete: bool) -> tuple[str, str, str]:
     sums = totals(unit_price(kb, now.settled), terms, kb.product.currency)
     unknown = [kb.variables[name].title for name in sums.unit.on_request]
     remarks = (
-        "Total" if is_complete else "So far",
-        f"for {terms.quantity:,}" * (terms.quantity > 1),
-        f"less {plain(terms.discount)} %" * bool(terms.discount),
+        ("Total" if is_complete else "So far") + f" for {terms.quantity:,}" * (terms.quantity > 1),
+        f"{plain(terms.discount)} % off" * bool(terms.discount),
         "with tax" * bool(terms.tax),
-        f"+ {len(unknown):,} on request" * bool(unknown),
+        f"plus {len(unknown):,} on request" * bool(unknown),
     )
     total = "On request" if sums.is_unknown else money(sums.total, kb.product.currency)
-    return total, " ".join(filter(None, remarks)), f"On request: {listed(unknown, 12)}" * bool(unknown)
+    return total, " · ".join(filter(None, remarks)), f"On request: {listed(unknown, 12)}" * bool(unknown)

@@ -49,10 +49,16 @@ def _form(rows: dict[str, QWidget]) -> QFormLayout:
     return form
 
 
-def _percentage(rate: Decimal) -> QDoubleSpinBox:
-    box = QDoubleSpinBox(suffix=" %", maximum=100, decimals=max(3, len(plain(rate).partition(".")[2])))
-    box.setValue(float(rate))
-    return box
+class _Percentage(QDoubleSpinBox):
+    def __init__(self, rate: Decimal) -> None:
+        super().__init__(suffix=" %", maximum=100, decimals=max(3, len(plain(rate).partition(".")[2])))
+        self.setValue(float(rate))
+
+    def rate(self) -> Decimal:
+        return Decimal(plain(Decimal(repr(self.value()))))
+
+    def textFromValue(self, value: float) -> str:
+        return plain(Decimal(repr(value))).replace(".", self.locale().decimalPoint())
 
 
 class TermsDialog(Dialog):
@@ -65,7 +71,7 @@ class TermsDialog(Dialog):
         self.validity = QSpinBox(suffix=" days", maximum=limits.VALIDITY_DAYS)
         self.validity.setSpecialValueText("not stated")
         self.validity.setValue(terms.valid_days)
-        self.discount, self.tax = _percentage(terms.discount), _percentage(terms.tax)
+        self.discount, self.tax = _Percentage(terms.discount), _Percentage(terms.tax)
         self._names, self.amounts = label(role="muted"), label(role="heading")
         self.amounts.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
         self._names.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -87,15 +93,14 @@ class TermsDialog(Dialog):
         self._add_up()
 
     def _terms(self) -> Terms:
-        discount, tax = (Decimal(plain(Decimal(repr(box.value())))) for box in (self.discount, self.tax))
         return Terms(
             self.customer.text().strip(),
             self.address.toPlainText().strip(),
             self.reference.text().strip(),
             self.notes.toPlainText().strip(),
             self.quantity.value(),
-            discount,
-            tax,
+            self.discount.rate(),
+            self.tax.rate(),
             self.validity.value(),
         )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QFont, QResizeEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLayout, QMessageBox, QTableView, QWidget
 
@@ -81,7 +81,10 @@ class Grid(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setStyleSheet(
+            "QTableView { outline: none; } QTableView::item { padding: 0 4px; border: none; }"
+            " QTableView::item:selected { background: palette(highlight); }"
+        )
 
     def fill(
         self, columns: Sequence[tuple[str, int]], rows: Sequence[Sequence[str]], tones: Sequence[str] = ()
@@ -95,7 +98,7 @@ class Grid(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        QTimer.singleShot(0, self, self._fit)
+        self._fit()
 
     def _fit(self) -> None:
         for number, share in enumerate(self._shares):

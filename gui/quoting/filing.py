@@ -56,7 +56,7 @@ class Filing(QObject):
         session.changed.connect(self._follow)
         if app := QCoreApplication.instance():
             app.aboutToQuit.connect(self._quitting)
-        self._given_up = False
+        self._given_up: _Content | None = None
 
     @property
     def now(self) -> Snapshot | None:
@@ -88,7 +88,7 @@ class Filing(QObject):
 
     def _replaced(self) -> None:
         """When the product is edited under the offer, what was saved before must not be saved over."""
-        now, quote, self._given_up = self.now, self._saved_quote, False
+        now, quote = self.now, self._saved_quote
         if now and quote and now.offer.key == self._key and quote not in now.offer.quotes:
             offer = replace(now.offer, quotes=(*now.offer.quotes, quote))
             if self._on_file and self._on_file[2] == now.offer:
@@ -143,8 +143,8 @@ class Filing(QObject):
         answer = asked(self._parent, f"Save {name}?", "It has changes that would be lost.", "Save", "Discard")
         if answer == "Save":
             return self._save_at_once()
-        if answer:
-            self._given_up = True
+        if answer and (now := self.now):
+            self._given_up = _content(now)
             self.recovery.clear()
             # What was to take its place may yet fail to open.
             self._second_thoughts.start()
@@ -160,7 +160,7 @@ class Filing(QObject):
         return not self.is_unsaved
 
     def _quitting(self) -> None:
-        if self._given_up:
+        if (now := self.now) and _content(now) == self._given_up:
             self.recovery.clear()
 
     # Exporting.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from engine.base.wording import counted
+from engine.base.wording import counted, listed
 from engine.configuring.quoting import content
 from engine.configuring.quoting.comparing import total_delta
 from engine.configuring.quoting.quote import Quote
@@ -26,7 +26,7 @@ class ReviewDialog(Dialog):
         agree: Callable[["Remedy"], object],
         export: Callable[[Quote, Callable[[str, str], object]], object],
     ) -> None:
-        super().__init__(parent, reopening.saved.path.name, 860, 560)
+        super().__init__(parent, reopening.saved.path.name, 900, 600)
         old, changes, remedies = reopening.quoted, reopening.changes, reopening.remedies
         self.banner, self.changes, self.remedies = Banner(), Grid("Changes"), Grid("Ways to go on")
         self.changes.fill(
@@ -40,7 +40,7 @@ class ReviewDialog(Dialog):
             columns if is_priced else columns[:1], [_described(old, each) for each in remedies]
         )
         self.remedies.selectRow(0)
-        self.remedies.setFixedHeight(34 + 42 * min(len(remedies), 4))
+        self.remedies.setFixedHeight(36 + 46 * min(len(remedies), 4))
         when = f" on {content.day_text(old.day)}" if old else ""
         total = f", at {old.total_text}" if old and old.is_priced else ""
         summary = f"{counted(len(changes), 'change')} since this was quoted{when}{total}. "
@@ -69,4 +69,9 @@ class ReviewDialog(Dialog):
 def _described(old: Quote | None, remedy: "Remedy") -> tuple[str, str, str]:
     new = remedy.quote
     total = f"{new.total_text} (draft)" if new.is_draft else new.total_text
-    return remedy.text, total, (total_delta(old, new) or "none") if old else ""
+    follows = listed((f"{change.subject} ({change.new})" for change in remedy.consequences), 4)
+    return (
+        remedy.text + f"\nWith it: {follows}" * bool(follows),
+        total,
+        (total_delta(old, new) or "none") if old else "",
+    )

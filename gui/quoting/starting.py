@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.wording import listed
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.variables import NOT_APPLICABLE
 from gui.controls import STRETCH, Button, label, row
 from gui.quoting.dialogs import Dialog, Grid
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from engine.configuring.quoting.past_orders import PastOrder
     from engine.configuring.quoting.requirements import Imported
 
-_SHOWN = 7
+_SHOWN = 4
 
 
 class PastOrdersDialog(Dialog):
@@ -26,20 +27,20 @@ class PastOrdersDialog(Dialog):
         orders: Sequence["PastOrder"],
         start: Callable[["PastOrder"], object],
     ) -> None:
-        super().__init__(parent, "Start from a past order", 940, 600)
+        super().__init__(parent, "Start from a past order", 1040, 560)
         self.grid = Grid("Past orders")
-        telling = _telling(kb, choices, orders)
+        telling = [kb.variables[name] for name in _telling(kb, choices, orders)]
+        columns = [*[("Unlike your choices", 20)] * bool(choices), *((each.title, 12) for each in telling)]
         rows = [
             (
-                f"{len(choices) - len(order.differs)} of {len(choices)}" if choices else "–",
-                _described(kb, order, telling),
+                *[_unlike(kb, order)] * bool(choices),
+                *(each.title_of(order.choices.get(each.id, NOT_APPLICABLE)) for each in telling),
                 f"{order.orders:,} ×",
                 order.quote.total_text,
             )
             for order in orders
         ]
-        columns = [("Your choices", 11), ("What sets it apart", 60), ("Ordered", 9), ("Total today", 20)]
-        self.grid.fill(columns[: 3 + kb.is_priced], rows)
+        self.grid.fill([*columns, ("Ordered", 7), *[("Total today", 14)] * kb.is_priced], rows)
         self.grid.selectRow(0)
         self.grid.doubleClicked.connect(self.accept)
         self.start = Button("Start from this order", self.accept, role="primary")
@@ -59,17 +60,14 @@ class PastOrdersDialog(Dialog):
 
 
 def _telling(kb: KnowledgeBase, choices: Mapping[str, str], orders: Sequence["PastOrder"]) -> list[str]:
-    """The variables in which the orders differ from each other, the basic ones first."""
-    varying = [n for n in kb.variables if n not in choices and len({o.choices.get(n) for o in orders}) > 1]
-    return sorted(varying or kb.variables, key=lambda name: not kb.variables[name].basic)[:_SHOWN]
+    """The variables that tell the orders apart best, the basic ones first."""
+    kinds = {name: len({o.choices.get(name) for o in orders}) for name in kb.variables if name not in choices}
+    return sorted(kinds, key=lambda n: (kinds[n] == 1, not kb.variables[n].basic, -kinds[n]))[:_SHOWN]
 
 
-def _described(kb: KnowledgeBase, order: "PastOrder", telling: list[str]) -> str:
-    def phrases(names: Sequence[str]) -> list[str]:
-        return [kb.phrase(name, order.choices[name]) for name in names if name in order.choices]
-
-    unlike = phrases(order.differs)
-    return " · ".join(phrases(telling)) + (f"\nUnlike yours: {listed(unlike, 4)}" if unlike else "")
+def _unlike(kb: KnowledgeBase, order: "PastOrder") -> str:
+    phrases = (kb.phrase(name, order.choices.get(name, NOT_APPLICABLE)) for name in order.differs)
+    return listed(phrases, 3) or "Has them all"
 
 
 class RequirementsDialog(Dialog):

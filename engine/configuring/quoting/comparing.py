@@ -21,7 +21,7 @@ class Entry:
     delta: str = ""  # against the first quote; empty if there is none, or if a price is not known
 
     def __str__(self) -> str:
-        figures = " ".join(filter(None, (self.price, self.delta and f"({self.delta})")))
+        figures = f"{self.price or 'no charge'} ({self.delta})" if self.delta else self.price
         return "\n".join(filter(None, (self.text, figures)))
 
 
@@ -32,7 +32,7 @@ class Difference:
 
 
 def differences(quotes: Sequence[Quote]) -> list[Difference]:
-    """Options first, then terms. The total of priced quotes comes last, even where it is the same."""
+    """The total of priced quotes comes first, even where it is the same. Then options, then terms."""
     rows = [
         _plain("Product", [quote.product for quote in quotes]),
         _priced("Base price", quotes, [("", quote.base_price or Decimal(0)) for quote in quotes]),
@@ -44,7 +44,7 @@ def differences(quotes: Sequence[Quote]) -> list[Difference]:
     found = [row for row in rows if len(set(row.entries)) > 1]
     if any(quote.is_priced for quote in quotes):
         entries = (Entry("draft" * q.is_draft, q.total_text, total_delta(quotes[0], q)) for q in quotes)
-        found.append(Difference("Total", tuple(entries)))
+        found.insert(0, Difference("Total", tuple(entries)))
     return found
 
 
@@ -61,11 +61,12 @@ def _plain(subject: str, texts: list[str]) -> Difference:
 
 
 def _priced(subject: str, quotes: Sequence[Quote], cells: list[tuple[str, Price | None]]) -> Difference:
-    first, entries = cells[0][1] or Decimal(0), []
+    """The price of an open option is None."""
+    first, entries = cells[0][1], []
     for quote, (text, price) in zip(quotes, cells, strict=True):
-        amount, delta = price or Decimal(0), ""
-        if amount != ON_REQUEST and first != ON_REQUEST and quote.currency == quotes[0].currency:
-            delta = money(amount - first, quote.currency, signed=True) if amount != first else ""
+        delta = ""
+        if isinstance(price, Decimal) and isinstance(first, Decimal) and quote.currency == quotes[0].currency:
+            delta = money(price - first, quote.currency, signed=True) if price != first else ""
         entries.append(Entry(text, price_text(price if price or not text else None, quote.currency), delta))
     return Difference(subject, tuple(entries))
 
@@ -84,6 +85,8 @@ def _options(quotes: Sequence[Quote]) -> Iterator[Difference]:
         for lines, questions in zip(columns, still_open, strict=True):
             price = summed(None, {line.variable: line.price for line in lines})
             text = ", ".join(line.choice or "included" for line in lines)
-            absent = "open" if place in questions else "not included"
-            cells.append((text or absent, ON_REQUEST if price.on_request else price.amount))
+            if not lines and place in questions:
+                cells.append(("open", None))
+            else:
+                cells.append((text or "not included", ON_REQUEST if price.on_request else price.amount))
         yield _priced(place[1], quotes, cells)

@@ -60,8 +60,14 @@ def sections(quote: Quote) -> Iterator[tuple[str, list[Row]]]:
     """The options under their headings, after the base price."""
     if quote.base_price is not None:
         yield "", [Row("Base price", quote.product, "", quote.base_price)]
+    undecided = {(question.section, question.option) for question in quote.open}
+
+    def row(line: Line) -> Row:
+        is_vague = (line.section, STEP.join(filter(None, (line.option, line.choice)))) in undecided
+        return Row(line.option, _choice(line, quote) + ", details open" * is_vague, line.part, line.price)
+
     for section, lines in groupby((line for line in quote.lines if not line.implied), lambda x: x.section):
-        yield section, [Row(line.option, _choice(line, quote), line.part, line.price) for line in lines]
+        yield section, list(map(row, lines))
 
 
 def _choice(line: Line, quote: Quote) -> str:

@@ -1,5 +1,6 @@
 """Pages with plain text in any script, and tables that run across them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ INK, MUTED, ACCENT, RULE, BAND = "#1a2230", "#5d697b", "#1d3557", "#d3d9e2", "#e
 
 _PADDING = 1.6
 _FAMILY = "main"
+_SIMPLE = re.compile("[ -~\\xa0-\\u024fΑ-Ωα-ωЀ-џ\\u2010-\\u2027›€−]*")
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def printable(text: str) -> str:
 
 def _is_simple(text: str) -> bool:
     """Needs neither shaping nor reordering, which make a page several times slower."""
-    return text.isascii() or all(c < "\u0300" or "\u2010" <= c <= "\u2027" or c in "›€−" for c in text)
+    return _SIMPLE.fullmatch(text) is not None
 
 
 class Pages:

@@ -1,6 +1,6 @@
 """A saved configuration beside today's product: what has changed, and the ways to go on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
@@ -51,6 +51,7 @@ class Remedy:
     changes: Mapping[str, str | None]  # None leaves the variable open
     text: str
     quote: Quote
+    consequences: tuple[Change, ...]  # what else then differs from the quote
 
 
 class Reopening:
@@ -74,7 +75,7 @@ class Reopening:
                 self._vacant[variable] = name
         self._is_valid = configurator.reasoner.satisfiable(self._choices)
         self.needs_remedy = bool(self._lost) or not self._is_valid
-        found = [*self._of_product(), *self._of_values(), *self._broken(), *self._consequences()]
+        found = [*self._of_product(), *self._of_values(), *self._broken(), *self._unasked()]
         self.changes = sorted(found, key=lambda change: list(Kind).index(change.kind))
 
     def account(self) -> str:
@@ -157,24 +158,28 @@ class Reopening:
         while not self._is_valid and (clash := minimal_clash(self.configurator.reasoner, rest, {})):
             choices = {name: rest[name] for name in clash}
             rules = self.configurator.explainer.rules_against(choices)
-            subject = listed(kb.phrase(*pair) for pair in choices.items())
+            subject = listed(f"“{kb.phrase(*pair)}”" for pair in choices.items())
             yield Change(Kind.BROKEN, subject, "allowed", " ".join(sentence(r, kb.variables) for r in rules))
             del rest[clash[-1]]
 
-    def _consequences(self) -> Iterator[Change]:
-        """What the same choices now force or leave open. With a choice lost, that depends on the remedy."""
-        if self.needs_remedy or self.quoted is None or not self._is_as_quoted:
+    def _unasked(self) -> Iterator[Change]:
+        """With a choice lost, what follows depends on the remedy, and is told with that."""
+        if not self.needs_remedy:
+            yield from self._consequences(self._quote(self._choices), self._choices, retired=False)
+
+    def _consequences(self, today: Quote, chosen: Collection[str], *, retired: bool) -> Iterator[Change]:
+        """What the rules now force or leave open; if `retired`, also in place of a retired value."""
+        if self.quoted is None or not self._is_as_quoted:
             return
-        today = self._quote(self._choices)
         lines = {line.variable: line for line in today.lines}
         now_open = {question.variable: question for question in today.open}
         was_open = {self._renames.variable(question.variable) for question in self.quoted.open}
-        seen = set(self._choices)
+        seen = set(chosen)
         for old in self.quoted.lines:
             name, value = self._today(old.variable, old.value)
             seen.add(name or "")
             new = lines.get(name or "")
-            if name and value and name not in self._choices and (new is None or new.value != value):
+            if name and (value or retired) and name not in chosen and (new is None or new.value != value):
                 now = self._told(new) if new else "open" if name in now_open else "not included"
                 yield Change(Kind.FOLLOWS, old.option, old.choice or "included", now)
         for name, new in lines.items():
@@ -234,11 +239,11 @@ class Reopening:
 
     def _remedy(self, changes: Mapping[str, str | None]) -> Remedy:
         kb = self._kb
-        taken = [kb.phrase(name, value) for name, value in changes.items() if value is not None]
+        taken = [f"“{kb.phrase(name, value)}”" for name, value in changes.items() if value is not None]
         if taken:
             text = f"Take {listed(taken)}"
         elif changes:
-            text = f"Decide {listed(kb.variables[name].title for name in changes)} later"
+            text = "Decide " + listed(f"“{kb.variables[name].title}”" for name in changes) + " later"
         else:
             text = "Go on without what is retired" if self._lost else "Take today’s names and prices"
         # That a variable does not apply follows by itself, and a choice of it would only be in the way.
@@ -246,4 +251,23 @@ class Reopening:
             name: None if value == NOT_APPLICABLE and kb.variables[name].condition else value
             for name, value in changes.items()
         }
-        return Remedy(changes, text, self._quote(self._after(changes)))
+        changes |= self._kept_as_quoted(self._after(changes), changes) if taken else {}
+        quote = self._quote(self._after(changes))
+        consequences = tuple(self._consequences(quote, {*self._choices, *changes}, retired=True))
+        return Remedy(changes, text, quote, tuple(c for c in consequences if c not in self.changes))
+
+    def _kept_as_quoted(self, choices: Mapping[str, str], changed: Collection[str]) -> dict[str, str]:
+        """Quoted values that a replaced choice had forced. They stay, to keep the offer finished."""
+        settled = self.configurator.settled(choices)
+        kept: dict[str, str] = {}
+        for line in self._lines.values() if self._is_as_quoted else ():
+            name, value = self._today(line.variable, line.value)
+            is_free = name not in settled and name not in changed and value != NOT_APPLICABLE
+            if (
+                name
+                and value
+                and is_free
+                and self.configurator.reasoner.satisfiable({**choices, **kept, name: value})
+            ):
+                kept[name] = value
+        return kept

@@ -61,11 +61,12 @@ def import_requirements(
     found = [
         Requirement(line, row[names], row[values], _split_number(row, values, rows))
         for line, row in zip(table.lines.tolist(), rows, strict=True)
-        if row[names] or row[values]
+        if row[values] or (row[names] and not reader.is_group(row[names]))
     ]
-    start = next(i for i, requirement in enumerate(found) if not reader.is_heading(requirement))
+    start = next((i for i, requirement in enumerate(found) if not reader.is_heading(requirement)), 0)
     if start:
-        notes.append(f"Took {listed(f'“{each.name or each.value}”' for each in found[:start])} for headings.")
+        skipped = listed(f"“{each.name or each.value}”" for each in found[:start])
+        notes.append(f"Skipped as title or header: {skipped}.")
     return Imported(_applied(configurator, reader, found[start:]), tuple(notes))
 
 
@@ -105,6 +106,9 @@ class _Reader:
     @cached_property
     def _groups(self) -> set[str]:
         return {fold(name) for group in self._kb.groups.values() for name in (group.id, group.label) if name}
+
+    def is_group(self, name: str) -> bool:
+        return self._variable(name) is None and fold(name) in self._groups
 
     def _is_known(self, name: str) -> bool:
         return self._variable(name) is not None or fold(name) in self._groups

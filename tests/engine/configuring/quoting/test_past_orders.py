@@ -1,0 +1,19 @@
+from engine.configuring.quoting.past_orders import similar_orders
+from tests.offers import PUMP, pump
+
+
+def test_the_closest_orders_that_are_still_valid_come_first(tmp_path):
+    rows = ["iron,gland,no"] * 5 + ["steel,gland,yes"] * 2 + ["steel,ring,yes", "steel,ring,no"]
+    (tmp_path / "orders.csv").write_text("\n".join(["housing,seal,anode", *rows]))
+    product = PUMP.replace("[product]", '[product]\nhistory = "orders.csv"')
+    configurator = pump(tmp_path, {"housing": "steel", "heater": "yes"}, product)
+    orders = similar_orders(configurator)
+    assert [(o.choices["seal"], o.orders, o.differs) for o in orders] == [
+        ("gland", 2, ("heater",)),
+        ("ring", 1, ("heater",)),
+        ("gland", 5, ("housing", "heater")),
+    ]
+    orders[2].take(configurator)
+    assert configurator.choices == {"housing": "iron", "seal": "gland", "anode": "no"}
+    configurator.undo()
+    assert configurator.choices == {"housing": "steel", "heater": "yes"}
