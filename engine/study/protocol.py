@@ -29,7 +29,7 @@ from engine.study.swarm import ITERATIONS
 SCORED_ROWS = 100_000
 _SCORED_CANDIDATES = 250_000_000
 _ROWS_AFTER_CANCEL = 2000
-_FEWEST_TRAINING_UNITS = 5
+_FEWEST_TRAINING_UNITS = 2  # one to learn from and one to validate on
 _THREADED_WORK = 50_000  # rows times runs; below this, starting threads eats the gain
 _MOST_THREADS = 5
 _ROWS_IN_MEMORY = 2_000_000  # over all the folds that run at once

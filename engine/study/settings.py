@@ -77,8 +77,7 @@ def components(method: str) -> tuple[str, str, str]:
     """The three places of a method in which an attribute may stand."""
     if method.startswith("latent"):
         return "Overall", "Per user", "Per item"
-    owner = "Item" if method.startswith("item") else "User"
-    return "C1 Neighbours", "C2 Their ratings", f"C3 {owner} baseline"
+    return "C1 Neighbours", "C2 Their ratings", "C3 Baseline"
 
 
 @dataclass(frozen=True)

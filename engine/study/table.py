@@ -66,7 +66,7 @@ def _without_one_hot(columns: tuple[Column, ...]) -> tuple[Column, ...]:
             groups[cells.fold(dimension)].append(column)
         else:
             groups[column].append(column)
-    return tuple(_folded(group) if isinstance(key, str) else key for key, group in groups.items())
+    return tuple(_folded(group) if group[1:] else group[0] for group in groups.values())
 
 
 def _folded(group: list[Column]) -> Column:

@@ -125,7 +125,8 @@ class StudyTab(Tab):
         return True
 
     def _opened(self, loaded: "Loaded | None") -> None:
-        self.study, self._unsaved = None, False
+        self.runner.drop("run")  # one that was started on the old file while this one loaded
+        self.study, self._unsaved, self._running = None, False, False
         self.form.relaxation.clear()
         self._show_file(loaded)
         self.pages.setCurrentWidget(self._set_up)

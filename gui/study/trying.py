@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QListView, QScrollArea, QWidget
 
+from engine.base.cells import readings
 from engine.base.charts import shortened
 from engine.base.pages import Table
 from engine.base.progress import Progress
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 _SHOWN = 20
 _HEADER = ("Rank", "Item", "Predicted rating", "")
 _HELP = "Learnt from all the ratings, with the attributes that the folds agreed on most."
+
+
+def _in_order(value: str) -> tuple[float, str]:
+    """Numbers and bins by size, and then words by the alphabet."""
+    number = readings(value.partition(" ")[0]).get(".")
+    return float("inf" if number is None else number), value.casefold()
 
 
 class TryView(QWidget):
@@ -50,7 +57,9 @@ class TryView(QWidget):
         if editor := self.user.lineEdit():
             editor.returnPressed.connect(self._ask)
         contexts = (attribute for attribute in data.ratings.attributes if attribute.role is Role.CONTEXT)
-        self.contexts = {each.name: self._box(each.name, list(each.values)) for each in contexts}
+        self.contexts = {
+            each.name: self._box(each.name, sorted(each.values, key=_in_order)) for each in contexts
+        }
         for name, value in usual_context(data.ratings).items():
             self.contexts[name].setCurrentText(value)
         boxes = [self.method, self.user, *self.contexts.values()]
@@ -90,7 +99,7 @@ class TryView(QWidget):
 
         def done(table: Table) -> None:
             self.message.clear()
-            self._heading.setText(f"Top items for {shortened(user, 40)}")
+            self._heading.setText(f"Top items for user “{shortened(user, 40)}”")
             self.items.show_table(table)
 
         self.runner.run(work, done, failed=lambda error: self.message.error(message_for(error)), key="try")
