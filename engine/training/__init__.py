@@ -1,1 +1,1 @@
-"""Trains the recommender. Only `network` and `export` import TensorFlow."""
+"""Trains the recommender. Only `network` and `export` need TensorFlow, which `libraries` imports."""

@@ -2,8 +2,6 @@
 
 import numpy as np
 import onnx
-import tensorflow as tf
-import tf2onnx
 from numpy.typing import NDArray
 
 from engine.base.errors import KitwrightError
@@ -12,6 +10,7 @@ from engine.recommending import runtime
 from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description
 from engine.recommending.model import NetPredictor, Recommender
 from engine.recommending.predictor import softmax
+from engine.training.libraries import tf, tf2onnx
 from engine.training.network import Weights, logits
 
 

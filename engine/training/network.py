@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
-import tensorflow as tf
 from numpy.typing import NDArray
 
 from engine.base.progress import Progress
@@ -16,6 +14,7 @@ from engine.recommending.predictor import normalised
 from engine.training.bank import Bank
 from engine.training.examples import Examples, Masker
 from engine.training.lesson import Lesson
+from engine.training.libraries import tf
 from engine.training.recipe import Recipe
 from engine.training.report import LossPoint
 
@@ -25,12 +24,6 @@ Weights: TypeAlias = list[NDArray[np.float32]]  # a matrix and a bias for each l
 _CHECKS, _PATIENCE = 30, 6
 _WARM_UP = 0.025
 _BETAS = 0.9, 0.99
-
-# An operation on one thread adds in one sequence, so a seed gives the same net on any number of cores.
-with suppress(RuntimeError):  # raised if the importing program has used TensorFlow already
-    tf.config.threading.set_intra_op_parallelism_threads(1)
-    tf.config.threading.set_inter_op_parallelism_threads(2)
-    tf.config.set_visible_devices([], "GPU")
 
 
 def logits(weights: Sequence[Tensor], known: Tensor, kept: Tensor = None) -> Tensor:

@@ -1,0 +1,19 @@
+"""Imports TensorFlow and tf2onnx, set up to be offline and repeatable."""
+
+import socket
+from contextlib import suppress
+from unittest.mock import patch
+
+# Both import urllib3, which would open a socket to see whether IPv6 works.
+with patch.object(socket, "has_ipv6", False):
+    import tensorflow as tf
+    import tf2onnx
+
+__all__ = ["tf", "tf2onnx"]
+
+# One operation at a time, on a fixed number of threads: only then are sums always taken in one sequence,
+# so that a seed gives the same net.
+with suppress(RuntimeError):  # raised if the importing program has used TensorFlow already
+    tf.config.threading.set_intra_op_parallelism_threads(2)
+    tf.config.threading.set_inter_op_parallelism_threads(1)
+    tf.config.set_visible_devices([], "GPU")

@@ -1,0 +1,59 @@
+import json
+
+import numpy as np
+import pytest
+
+from engine.base.charts import rendered
+from engine.base.errors import KitwrightError
+from engine.recommending import runtime
+from engine.recommending.model import Recommender
+from engine.training import export, network
+from engine.training.report import LossPoint, loss_chart
+from tests.engine.recommending.bikes import bike, orders
+from tests.engine.training.tiny import SECRET, trained
+
+
+def test_twenty_orders_are_enough_to_learn_from():
+    data, report, _ = trained()
+    assert Recommender(data).predict({"frame": "road"})["gears"]["22"] > 0.6
+    assert (report.fit.used, report.fit.unknown_columns) == (20, ("buyer",))
+    assert 0 < report.held_out < 10
+
+
+def test_the_file_holds_every_order_and_nothing_but_options():
+    data = trained()[0]
+    stored = Recommender(data).orders
+    rows = [list(stored.layout.named(row).values()) for row in np.repeat(stored.cells, stored.counts, axis=0)]
+    assert sorted(rows) == sorted(orders(20))
+    assert SECRET.encode() not in data
+    assert b"buyer" not in data
+    assert set(json.loads(runtime.metadata(data)["kitwright"])) == {
+        *("format", "origin", "learnt", "net_weight", "rows", "cells", "counts", "weights", "held_out")
+    }
+
+
+def test_the_loss_is_reported_as_it_falls():
+    points = [report.detail for report in trained()[2] if isinstance(report.detail, LossPoint)]
+    assert points[-1].training < points[0].training
+    assert rendered(loss_chart(points)).startswith(b"\x89PNG")
+
+
+def test_the_loss_is_minus_the_log_of_the_wanted_probability():
+    layout, rng = bike().layout, np.random.default_rng(0)
+    scores = rng.normal(0, 5, (3, len(layout))).astype(np.float32)
+    wanted = rng.random(scores.shape) < 0.4
+    wanted[:, layout.starts[:-1]] = True
+    expected = sum(
+        -weight * np.log(np.exp(row[span])[marks[span]].sum() / np.exp(row[span]).sum())
+        for row, marks, weight in zip(scores, wanted, (1, 2, 3), strict=True)
+        for span in map(layout.span, layout.names)
+    )
+    found = network.loss(layout, scores, wanted.astype(np.float32), np.float32([1, 2, 3]))
+    assert float(found) == pytest.approx(expected, rel=1e-4)
+
+
+def test_an_export_that_computes_something_else_is_not_accepted():
+    size = len(Recommender(trained()[0]).layout)
+    other = [np.zeros(shape, np.float32) for shape in ((size, 4), 4, (4, size), size)]
+    with pytest.raises(KitwrightError, match="differs from the trained one"):
+        export.verify(trained()[0], other, np.eye(size, dtype=bool))
