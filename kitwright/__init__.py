@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from engine.base.errors import InputError as InputError
     from engine.base.errors import KitwrightError as KitwrightError
+    from engine.configuring.completing import OverBudget as OverBudget
     from engine.configuring.configurator import Configurator as Configurator
     from engine.configuring.conflict import Conflict as Conflict
     from engine.configuring.saved import open_configuration as open_configuration
@@ -24,6 +25,7 @@ _HOMES = {
     "InputError": "base.errors",
     "KitwrightError": "base.errors",
     "KnowledgeBase": "knowledge.knowledge_base",
+    "OverBudget": "configuring.completing",
     "Repair": "reasoning.repairing",
     "Suggestion": "recommending.advice",
     "load_knowledge_base": "formats.files",

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from engine.base.cells import fold
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.structure import how_many
-from engine.knowledge.variables import YES, Group, Kind, Variable
+from engine.knowledge.variables import NOT_APPLICABLE, YES, Group, Kind, Variable
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -87,6 +87,8 @@ class Outline:
     def answer_title(self, question: Question, position: int) -> str:
         name, value = self.kb.layout.pair(position)
         variable = self.kb.variables[name]
+        if value == NOT_APPLICABLE and variable.condition:
+            return "does not apply"
         return variable.title if question.is_group else variable.title_of(value)
 
     def _searchable(self, question: Question) -> str:

@@ -156,13 +156,13 @@ def no_valid_product(explainer: Explainer) -> InputError:
 
 
 def reasons(kb: KnowledgeBase, explanation: Explanation) -> list[Reason]:
-    known = {**explanation.choices, **explanation.wish}
-    return [
-        Reason(
-            rule.id, sentence(rule, kb.variables), _rows(kb, rule, known) if isinstance(rule, Table) else []
-        )
-        for rule in explanation.rules
-    ]
+    known, found = {**explanation.choices, **explanation.wish}, []
+    for rule in explanation.rules:
+        text, rows = sentence(rule, kb.variables), []
+        if isinstance(rule, Table):
+            text, rows = text + f' (Table "{rule.id}")' * bool(rule.text), _rows(kb, rule, known)
+        found.append(Reason(rule.id, text, rows))
+    return found
 
 
 def _rows(kb: KnowledgeBase, table: Table, known: Mapping[str, str]) -> list[str]:

@@ -70,6 +70,7 @@ class Board(QTableView):
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid():
+            self.scrollTo(current)  # again, now that the rows it scrolled past have their heights
             question = self.questions.questions[current.row()]
             lead = self.questions.leading(question)
             self.painter.focused = next(iter(question.answers), None) if lead is None else lead

@@ -125,7 +125,7 @@ class Inspector(QScrollArea):
             standing = state.standing(position)
             standing = Standing.POSSIBLE if standing is Standing.RULED_OUT and not why else standing
             answer = self._questions.outline.answer_title(question, position)
-            self._lines.addLayout(_marked(standing, f"{answer} is {standing.value}."))
+            self._lines.addLayout(_marked(standing, f"“{answer}” is {standing.value}."))
             name, value = state.kb.layout.pair(position)
             if standing is Standing.CHOSEN and name in state.unusual:
                 self._lines.addWidget(_text(f"An unusual choice. {state.unusual[name]}", "warning"))
@@ -152,10 +152,10 @@ class Inspector(QScrollArea):
     def _tell_why(self, why: "Why", name: str, value: str) -> None:
         if why.choices:
             self._section("Because you chose", [_marked(Standing.CHOSEN, phrase) for phrase in why.choices])
-        lines: list[QWidget | QLayout] = []
-        for reason in why.reasons:
-            named = [f'Table "{reason.rule}"', *reason.rows] if reason.rows else []
-            lines.append(column(_text(reason.sentence), *(_text(text, "muted") for text in named), spacing=2))
+        lines: list[QWidget | QLayout] = [
+            column(_text(reason.sentence), *(_text(text, "muted") for text in reason.rows), spacing=2)
+            for reason in why.reasons
+        ]
         place = self._lines.count()
         if lines:
             self._section("The rules say" if why.choices else "Whatever you choose, the rules say", lines)
