@@ -20,17 +20,21 @@ _NEED_RULES = ("semantic_net", "plain_net")  # without rules, they would only re
 _MOST_NEIGHBOURS = 20_000
 
 
+def without_training(orders: Orders, seed: int) -> dict[str, Predictor]:
+    nearby = orders.merged().sampled(_MOST_NEIGHBOURS, np.random.default_rng(seed))
+    return {
+        "popular": MostPopular(orders),
+        "case_based": CaseBased(nearby),
+        "neighbours": WeightedNeighbours(nearby),
+    }
+
+
 def build_methods(
     wanted: Sequence[str], orders: Orders, lesson: Lesson, origin: Origin, seed: int, progress: Progress
 ) -> dict[str, Predictor]:
     """`orders` are the lesson's, with those that it holds out. In the sequence of METHODS."""
     wanted = [name for name in wanted if lesson.mu or name not in _NEED_RULES] or ["basic_net"]
-    nearby = orders.merged().sampled(_MOST_NEIGHBOURS, np.random.default_rng(seed))
-    found: dict[str, Predictor] = {
-        "popular": MostPopular(orders),
-        "case_based": CaseBased(nearby),
-        "neighbours": WeightedNeighbours(nearby),
-    }
+    found = without_training(orders, seed)
     if OURS in wanted or "net" in wanted:
         model = Recommender(teach(lesson, origin, seed, progress).data)
         found |= {OURS: model, "net": model.net}

@@ -1,6 +1,6 @@
 """Splits a history, trains each method on one part and measures it on the other."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,11 +19,12 @@ from engine.reasoning.reasoner import Reasoner
 from engine.recommending.advice import Adviser
 from engine.recommending.breaches import find_breaches
 from engine.recommending.description import most_rows
-from engine.recommending.fit import describe_fit
+from engine.recommending.fit import HistoryFit, describe_fit
 from engine.recommending.history import HistorySource, read_history
 from engine.recommending.model import Recommender
-from engine.recommending.orders import same_names
+from engine.recommending.orders import Orders, same_names
 from engine.recommending.origin import Origin
+from engine.recommending.predictor import Predictor
 from engine.recommending.scoring import score, trials
 from engine.training.bank import affordable_propagations
 from engine.training.child import in_child
@@ -79,8 +80,19 @@ def evaluate_here(
     if not set(methods) <= set(WITHOUT_TRAINING):
         lesson = prepare(reasoner, orders, breaches, hold_out(orders.counts, seed), seed, progress)
     predictors = build_methods(methods, training, lesson, Origin.of(kb), seed, progress)
+    return measured(reasoner, fit, predictors, training, test, seed, progress)
 
-    rng = np.random.default_rng(seed)
+
+def measured(
+    reasoner: Reasoner,
+    fit: HistoryFit,
+    predictors: Mapping[str, Predictor],
+    training: Orders,
+    test: Orders,
+    seed: int,
+    progress: Progress,
+) -> Evaluation:
+    kb, layout, rng = reasoner.kb, test.layout, np.random.default_rng(seed)
     tried, steps = trials(test, rng, least=1000, most=_MOST_TESTED), {}
     for done, (name, predictor) in enumerate(predictors.items()):
         progress.report("Predicting step by step", done, len(predictors))

@@ -63,11 +63,15 @@ def compare_models(
     return Comparison(fair.total, float(np.mean(errors[0])), float(np.mean(errors[1])), float(margin))
 
 
+def without_held_out(model: Recommender) -> Blend:
+    return Blend(model.net, model.orders.thinned(model.orders.counts - model.held_out), model.net_weight)
+
+
 def _errors(
     model: Recommender, today: Positions, size: int, tried: list[Trial], progress: Progress
 ) -> list[float]:
     """Each trial's share of wrong predictions. A value that the model does not know is one of them."""
-    blind = Blend(model.net, model.orders.thinned(model.orders.counts - model.held_out), model.net_weight)
+    blind = without_held_out(model)
     then = np.full(size + 1, MISSING)
     then[today] = np.arange(len(today))
     found = []

@@ -1,0 +1,45 @@
+"""A newly trained model that is not yet in use, with what a modeller needs to decide on it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from engine.base.errors import InputError
+from engine.base.progress import UNWATCHED, Progress
+from engine.evaluating.methods import without_training
+from engine.evaluating.results import OURS, Evaluation
+from engine.evaluating.running import measured
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.reasoning.reasoner import Reasoner
+from engine.recommending.comparing import Comparison, compare_models, without_held_out
+from engine.recommending.history import HistorySource
+from engine.recommending.model import Recommender, load_recommender
+from engine.training import pipeline
+from engine.training.child import in_child
+from engine.training.report import TrainingReport
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    data: bytes  # the model file's content
+    report: TrainingReport
+    comparison: Comparison | None  # with the product's current model
+    evaluation: Evaluation | None  # on the held-out orders
+
+
+def train_candidate(kb: KnowledgeBase, source: HistorySource, progress: Progress = UNWATCHED) -> Candidate:
+    """Writes nothing. All the work is done in a child process."""
+    return in_child(partial(_trained, kb, source), progress)
+
+
+def _trained(kb: KnowledgeBase, source: HistorySource, progress: Progress) -> Candidate:
+    data, report = pipeline.train(kb, source, 0, progress)
+    model, comparison, evaluation = Recommender(data), None, None
+    if kb.model_path:
+        with suppress(InputError):  # a missing or damaged model is a reason to train, not a hindrance
+            comparison = compare_models(kb, model, load_recommender(kb.model_path), progress)
+    if report.error is not None:
+        blind, test = without_held_out(model), model.orders.thinned(model.held_out)
+        predictors = without_training(blind.orders, 0) | {"net": model.net, OURS: blind}
+        evaluation = measured(Reasoner(kb, progress), report.fit, predictors, blind.orders, test, 0, progress)
+    return Candidate(data, report, comparison, evaluation)

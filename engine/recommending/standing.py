@@ -1,0 +1,57 @@
+"""Where a product's recommender stands: its model, and the history that a new one would learn from."""
+
+from dataclasses import dataclass
+
+from engine.base import cells
+from engine.base.errors import InputError
+from engine.base.progress import UNWATCHED, Progress
+from engine.base.sheet import read_sheet
+from engine.base.wording import counted
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.recommending.fit import HistoryFit, history_fit
+from engine.recommending.history import HistorySource
+from engine.recommending.model import load_recommender
+from engine.recommending.origin import Correspondence
+from engine.recommending.recorded import orders_since_training, recorded_orders_path
+
+
+@dataclass(frozen=True)
+class HistoryStanding:
+    fit: HistoryFit | None  # None without a history, or with a `fault`
+    fault: str = ""
+    date_columns: tuple[str, ...] = ()
+
+
+def model_standing(kb: KnowledgeBase) -> list[str]:
+    if not kb.model_path:
+        return ["None yet. The product can be configured, but nothing is suggested."]
+    try:
+        model = load_recommender(kb.model_path)
+        since = orders_since_training(kb, model)
+    except InputError as error:
+        return [str(error)]
+    found = [f"{kb.model_path.name} has learnt from {counted(model.orders.total, 'order')}."]
+    if since:
+        found.append(f"{counted(since, 'order has', 'orders have')} been recorded since.")
+    if changes := Correspondence(model.origin, kb).changes():
+        found += ["It is out of date, though its suggestions stay valid.", *(f"  {c}" for c in changes)]
+    return found
+
+
+def history_standing(
+    kb: KnowledgeBase, source: HistorySource, progress: Progress = UNWATCHED
+) -> HistoryStanding:
+    path = source.path or kb.history_path
+    if not path and not recorded_orders_path(kb).exists():
+        return HistoryStanding(None)
+    dated: tuple[str, ...] = ()
+    try:
+        columns = read_sheet(path, sheet=source.sheet).columns if path else ()
+        dated = tuple(c.name for c in columns if any(c.values) and all(map(_date_or_empty, c.values)))
+        return HistoryStanding(history_fit(kb, source, progress), "", dated)
+    except InputError as error:
+        return HistoryStanding(None, str(error), dated)
+
+
+def _date_or_empty(text: str) -> bool:
+    return not text or cells.is_date(text)

@@ -1,0 +1,107 @@
+"""The card that shows the current model, the order history, and how that fits the rules."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QScrollArea
+
+from engine.base.progress import Progress
+from engine.base.sheet import TABLE_SUFFIXES
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.recommending.history import HistorySource
+from gui.controls import STRETCH, Banner, BusyBar, Button, column, label, panel, row
+from gui.tab import ask_to_open
+from gui.tasks import TaskRunner
+
+if TYPE_CHECKING:
+    from engine.recommending.standing import HistoryStanding
+
+_TABLES = f"Order tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)});;All files (*)"
+_NO_HISTORY = "Choose a table with a column for each variable and a row for each past order."
+
+
+def _paragraphs(sentences: list[str]) -> str:
+    return "".join(f"\n•{s[1:]}" if s.startswith("  ") else f"\n\n{s}" for s in sentences).strip()
+
+
+def _text() -> QLabel:
+    text = label(wrap=True)
+    text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return text
+
+
+class HistoryCard(QFrame):
+    chosen = Signal(object)  # a Path
+    checked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.usable = False
+        self.runner = TaskRunner(self)
+        self._kb: KnowledgeBase | None = None
+        self.choose = Button("Choose…", self._ask, icon="folder", hint="Choose the table of past orders")
+        self.model, self.fit, self.fault = _text(), _text(), Banner()
+        self.runner.failed.connect(self.fault.error)
+        self.recency = QComboBox()
+        self.recency.setAccessibleName("Weight of older orders")
+        self.recency.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.recency.activated.connect(lambda: self.examine(self._kb))
+        self.recency.hide()
+        content = column(
+            label("Current model", "heading"),
+            self.model,
+            label(),
+            row(label("Order history", "heading"), STRETCH, self.choose),
+            self.recency,
+            self.fault,
+            self.fit,
+            STRETCH,
+        )
+        scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scrolled.setWidget(panel(content, ""))
+        self.setLayout(column(scrolled, BusyBar(self.runner), margin=14))
+
+    @property
+    def source(self) -> HistorySource:
+        return HistorySource(date_column=self.recency.currentData() or "")
+
+    def examine(self, kb: KnowledgeBase | None) -> None:
+        if kb and self._kb and kb.history_path != self._kb.history_path:
+            self.recency.clear()
+        self._kb = kb or self._kb
+        self.choose.setEnabled(kb is not None)
+        if kb is None:
+            self.runner.drop("examine")
+            return
+        source = self.source
+
+        def work(progress: Progress) -> tuple[list[str], "HistoryStanding"]:
+            from engine.recommending.standing import history_standing, model_standing
+
+            return model_standing(kb), history_standing(kb, source, progress)
+
+        self.runner.run(work, lambda found: self._show(*found), key="examine")
+
+    def _show(self, model: list[str], history: "HistoryStanding") -> None:
+        self.usable = history.fit is not None
+        self.model.setText(_paragraphs(model))
+        self.fit.setText(_paragraphs(history.fit.sentences()) if history.fit else _NO_HISTORY)
+        self.fault.error(history.fault) if history.fault else self.fault.clear()
+        chosen = self.recency.currentData()
+        self.recency.clear()
+        self.recency.addItem("All orders weigh the same", "")
+        for name in history.date_columns:
+            self.recency.addItem(f"Recent orders weigh more, by “{name}”", name)
+        self.recency.setCurrentIndex(max(0, self.recency.findData(chosen)))
+        self.recency.setVisible(bool(history.date_columns))
+        self.checked.emit()
+
+    def _ask(self) -> None:
+        near = self._kb and (self._kb.history_path or self._kb.path)
+        if path := ask_to_open(
+            self, "Choose the order history", _TABLES, Path(near).parent if near else None
+        ):
+            self.chosen.emit(path)
