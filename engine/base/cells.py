@@ -13,6 +13,9 @@ _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ']\d{3}){1,9}(?:\.\d{1,30})?", re.ASCII),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[. ']\d{3}){1,9}(?:,\d{1,30})?", re.ASCII),
 }
+# Ledgers write -4.90 as (4.90) or 4.90-. Without decimals or a currency, "(1)" and "5-" are more often names.
+_MONEY = r"[€$£¥] ?\d[\d.,' ]*|\d[\d.,' ]*(?:[.,]\d\d?|[€$£¥])"
+_ACCOUNTING = re.compile(rf"\(({_MONEY})\)|({_MONEY})-", re.ASCII)
 _CLOCK = r"(?:[T ,]+\d{1,2}:\d\d.*)?"
 _YEAR_LAST = re.compile(rf"(\d{{1,2}})([./-])(\d{{1,2}})\2(?:\d\d){{1,2}}{_CLOCK}")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -42,7 +45,10 @@ def readings(text: str) -> dict[str, Decimal]:
         if any(unicodedata.category(sign) == "No" for sign in text):  # or `10³` would become 103
             return {}
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
-    text = re.sub("^-[€$£¥] ?", "-", text.strip(" €$£¥"))
+    text = text.strip(" €$£¥")
+    if owed := _ACCOUNTING.fullmatch(text):
+        text = f"-{owed[1] or owed[2]}".rstrip(" €$£¥")
+    text = re.sub("^-[€$£¥] ?", "-", text)
     found = {}
     for mark, other in (".,", ",."):
         if (other not in text and _PLAIN.fullmatch(text)) or _GROUPED[mark].fullmatch(text):

@@ -96,7 +96,9 @@ def _decoded(data: bytes, encoding: str) -> str:
     from charset_normalizer import from_bytes
 
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
+    # Valid UTF-8 is UTF-8, however much more like a language its bytes look in another encoding.
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(
             f"this is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}",

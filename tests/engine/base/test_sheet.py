@@ -152,3 +152,10 @@ def test_damaged_files_are_read_or_get_a_message(read, name):
         except InputError:
             refused += 1
     assert 0 < refused < 300
+
+
+def test_valid_utf_8_is_never_taken_for_another_encoding(read):
+    rng = random.Random(1)
+    for _ in range(200):
+        cell = f"{''.join(rng.choices('−–€µΩ²é½→✓ÃÂ株ж', k=rng.randint(1, 3)))}4.0"
+        assert read(f"a,b\n{cell},1\n").rows() == [(cell, "1")]
