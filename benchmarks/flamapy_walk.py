@@ -20,7 +20,8 @@ def main() -> None:
     untouched = FmToPysat(UVLReader(job["model"]).transform()).transform()
     untouched.original_model = None
     PySATBackbone().execute(untouched)
-    opening, steps = perf_counter() - started, []
+    opening = perf_counter() - started
+    steps: list[float] = []
     for walk in job["walks"]:
         model = deepcopy(untouched)
         for feature, selected in walk:

@@ -71,7 +71,7 @@ def models_in(paths: Iterable[str]) -> list[str]:
     """Files and examples as named, and the knowledge bases directly inside folders, smallest first."""
     from engine.formats.files import READABLE
 
-    found = []
+    found: list[str] = []
     for path in paths:
         inside = [file for file in Path(path).glob("*") if file.suffix.lower() in READABLE]
         found += map(str, sorted(inside, key=lambda file: file.stat().st_size)) if inside else [path]

@@ -23,7 +23,8 @@ _QUESTIONS = ("step", "retract", "undo", "why", "repairs", "cheapest", "likely")
 
 def walk(configurator: kw.Configurator, rng: random.Random, clock: Clock) -> Walk:
     configurator.reset()
-    allowed, made = configurator.allowed(), []
+    allowed = configurator.allowed()
+    made: Walk = []
     while len(made) < 25 and (undecided := [name for name, values in allowed.items() if len(values) > 1]):
         name = rng.choice(undecided)
         made.append((name, rng.choice(allowed[name])))

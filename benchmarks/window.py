@@ -69,7 +69,8 @@ def measure(model: str, seed: int = 1) -> list[str]:
                 workspace.questions.pick(place[1], answer)
                 wait(lambda: session.state is not before or not session.runner.busy)
                 workspace.board.viewport().repaint()
-            lost = [position for position in place[1].answers if not session.state.allowed[position]]
+            allowed = (session.state or before).allowed
+            lost = [position for position in place[1].answers if not allowed[position]]
             workspace.inspector.attend(place[1], rng.choice(lost or [answer]))
         rest()
     stalls = [figure(max(clock.times[name])) for name in ("opening stall", "stall")]

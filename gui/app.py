@@ -7,7 +7,6 @@ from pathlib import Path
 
 from engine.base.errors import InputError
 from gui.display import no_display, why_qt_failed
-from gui.logbook import start_logging
 
 
 def run(path: Path | None = None, model: Path | None = None) -> int:
@@ -30,7 +29,6 @@ def run(path: Path | None = None, model: Path | None = None) -> int:
     app.setApplicationName("Kitwright")
     app.setDesktopFileName("kitwright")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    start_logging()
 
     from gui import theme
     from gui.interpreter import share_the_interpreter

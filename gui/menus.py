@@ -9,9 +9,9 @@ from PySide6.QtGui import QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from engine.base.files import shipped
+from engine.base.logbook import log_path
 from gui import theme
 from gui.controls import action, caption
-from gui.logbook import log_path
 from gui.tab import Tab
 
 if TYPE_CHECKING:

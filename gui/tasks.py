@@ -1,6 +1,5 @@
 """The one task runner: work off the interface thread, with progress, cancel and no stale results."""
 
-import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from engine.base.errors import KitwrightError
+from engine.base.logbook import unexpected
 from engine.base.progress import Cancelled, Progress, Report
 
 T = TypeVar("T")
@@ -24,11 +24,7 @@ class _Task:
 
 def message_for(error: BaseException) -> str:
     """What to tell the user. The traceback of an unexpected error goes to the log instead."""
-    if isinstance(error, KitwrightError):
-        return str(error)
-    logging.getLogger("kitwright").error("Unexpected error", exc_info=error)
-    cause = f"{type(error).__name__}: {error}"
-    return f"Something unexpected went wrong ({cause}). Help ▸ Show log has the details."
+    return str(error) if isinstance(error, KitwrightError) else unexpected(error)
 
 
 class TaskRunner(QObject):

@@ -1,27 +1,42 @@
 """The command line: gathers the commands, and turns errors into messages and exit statuses."""
 
-import importlib
 import io
-import pkgutil
 import sys
 
 import typer
 
 from engine.base.errors import InputError, KitwrightError
-from kitwright import commands
-from kitwright.commands.open import open_window
+from engine.base.logbook import unexpected
+from kitwright.commands import (
+    check,
+    convert,
+    evaluate,
+    finish,
+    launcher,
+    open,
+    quote,
+    study,
+    suggest,
+    train,
+    why,
+)
 from kitwright.terminal import note
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in pkgutil.iter_modules(commands.__path__):
-    app.add_typer(importlib.import_module(f"kitwright.commands.{module.name}").app)
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 110},
+)
+for module in (open, suggest, why, finish, quote, check, convert, train, evaluate, study, launcher):
+    app.add_typer(module.app)
 
 
 @app.callback(invoke_without_command=True)
 def start(context: typer.Context) -> None:
     """Configure products, maintain their rules and study ratings. Without a command, opens the window."""
     if context.invoked_subcommand is None:
-        open_window()
+        open.open_window()
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -33,3 +48,6 @@ def main(arguments: list[str] | None = None) -> None:
     except KitwrightError as error:
         note(f"kitwright: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except Exception as error:
+        note(f"kitwright: {unexpected(error)}")
+        sys.exit(3)

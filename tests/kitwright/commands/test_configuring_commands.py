@@ -74,3 +74,10 @@ def test_the_launcher_starts_this_installation(cli, tmp_path, monkeypatch):
         f'Exec="{sys.executable}" -m kitwright open %f'
         in (tmp_path / "applications/kitwright.desktop").read_text()
     )
+
+
+def test_a_fault_of_our_own_goes_to_the_log_and_not_to_the_terminal(cli, home, monkeypatch):
+    monkeypatch.setattr("engine.configuring.opening.load_knowledge_base", lambda path: 1 / 0)
+    outcome = cli("suggest", "car")
+    assert (outcome.status, "Traceback" in outcome.err) == (3, False)
+    assert "Traceback" in (home / "logs" / "kitwright.log").read_text("utf-8")
