@@ -116,6 +116,9 @@ class Draft:
             return self.fields(item).get(key)
         return None
 
+    def size(self, item: Item) -> int:
+        return sum(len(self.blocks[number].text) for number in self.places.get(item, ()))
+
     def with_blocks(self, changed: Mapping[int, Block]) -> "Draft":
         blocks = list(self.blocks)
         for number, block in changed.items():
@@ -136,14 +139,8 @@ class Draft:
         in_step = high == len(self.blocks) or middle[-1] == after[-1]
         return draft if in_step else replace(self, blocks=cut(draft.text[len(self.mark) :]))
 
-    def line_of(self, block: int) -> int:
-        return 1 + sum(text.count("\n") for _, text in self.blocks[:block])
-
-    def block_at(self, line: int) -> int:
-        for number, (_, text) in enumerate(self.blocks):
-            if (line := line - text.count("\n")) <= 0:
-                return number
-        return len(self.blocks) - 1
+    def line_of(self, item: Item) -> int:
+        return 1 + sum(text.count("\n") for _, text in self.blocks[: self.places.get(item, [0])[0]])
 
     def free_id(self, kind: str, wanted: str) -> str:
         """`wanted`, or if that is taken, with a number after it."""

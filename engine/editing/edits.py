@@ -1,7 +1,7 @@
 """Edits as data. Each gives a new draft in which only the text concerned differs."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -32,6 +32,24 @@ class Together:
         for edit in self.edits:
             draft = edit.applied(draft)
         return draft
+
+
+@dataclass(frozen=True)
+class Derived:
+    """An edit that depends on the draft it meets, or that takes a while to work out."""
+
+    edit: Callable[[Draft], Edit]
+
+    def applied(self, draft: Draft) -> Draft:
+        return self.edit(draft).applied(draft)
+
+
+@dataclass(frozen=True)
+class Become:
+    other: Draft
+
+    def applied(self, draft: Draft) -> Draft:
+        return self.other
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A draft with its file and its undo history."""
 
+import json
 import os
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
@@ -13,7 +14,7 @@ from engine.base.errors import InputError, KitwrightError
 from engine.base.files import is_shipped, read_bytes, read_text, write_atomically
 from engine.base.sheet import Sheet
 from engine.editing.draft import BYTE_ORDER_MARK, EMPTY, PRODUCT, Block, Draft, Item
-from engine.editing.edits import Edit, Set
+from engine.editing.edits import Become, Edit, Set
 from engine.formats.files import knowledge_base_path, load_knowledge_base, relocated
 from engine.formats.starter import starter_knowledge_base
 from engine.formats.toml_writing import toml_text
@@ -56,6 +57,7 @@ class WorkingCopy:
 
     def __init__(self, draft: Draft, home: Home, saved: Draft | None) -> None:
         self.draft, self.home, self.saved = draft, home, saved
+        self._first = draft
         self.undone: list[Step] = []
         self.done: list[Step] = []
         self._run: Hashable = None
@@ -63,6 +65,11 @@ class WorkingCopy:
     @property
     def is_modified(self) -> bool:
         return self.saved is None or self.draft.blocks != self.saved.blocks
+
+    @property
+    def baseline(self) -> Draft:
+        """What the impact of edits is measured from."""
+        return self.saved or self._first
 
     def apply(self, edit: Edit, what: str, item: Item | None = None, run: Hashable = None) -> bool:
         """Whether anything changed. Edits of the same `run`, as the keystrokes in a field, are one step."""
@@ -117,6 +124,29 @@ def from_orders(sheet: Sheet, columns: Iterable[str]) -> WorkingCopy:
     kb = starter_knowledge_base(sheet, columns)
     product = replace(kb.product, history=path_from(Home(), sheet.path) if sheet.path else "")
     return WorkingCopy(Draft.of(toml_text(replace(kb, product=product))), Home(), None)
+
+
+def keep(draft: Draft, home: Home, spare: Path) -> None:
+    """Writes unsaved work where `recovered` finds it after a crash."""
+    head = json.dumps([str(home.path or ""), home.digest])
+    write_atomically(spare, f"{head}\n{draft.text}".encode(errors="replace"))
+
+
+def recovered(spare: Path) -> WorkingCopy:
+    """Undo leads back to the file. If that has changed since, saving will say so."""
+    head, _, text = read_text(spare, 2 * limits.KNOWLEDGE_BASE_BYTES).partition("\n")
+    try:
+        name, digest = map(str, json.loads(head))
+    except (ValueError, TypeError):
+        raise InputError("this copy of unsaved work is damaged", file=spare) from None
+    draft, home = Draft.of(text), Home(Path(name) if name else None, digest)
+    with suppress(InputError):
+        if home.path:
+            copy = opened(home.path)
+            copy.apply(Become(draft), "restoring unsaved work")
+            copy.home = home
+            return copy
+    return WorkingCopy(draft, home, None)
 
 
 def write(draft: Draft, home: Home, path: Path, overwrite: bool = False) -> tuple[Draft, Home]:

@@ -1,0 +1,71 @@
+"""All that is found out about a draft after an edit, in the order in which the modeller needs it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from engine.base.progress import UNWATCHED, Progress
+from engine.editing.draft import Draft, Item, Problem, source_of
+from engine.editing.impact import Impact, Standing, impact, standing
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.reasoning.diagnosing import Diagnosis, Fault, Finding, diagnoses, reasoner_of
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    draft: Draft
+    problems: tuple[Problem, ...] = ()
+    kb: KnowledgeBase | None = None  # None while there are problems, or no variables
+    diagnosis: Diagnosis = field(default_factory=Diagnosis)
+    impact: Impact | None = None  # None also where there is no sound version to compare with
+    is_weighed: bool = False  # whether `impact` is final
+    is_complete: bool = False
+
+
+class Checker:
+    """Remembers how the last versions stood, so that an edit costs one version's work. Not thread-safe."""
+
+    def __init__(self) -> None:
+        self._known: list[tuple[Draft, Standing]] = []
+
+    def stages(
+        self, draft: Draft, baseline: Draft, path: Path | None, progress: Progress = UNWATCHED
+    ) -> Iterator[Checked]:
+        progress.report("Reading")
+        kb, problems = draft.compiled(path)
+        if problems or not kb.variables:
+            yield Checked(draft, tuple(problems), is_weighed=True, is_complete=True)
+            return
+        yield (checked := Checked(draft, kb=kb))
+        for diagnosis in diagnoses(kb, progress):
+            yield (checked := replace(checked, diagnosis=diagnosis))
+            if not checked.is_weighed:
+                progress.report("Working out the impact")
+                after = standing(kb, diagnosis.reasoner, progress)
+                before = after if draft.blocks == baseline.blocks else self._before(baseline, after, progress)
+                self._known = [(draft, after), *([(baseline, before)] if before else [])]
+                yield (checked := replace(checked, impact=before and impact(before, after), is_weighed=True))
+        yield replace(checked, is_complete=True)
+
+    def _before(self, baseline: Draft, after: Standing, progress: Progress) -> Standing | None:
+        """Judged by today's history, so that only the edit makes a difference."""
+        for draft, known in self._known:
+            if draft.blocks == baseline.blocks and _history_of(known) == _history_of(after):
+                return known
+        kb, problems = baseline.compiled(after.kb.path)
+        if problems or not kb.variables:
+            return None
+        kb = replace(kb, product=after.kb.product)
+        return standing(kb, reasoner_of(kb, progress), progress)
+
+
+def _history_of(version: Standing) -> tuple[Path | None, int]:
+    return version.kb.history_path, len(version.history.orders) if version.history else 0
+
+
+def place_of(finding: Finding, kb: KnowledgeBase) -> Item | None:
+    """A contradiction has no place but that of its reasons."""
+    if finding.fault is Fault.REDUNDANT:
+        return source_of(finding.subject, kb)
+    kind = "tests" if finding.fault is Fault.FAILING_TEST else "variables"
+    return Item(kind, finding.subject) if finding.subject else None

@@ -1,0 +1,69 @@
+"""Text with links to the places that it speaks of. Users' words are escaped."""
+
+from collections.abc import Iterable
+from html import escape
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QWidget
+
+from engine.editing.draft import Item
+from gui import theme
+
+_LONGEST = 600
+
+Piece = str | tuple[str, Item | int | None]
+"""Plain text, or text that leads to an item or a line."""
+
+
+class Notes(QLabel):
+    followed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.setMinimumWidth(100)
+        self.places: list[Item | int] = []
+        self.plain = ""
+        self._paragraphs: list[tuple[str, list[Piece]]] = []
+        self.linkActivated.connect(lambda number: self.followed.emit(self.places[int(number)]))
+        theme.current.changed.connect(self._write)
+
+    def say(self, paragraphs: Iterable[tuple[str, Iterable[Piece]]]) -> None:
+        """Each paragraph has a tone, which is one of the theme's colours."""
+        self._paragraphs = [(tone, list(pieces)) for tone, pieces in paragraphs]
+        self._write()
+
+    def _write(self) -> None:
+        colours, markup, plain = theme.current.colours, [], []
+        self.places = []
+        for tone, pieces in self._paragraphs:
+            markup.append(f'<p style="margin: 0 0 5px 0; color: {getattr(colours, tone)}">')
+            for piece in pieces:
+                text, place = (piece, None) if isinstance(piece, str) else piece
+                plain.append(text)
+                text = escape(text[:_LONGEST] + "…" * (len(text) > _LONGEST))
+                if place is not None:
+                    style = f"color: {colours.accent}; text-decoration: none"
+                    text = f'<a href="{len(self.places)}" style="{style}">{text}</a>'
+                    self.places.append(place)
+                markup.append(text)
+            markup.append("</p>")
+            plain.append("\n")
+        self.plain = "".join(plain)
+        self.setText("".join(markup))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self.places else Qt.FocusPolicy.ClickFocus)
+
+
+def linked(places: list[tuple[str, Item]], most: int) -> list[Piece]:
+    pieces: list[Piece] = [piece for place in places[:most] for piece in (", ", place)]
+    return [*pieces[1:], f" and {len(places) - most:,} more" * (len(places) > most)]
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(content)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+    return area
