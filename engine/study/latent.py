@@ -25,6 +25,8 @@ _FIRST_PENALTIES = np.log([3, 3, 3, 100, 30, 30])  # where the descent starts, b
 _PENALTY_RANGE = (-5.0, 14.0)  # logarithms
 _FACTOR_PENALTIES = (16.0, 8.0, 4.0, 2.0)
 _SEARCH_ROWS = 60_000
+_SLOPE_TOLERANCE = 0.02  # a descent needs only a rough direction
+_FLAT = 0.5  # log-likelihood per e-fold of a penalty; validation rows cannot tell less from chance
 
 
 class Model:
@@ -85,13 +87,13 @@ class Model:
             fitted = self.fit(penalties := penalties_at(point))
             errors = effects.held @ fitted - truth
             variance = dot(errors, errors) / len(errors) + 1e-100
-            adjoint = effects.solve(effects.held.T @ errors, penalties, adjoint)
+            adjoint = effects.solve(effects.held.T @ errors, penalties, adjoint, _SLOPE_TOLERANCE)
             slope = -penalties * sums(effects.term, adjoint * fitted) / variance
             pull = point * np.where(np.arange(len(point)) < count, 0.1, 0.5)
             value = (len(errors) * np.log(variance) + dot(pull, point)) / 2
             return value, np.concatenate((sums(kinds, slope, count), slope)) + pull
 
-        limits = {"maxfun": 18, "maxiter": 15, "maxls": 4}
+        limits = {"maxfun": 18, "maxiter": 15, "maxls": 4, "gtol": _FLAT}
         return penalties_at(
             minimize(loss, np.zeros(count + len(kinds)), jac=True, method="L-BFGS-B", options=limits).x
         )

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.study.arrays import Flags, Floats, Ints, combined, compact, means, members, ratio, starts_of, sums
+from engine.study.arrays import Flags, Floats, Ints, combined, compact, means, members, starts_of, sums
 from engine.study.folds import Holdout
 from engine.study.sparse import Sparse
 
@@ -37,7 +37,9 @@ class Tally:
         if not any(constraint.weights):
             return self._fallback
         shares = self._shares(constraint)
-        return ratio(self._totals @ shares, self._counts @ shares, self._fallback)
+        counts = self._counts @ shares
+        none = counts == 0  # arithmetic on this is twice as quick as a masked division
+        return np.asarray((self._totals @ shares + none * self._fallback) / (counts + none))
 
     def _shares(self, constraint: Constraint) -> Floats:
         used = sum(1 << bit for bit, weight in enumerate(constraint.weights) if weight)

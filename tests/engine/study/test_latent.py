@@ -25,6 +25,17 @@ def test_conjugate_gradients_equal_a_direct_ridge_solution(seed):
     assert effects.held @ fitted == pytest.approx(design[80:] @ direct, abs=0.005)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_levels_with_the_same_rows_are_merged_without_changing_the_solution(seed):
+    rng = np.random.default_rng(seed)
+    user = rng.integers(30, size=70)
+    terms = [user, 2 * user + (rng.random(70) < 0.2), rng.integers(100, size=70)]
+    effects, penalties = Effects(terms, 60, UNWATCHED), np.array([0.5, 20, 3])
+    design, right = effects.known.toarray(), rng.normal(size=len(effects.term))
+    direct = np.linalg.solve(design.T @ design + np.diag(penalties[effects.term]), right)
+    assert effects.solve(right, penalties, tolerance=1e-9) == pytest.approx(direct, abs=1e-6)
+
+
 def test_tuning_penalises_noise_far_more_than_a_real_effect():
     ratings = planted(rows=1500).ratings
     allowed = np.zeros((3, 4), bool)
