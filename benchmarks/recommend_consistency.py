@@ -56,9 +56,9 @@ def main() -> None:
             f"(usual) and {unusual[name][0].consistency:.3%} (unusual)"
         )
     before, after = (1 - unusual[name][0].consistency for name in ("plain_net", "net"))
-    cost = 100 * (usual["plain_net"][0].quality - usual["net"][0].quality)
+    change = 100 * (usual["net"][0].quality - usual["plain_net"][0].quality)
     gain = f"{before / after:.1f}-fold" if after else "to none"
-    print(f"inconsistent predictions fall {gain}; quality falls by {cost:.2f} points")
+    print(f"inconsistent predictions fall {gain}; quality changes by {change:+.2f} points")
 
 
 if __name__ == "__main__":

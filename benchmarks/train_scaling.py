@@ -7,15 +7,12 @@ The larger history is synthetic: each copy of an order takes two cells from othe
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
 
+from benchmarks.measuring import figure, print_header, print_row, timed_command
 from engine.base.sheet import read_sheet
 from engine.base.spreadsheets import csv_text
 
@@ -36,20 +33,13 @@ def main() -> None:
     parser.add_argument("history", type=Path)
     parser.add_argument("--times", type=int, nargs="+", default=[1, 10])
     options = parser.parse_args()
+    print_header(["Rows", "Training, s", "Peak memory, MB", "Model, MB"])
     with tempfile.TemporaryDirectory() as folder:
         for times in options.times:
             history, model = enlarged(options.history, times, Path(folder, "h.csv")), Path(folder, "m.onnx")
-            command = [sys.executable, "-m", "kitwright", "train", options.kb, str(history), "-o", str(model)]
-            start = perf_counter()
-            with subprocess.Popen([*command, "--json"], stdout=subprocess.PIPE) as process:
-                report = json.loads(process.stdout.read() if process.stdout else "")
-                usage = os.wait4(process.pid, 0)[2]  # includes the training child
-            peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-            print(
-                f"{report['fit']['rows']:,} rows: {perf_counter() - start:.0f} s "
-                f"({usage.ru_utime + usage.ru_stime:.0f} s of CPU), peak {peak:.0f} MB, "
-                f"model {model.stat().st_size / 2**20:.1f} MB"
-            )
+            seconds, peak, report = timed_command("train", options.kb, history, "-o", model, "--json")
+            rows, size = json.loads(report)["fit"]["rows"], model.stat().st_size / 2**20
+            print_row(map(figure, (rows, seconds, peak, size)))
 
 
 if __name__ == "__main__":

@@ -9,12 +9,14 @@ from engine.base.progress import UNWATCHED, Progress
 from engine.base.wording import counted, listed
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.printing import sentence
+from engine.knowledge.variables import NO, YES, Kind
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.breaches import Breaches, find_breaches
 from engine.recommending.history import History, HistorySource, read_history
-from engine.recommending.orders import MISSING
+from engine.recommending.orders import MISSING, Orders
 
 _NAMED = 8
+_STRAY_GAPS = 0.1
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class HistoryFit:
     orders: int  # what those rows stand for, by the count column
     recorded: int
     incomplete: int  # used rows with an empty or unknown cell
+    has_rules: bool
     breaking: int
     unsettled: int
     count_column: str
@@ -48,6 +51,7 @@ class HistoryFit:
     unknown_columns: tuple[str, ...]
     unknown_values: tuple[UnknownValue, ...]
     without_history: tuple[str, ...]
+    never_no: tuple[str, ...]  # yes/no variables whose cells say yes or nothing, as in a sheet of ticks
     broken_rules: tuple[BrokenRule, ...]
 
     def sentences(self) -> list[str]:
@@ -74,8 +78,15 @@ class HistoryFit:
             ],
             "unknown values",
         )
+        if self.never_no:
+            found.append(
+                f"Only yes or nothing is written for {listed(self.never_no, _NAMED)}, so the model learns "
+                "only yes. An empty cell means not known: write no where the option was not taken."
+            )
         if self.breaking:
             found.append(f"{counted(self.breaking, 'row breaks', 'rows break')} today's rules.")
+        elif self.has_rules:
+            found.append("No row breaks a rule.")
         found += _first_few(list(map(_broken, self.broken_rules)), "rules")
         if self.unsettled:
             found.append(
@@ -114,6 +125,7 @@ def describe_fit(kb: KnowledgeBase, history: History, breaches: Breaches) -> His
         orders=orders.total,
         recorded=history.recorded,
         incomplete=int((used & ((orders.cells == MISSING) & covered).any(1)).sum()),
+        has_rules=bool(kb.constraints),
         breaking=int(breaches.broken.sum()),
         unsettled=breaches.unsettled,
         count_column=history.count_column,
@@ -121,8 +133,20 @@ def describe_fit(kb: KnowledgeBase, history: History, breaches: Breaches) -> His
         unknown_columns=history.unknown_columns,
         unknown_values=tuple(UnknownValue(*key, rows) for key, rows in history.unknown_values.most_common()),
         without_history=tuple(kb.layout.names[i] for i in np.flatnonzero(~covered)),
+        never_no=_never_no(kb, orders, len(orders) - history.recorded),
         broken_rules=tuple(broken_rules),
     )
+
+
+def _never_no(kb: KnowledgeBase, orders: Orders, rows: int) -> tuple[str, ...]:
+    """Among the first rows. A stray gap in a column of yeses is no sign that gaps mean no."""
+    found = []
+    for name, column in zip(kb.layout.names, orders.cells[:rows][orders.counts[:rows] > 0].T, strict=True):
+        if kb.variables[name].kind is Kind.YES_NO:
+            yes, no = ((column == kb.layout.position(name, value)).any() for value in (YES, NO))
+            if yes and not no and (column == MISSING).mean() > _STRAY_GAPS:
+                found.append(name)
+    return tuple(found)
 
 
 def _broken(rule: BrokenRule) -> str:

@@ -43,6 +43,17 @@ def test_rule_breaking_rows_are_named_with_their_rule_and_line(source):
     assert (fit.broken_rules[1].rules, fit.broken_rules[1].lines) == (("gearing",), (4,))
 
 
+def test_a_history_that_fits_the_rules_is_said_to(source):
+    assert "No row breaks a rule." in history_fit(bike(), source([ROAD])).sentences()
+
+
+def test_a_column_of_ticks_and_gaps_is_pointed_out(source):
+    ticked, gap = ["city", "yes", "8", "red"], ["city", "", "3", "red"]
+    assert "written for motor" in " ".join(history_fit(bike(), source([ticked, gap])).sentences())
+    for rows in ([ticked, gap, ROAD], [ticked] * 20 + [gap], [gap]):
+        assert not history_fit(bike(), source(rows)).never_no
+
+
 def test_a_count_column_is_found_by_itself(source):
     history = read_history(
         bike(), source([[*ROAD, n] for n in ("1,200", "", "0", "3.0")], [*COLUMNS, "Count"])
