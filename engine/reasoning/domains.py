@@ -48,10 +48,12 @@ class Domain:
         return self._bounds[offset]
 
     def thresholds(self, ranked: Sequence[Sequence[int]]) -> Callable[[int], int]:
-        """For offsets in groups of rising rank: from a rank to the literal for "that rank or higher"."""
+        """For rising offsets in groups of rising rank: from a rank to the literal for "that or higher"."""
         rank = np.empty(self._size, np.intp)
         for position, offsets in enumerate(ranked):
             rank[offsets] = position
+        if self.has_ladder and (np.diff(rank) >= 0).all():
+            return lambda least: -self._up_to(ranked[least][0] - 1)
         return cache(lambda least: self.where(rank >= least))
 
     def where(self, holds: NDArray[np.bool_]) -> int:

@@ -15,6 +15,7 @@ from engine.knowledge.variables import NOT_APPLICABLE
 from engine.reasoning.clauses import FALSE, TRUE, Clause, Clauses
 from engine.reasoning.diagrams import allow_rows, forbid_rows
 from engine.reasoning.domains import Domain
+from engine.reasoning.equations import require_zero
 from engine.reasoning.inequalities import require_at_most_zero
 from engine.reasoning.terms import Expander, negated
 
@@ -160,8 +161,7 @@ class Encoder:
         elif (node.relation == "=") == true:
             add(*unless, -no_left, no_right)
             add(*unless, no_left, -no_right)
-            below(1, False, no_left)
-            below(-1, False, no_left)
+            require_zero(difference, [*unless, no_left], self.clauses)
         else:
             add(*unless, -no_left, -no_right)
             is_less = self.clauses.fresh()

@@ -4,13 +4,11 @@ from bisect import bisect_left, bisect_right, insort
 from collections import deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
-from itertools import accumulate, product
-from math import lcm
+from itertools import accumulate, groupby, product
 from typing import cast
 
 from engine.reasoning.clauses import FALSE, TRUE, Clauses
-from engine.reasoning.terms import Piece, Term, cases, size, within_expansion
+from engine.reasoning.terms import Piece, Term, common_denominator, size, whole_numbers, within_expansion
 
 _FAR = 10**4000  # stands for infinity; a float would overflow beside large integers
 _SPARE_EDGES = 3000
@@ -18,7 +16,8 @@ _SPARE_EDGES = 3000
 
 def require_at_most_zero(terms: list[Term], strict: bool, unless: Sequence[int], clauses: Clauses) -> None:
     """The sum is at most 0, or with `strict` below 0, unless one of the literals in `unless` is true."""
-    levels, unit = _whole_numbers(sorted(terms, key=size))
+    unit = common_denominator(terms)
+    levels = _ramps(sorted(terms, key=size), unit)
     bound = -1 if strict else 0
     diagram = _Diagram(levels, _SPARE_EDGES + 3 * max(map(size, terms), default=0) + 3 * len(terms))
     try:
@@ -44,23 +43,18 @@ class _Ramp:
         return at_least(step) if self.piece.factor > 0 else -at_least(len(self.numbers) - step)
 
 
-def _whole_numbers(terms: list[Term]) -> tuple[list[list[_Ramp]], int]:
-    scaled: dict[object, tuple[int, list[int], list[int]]] = {}
-    for scale in {piece.scale for term in terms for piece in term}:
-        denominator = lcm(*(number.denominator for number in scale.numbers))
-        rising = [number.numerator * (denominator // number.denominator) for number in scale.numbers]
-        scaled[scale] = denominator, rising, [-number for number in reversed(rising)]
-    unit = lcm(*((p.factor / scaled[p.scale][0]).denominator for term in terms for p in term))
-    within_expansion(unit.bit_length() * 200)
+def _ramps(terms: list[Term], unit: int) -> list[list[_Ramp]]:
+    falling = {piece.scale for term in terms for piece in term if piece.factor < 0}
+    mirrored = {scale: [-number for number in reversed(scale.whole[0])] for scale in falling}
 
     def ramp(piece: Piece) -> _Ramp:
-        denominator, rising, mirrored = scaled[piece.scale]
+        rising, denominator = piece.scale.whole
         if not piece.factor:
             return _Ramp(piece, [0], 1)
         factor = int(abs(piece.factor) * unit / denominator)
-        return _Ramp(piece, rising if piece.factor > 0 else mirrored, factor)
+        return _Ramp(piece, rising if piece.factor > 0 else mirrored[piece.scale], factor)
 
-    return [[ramp(piece) for piece in term] for term in terms], unit
+    return [[ramp(piece) for piece in term] for term in terms]
 
 
 class _TooLarge(Exception):
@@ -142,22 +136,19 @@ def _adders(terms: list[Term], unit: int, bound: int, unless: Sequence[int], cla
     within_expansion(10 * sum(map(size, terms)))
     columns: list[deque[int]] = []
     for term in terms:
-        options = list(cases(term))
-        least = min((number for _, number in options), default=Fraction(0))
-        bound -= int(least * unit)
-        numbered = [(guard, int((number - least) * unit)) for guard, number in options]
-        width = max(number for _, number in numbered).bit_length()
-        within_expansion(width * len(numbered))
+        numbered = [whole_numbers(piece, unit) for piece in term]
+        least = min(map(min, numbered))
+        bound -= least
+        width = (max(map(max, numbered)) - least).bit_length()
+        within_expansion(width * size(term))
         columns += [deque() for _ in range(width - len(columns))]
-        bits: dict[tuple[int, ...], int] = {}
+        bits: dict[tuple[bytes, ...], int] = {}
         for place in range(width):
-            pattern = tuple(number >> place & 1 for _, number in numbered)
-            if any(pattern):
-                if pattern not in bits:
-                    bits[pattern] = bit = clauses.fresh()
-                    for (guard, _), is_set in zip(numbered, pattern, strict=True):
-                        clauses.add(*(-literal for literal in guard), bit if is_set else -bit)
-                columns[place].append(bits[pattern])
+            patterns = tuple(bytes((n - least) >> place & 1 for n in numbers) for numbers in numbered)
+            if any(map(any, patterns)):
+                if patterns not in bits:
+                    bits[patterns] = _bit(term, patterns, clauses)
+                columns[place].append(bits[patterns])
     total = _added(columns, clauses)
     if bound < 0:
         clauses.add(*unless)
@@ -166,6 +157,19 @@ def _adders(terms: list[Term], unit: int, bound: int, unless: Sequence[int], cla
             if not bound >> place & 1:
                 higher = (-total[i] for i in range(place + 1, len(total)) if bound >> i & 1)
                 clauses.add(*unless, -bit, *higher)
+
+
+def _bit(term: Term, patterns: tuple[bytes, ...], clauses: Clauses) -> int:
+    """A clause for each run of numbers, so that the solver learns of whole intervals, not of each value."""
+    bit = clauses.fresh()
+    for piece, pattern in zip(term, patterns, strict=True):
+        first = 0
+        for is_set, run in groupby(pattern):
+            beyond = first + len(list(run))
+            guard = piece.guard + piece.scale.between(first, beyond - 1)
+            clauses.add(*(-literal for literal in guard), bit if is_set else -bit)
+            first = beyond
+    return bit
 
 
 def _added(columns: list[deque[int]], clauses: Clauses) -> list[int]:

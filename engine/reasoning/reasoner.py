@@ -16,7 +16,7 @@ from engine.reasoning.encoding import Encoder
 from engine.reasoning.explaining import Explainer, no_valid_product
 from engine.reasoning.part import Part
 from engine.reasoning.splitting import Contradiction, Formula, Literals, simplified, split
-from engine.reasoning.sweeping import Sweep
+from engine.reasoning.sweeping import Sweeper
 from engine.reasoning.witnesses import Truth
 
 Choices = Mapping[str, str]
@@ -48,7 +48,7 @@ class Reasoner:
         except Contradiction:
             raise no_valid_product(Explainer(kb, progress)) from None
         self._places = list(zip(self.part_of.tolist(), self.literal_of.tolist(), strict=True))
-        self._sweeps = self._long_variables()
+        self._sweepers, self._rng = self._long_variables(), np.random.default_rng(0)
 
     def assumptions(self, choices: Choices) -> defaultdict[int, list[int]]:
         """The choices' literals by part. Part -1 has those that are always TRUE or FALSE."""
@@ -161,31 +161,31 @@ class Reasoner:
         return mask
 
     def _possible(self, part: int, assumed: list[int], only: Literals | None = None) -> Truth:
-        widen = partial(self._swept, part) if part in self._sweeps else None
+        widen = partial(self._swept, part, assumed) if part in self._sweepers else None
         return self.parts[part].possible(assumed, self.progress, widen, only)
 
-    def _long_variables(self) -> dict[int, list[Sweep]]:
-        found: dict[int, list[Sweep]] = {}
-        layout = self.kb.layout
+    def _long_variables(self) -> dict[int, Sweeper]:
+        found, layout = defaultdict(list), self.kb.layout
         for index in np.flatnonzero(layout.sizes >= _SWEEP_FROM):
             span = layout.span(name := layout.names[index])
             if self.kb.variables[name].is_numeric and len(np.unique(self.literal_of[span])) >= _SWEEP_FROM:
-                for part in np.unique(self.part_of[span]).tolist():
-                    found.setdefault(part, []).append(Sweep(self.kb, name))
-        return found
+                found[int(self.part_of[span].max())].append(name)
+        return {part: Sweeper(self.kb, names) for part, names in found.items()}
 
-    def _swept(self, part: int, solution: Truth, in_question: Truth) -> Literals:
-        layout, mask = self.kb.layout, self._some_product.copy()
+    def _swept(self, part: int, assumed: list[int], solution: Truth, in_question: Truth) -> Literals:
+        layout, sweeper, mask = self.kb.layout, self._sweepers[part], self._some_product.copy()
         self.paint(mask, part, solution)
         product = layout.named(self.product(mask, _NONE, np.zeros(0, np.intp)))
-        proven = [np.zeros(0, np.int64)]
-        for sweep in self._sweeps[part]:
-            span = layout.span(sweep.variable)
-            here = self.part_of[span] == part
-            if in_question[self.literal_of[span][here]].sum() > 3:
-                literals = self.literal_of[span][here & sweep.fitting(product)]
-                proven.append(literals[in_question[literals]])
-        return np.concatenate(proven)
+        own = np.where(self.part_of == part, self.literal_of, FALSE)
+        literals = {name: own[layout.span(name)] for name in sweeper.variables}
+        chosen, left = self.parts[part].truth(assumed), in_question.copy()
+        free = [name for name in literals if not chosen[literals[name]].any()]
+        for leader in free[:]:
+            if left[literals[leader]].sum() > 3:
+                self._rng.shuffle(free)
+                for name, offsets in sweeper.swept(product, leader, free).items():
+                    left[literals[name][offsets]] = False
+        return np.flatnonzero(in_question & ~left)
 
 
 def _encoded(kb: KnowledgeBase, progress: Progress) -> tuple[Formula, Literals]:

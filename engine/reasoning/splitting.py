@@ -6,8 +6,6 @@ from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from engine.reasoning.clauses import FALSE, TRUE, Clause
 
@@ -15,6 +13,7 @@ Literals = NDArray[np.int64]
 
 _SMALL_PART = 100  # variables; smaller parts share a solver
 _ROUNDS = 40
+_SMALL_FORMULA = 20_000  # literals; below that, importing SciPy takes longer than merging and cutting saves
 
 
 class Contradiction(Exception):
@@ -89,6 +88,8 @@ def _units(formula: Formula) -> Literals:
 def _equivalences(formula: Formula) -> Literals:
     """Literals on one cycle of binary implications are equal; the lowest variable stands for them."""
     top = formula.top
+    if len(formula.literals) < _SMALL_FORMULA:
+        return np.arange(top + 1)
     a, b = formula.of_length(2).T
     component = _components(
         np.concatenate([-a, -b]) + top, np.concatenate([b, a]) + top, 2 * top + 1, "strong"
@@ -102,6 +103,9 @@ def _equivalences(formula: Formula) -> Literals:
 
 
 def _components(tails: Literals, heads: Literals, size: int, connection: str) -> Literals:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
     graph = csr_array((np.ones(len(tails), bool), (tails, heads)), shape=(size, size))
     return np.asarray(connected_components(graph, connection=connection)[1], np.int64)
 
@@ -113,7 +117,9 @@ def split(formula: Formula, wanted: Literals) -> tuple[list[Formula], Literals, 
     """
     variables = np.abs(formula.literals)
     joined = formula.clause[1:] == formula.clause[:-1]
-    component = _components(variables[1:][joined], variables[:-1][joined], formula.top + 1, "weak")
+    component = np.zeros(formula.top + 1, np.int64)
+    if len(formula.literals) >= _SMALL_FORMULA:
+        component = _components(variables[1:][joined], variables[:-1][joined], formula.top + 1, "weak")
     rank = np.zeros(formula.top + 1, np.int64)
     rank[variables], rank[np.abs(wanted)], rank[TRUE] = 2, 1, 0
     used = np.flatnonzero(rank)

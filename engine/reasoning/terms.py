@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
-from math import prod
+from math import lcm, prod
 
 from engine.base import limits
 from engine.knowledge import expressions as x
@@ -22,6 +23,13 @@ class Scale:
 
     numbers: Sequence[Fraction]
     at_least: Callable[[int], int]
+    exactly: Callable[[int], int]
+
+    @cached_property
+    def whole(self) -> tuple[list[int], int]:
+        """The numerators over one denominator, and that."""
+        denominator = lcm(*(number.denominator for number in self.numbers))
+        return [n.numerator * (denominator // n.denominator) for n in self.numbers], denominator
 
     def between(self, first: int, last: int) -> Guard:
         lower = self.at_least(first) if first else TRUE
@@ -29,7 +37,7 @@ class Scale:
         return tuple(literal for literal in (lower, upper) if literal != TRUE)
 
 
-_ONE = Scale([Fraction(1)], lambda _: TRUE)
+_ONE = Scale([Fraction(1)], lambda _: TRUE, lambda _: TRUE)
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,28 @@ def cases(term: Term) -> Iterator[tuple[Guard, Fraction]]:
     for piece in term:
         for i, number in enumerate(piece.scale.numbers):
             yield piece.guard + piece.scale.between(i, i), piece.factor * number
+
+
+def combinations(terms: list[Term]) -> list[tuple[Guard, Fraction]]:
+    """The cases of their sum."""
+    within_expansion(10 * prod(map(size, terms)))
+    return [
+        (tuple(literal for guard, _ in parts for literal in guard), Fraction(sum(n for _, n in parts)))
+        for parts in product(*map(cases, terms))
+    ]
+
+
+def common_denominator(terms: list[Term]) -> int:
+    """What makes every number of these terms whole."""
+    unit = lcm(*((piece.factor / piece.scale.whole[1]).denominator for term in terms for piece in term))
+    within_expansion(unit.bit_length() * 200)
+    return unit
+
+
+def whole_numbers(piece: Piece, unit: int) -> list[int]:
+    numerators, denominator = piece.scale.whole
+    factor = int(piece.factor * unit / denominator)
+    return [factor * numerator for numerator in numerators]
 
 
 def negated(terms: list[Term]) -> list[Term]:
@@ -92,9 +122,9 @@ class Expander:
             return added + negated([term for part in node.subtracted for term in self.terms(part)])
         left, right = self.terms(node.left), self.terms(node.right)
         if isinstance(node, x.Over):
-            return self._scaled(left, [(g, 1 / n if n else n) for g, n in self._combinations(right)])
+            return self._scaled(left, [(g, 1 / n if n else n) for g, n in combinations(right)])
         few, many = sorted((left, right), key=lambda side: prod(map(size, side)))
-        return self._scaled(many, self._combinations(few))
+        return self._scaled(many, combinations(few))
 
     @staticmethod
     def _has_count(node: x.Amount) -> bool:
@@ -104,15 +134,8 @@ class Expander:
     def _indicator(literal: int) -> Term:
         if literal in (TRUE, FALSE):
             return [Piece((), _ONE, Fraction(literal == TRUE))]
-        return [Piece((), Scale([Fraction(0), Fraction(1)], lambda _: literal), Fraction(1))]
-
-    @staticmethod
-    def _combinations(terms: list[Term]) -> list[tuple[Guard, Fraction]]:
-        within_expansion(10 * prod(map(size, terms)))
-        return [
-            (tuple(literal for guard, _ in parts for literal in guard), Fraction(sum(n for _, n in parts)))
-            for parts in product(*map(cases, terms))
-        ]
+        scale = Scale([Fraction(0), Fraction(1)], lambda _: literal, (-literal, literal).__getitem__)
+        return [Piece((), scale, Fraction(1))]
 
     @staticmethod
     def _scaled(terms: list[Term], factors: list[tuple[Guard, Fraction]]) -> list[Term]:
@@ -137,4 +160,6 @@ class Expander:
             offsets.setdefault(number or Fraction(0), []).append(offset)
         numbers = sorted(offsets)
         ranked = [offsets[number] for number in numbers]
-        return [Piece((), Scale(numbers, self._domains[name].thresholds(ranked)), Fraction(1))]
+        domain = self._domains[name]
+        scale = Scale(numbers, domain.thresholds(ranked), lambda rank: domain.among(ranked[rank]))
+        return [Piece((), scale, Fraction(1))]

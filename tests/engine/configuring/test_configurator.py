@@ -79,6 +79,7 @@ def test_a_forced_value_follows_from_its_explanation():
                 assert {p[name] for p in having(products(kb, found.rules), found.choices)} == {settled[name]}
 
 
+@pytest.mark.usefixtures("thresholds")
 def test_repairs_are_the_smallest_minimal_ones_and_one_undo_takes_one_back():
     repaired = 0
     for rng, kb, valid in satisfiable_cases(120):
@@ -102,6 +103,7 @@ def test_repairs_are_the_smallest_minimal_ones_and_one_undo_takes_one_back():
     assert repaired > 40
 
 
+@pytest.mark.usefixtures("thresholds")
 @pytest.mark.parametrize("long", [False, True])
 def test_cheapest_equals_brute_force_with_discounts_and_prices_on_request(long):
     for rng, kb, valid in satisfiable_cases(80, long):

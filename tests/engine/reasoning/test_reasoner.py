@@ -12,8 +12,8 @@ from engine.knowledge.parsing import parse_condition
 from engine.knowledge.resolving import Scope
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import Details, Kind, Range, Variable
-from engine.reasoning import clauses, inequalities, part, reasoner, splitting
 from engine.reasoning.reasoner import Reasoner
+from engine.reasoning.solver import Solver
 from tests.random_products import having, products, random_choices, random_knowledge_base, satisfiable_cases
 
 
@@ -30,20 +30,6 @@ def with_rules(variables, *texts):
 def length(name, most):
     span = Range(Decimal(1), Decimal(most))
     return Variable(name, Kind.RANGE, span.values(), range=span)
-
-
-@pytest.fixture(params=["as shipped", "every rare path"])
-def thresholds(request, monkeypatch):
-    """Small knowledge bases reach the code for large ones only if its thresholds are lowered."""
-    if request.param == "every rare path":
-        monkeypatch.setattr(inequalities, "_SPARE_EDGES", -(10**6))
-        monkeypatch.setattr(splitting, "_SMALL_PART", 1)
-        monkeypatch.setattr(splitting, "_ROUNDS", 1)
-        monkeypatch.setattr(reasoner, "_SWEEP_FROM", 2)
-        monkeypatch.setattr(clauses, "_PAIRWISE", 2)
-        monkeypatch.setattr(part, "_SPARE_VARIABLES", 1)
-        monkeypatch.setattr(part, "_REMEMBERED", 2)
-        monkeypatch.setattr(part, "_CALLS_WORTH_MENDING", 0)
 
 
 @pytest.mark.usefixtures("thresholds")
@@ -137,3 +123,28 @@ def test_a_hard_model_can_be_cancelled():
 
     with pytest.raises(Cancelled):
         Reasoner(KnowledgeBase(pigeons, {"apart": Rule("apart", apart)}), Impatient())
+
+
+@pytest.mark.usefixtures("thresholds")
+def test_equations_between_long_ranges_allow_what_enumeration_finds():
+    sides = ["a + b", "k * a", "a + 3 * k", "a * b / 4", "(a - k) / 2", "50 - a", "a * a", "b + k * a - 7"]
+    extras = ["a <= 9 * k", "a != b", "k = 2 -> t > 20", "a + b = 8", "t * k < 70 or b = 1"]
+    for seed in range(16):
+        rng = random.Random(seed)
+        equation = rng.choice(["t = {}", "t = {}", "k != 3 -> t = {}"]).format(rng.choice(sides))
+        variables = [length("a", 42), length("t", 45), length("b", 5), length("k", 3)]
+        kb = with_rules(variables, equation, rng.choice(extras))
+        subject, valid = Reasoner(kb), products(kb)
+        for _ in range(4):
+            choices = random_choices(rng, valid, 2)
+            expected = {pair for product in having(valid, choices) for pair in product.items()}
+            assert pairs(kb, subject.allowed(choices)) == expected, (seed, choices)
+
+
+def test_a_range_that_follows_another_needs_few_solver_calls(monkeypatch):
+    calls, solve = [], Solver.solve
+    monkeypatch.setattr(Solver, "solve", lambda *arguments: calls.append(1) or solve(*arguments))
+    kb = with_rules([length("a", 1000), length("t", 3000), length("k", 3)], "t = k * a")
+    allowed = Reasoner(kb).allowed({"k": "3"})[kb.layout.span("t")]
+    assert allowed.tolist() == [n % 3 == 0 for n in range(1, 3001)]
+    assert len(calls) < 30
