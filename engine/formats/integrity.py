@@ -29,7 +29,7 @@ def checked_number(written: str | int | Decimal) -> Decimal:
         raise InputError(f'"{str(written)[:40]}" is not a finite number')
     # Two less, so that with a sign and a point it still fits into a rule.
     digits = max(number.adjusted() + 1, 1) + max(-int(number.as_tuple().exponent), 0)
-    limits.within(digits, limits.NUMBER_DIGITS - 2, "digits in a number")
+    limits.within(digits, limits.NUMBER_DIGITS, "digits in a number")
     return number
 
 

@@ -91,6 +91,7 @@ class _File:
         section, number = "", None
         try:
             self.model.files.append(self.path)
+            limits.within(len(self.model.files), limits.IMPORTS, "imports")
             self.model.size += len(text)
             limits.within(self.model.size, limits.KNOWLEDGE_BASE_BYTES, "characters with all imports")
             for line in uvl_lines(text):

@@ -166,6 +166,6 @@ class Resolver:
         return value
 
     def _numeral(self, word: Word) -> Decimal:
-        if len(word.token.text) > limits.NUMBER_DIGITS:
+        if sum(map(str.isdigit, word.token.text)) > limits.NUMBER_DIGITS:
             raise word.error(f"a number may have at most {limits.NUMBER_DIGITS} digits")
         return Decimal(word.token.text)
