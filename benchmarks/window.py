@@ -1,4 +1,4 @@
-"""Times the Configure tab: start-up, opening, click to paint, and the longest stall of the window.
+"""Times the Configure tab, from the gesture to the answer on show, and the longest stall of the window.
 
 python -m benchmarks.window MODEL_OR_FOLDER...      (with QT_QPA_PLATFORM=offscreen where there is no screen)
 """
@@ -6,87 +6,87 @@ python -m benchmarks.window MODEL_OR_FOLDER...      (with QT_QPA_PLATFORM=offscr
 import os
 import random
 import sys
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import perf_counter
+from unittest.mock import patch
 
-from benchmarks.measuring import Clock, figure, models_in, peak_megabytes, print_header, print_row
+from benchmarks.measuring import figure, models_in, peak_megabytes, print_header, print_row
+from benchmarks.stage import Stage, in_fresh_process
 
 
-def measure(model: str, seed: int = 1) -> list[str]:
-    clock, rng = Clock(), random.Random(seed)
-    with clock("shown"):
-        from PySide6.QtCore import QEventLoop, Qt, QTimer
-        from PySide6.QtWidgets import QApplication
-
-        from gui import theme
-        from gui.interpreter import share_the_interpreter
-        from gui.window import Window
-
-        app = QApplication([])
-        share_the_interpreter(app)
-        theme.apply(app)
-        window = Window()
-        window.show()
-        app.processEvents()
-    session, workspace = window.configure.session, window.configure.workspace
-    phase, last = "opening stall", perf_counter()
-
-    def beat() -> None:
-        nonlocal last
-        clock.times[phase].append(1000 * (perf_counter() - last))
-        last = perf_counter()
-
-    def wait(until: Callable[[], bool]) -> None:
-        while not until():
-            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-
-    def rest() -> None:
-        end = perf_counter() + 0.04
-        wait(lambda: perf_counter() > end and not session.runner.busy)
-
-    heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(beat)
-    heart.start()
-    with clock("open"):
-        window.open(Path(model))
-        wait(lambda: not session.runner.busy)
-    rest()
-    phase = "stall"
+def _click_about(stage: Stage, rng: random.Random) -> None:
+    tab, clock = stage.window.configure, stage.clock
+    session, workspace = tab.session, tab.workspace
     for click in range(50):
         if (before := session.state) is None or session.outline is None:
-            raise SystemExit(window.configure.banner.text())
+            raise SystemExit(tab.banner.text())
         if not before.open or click == 25:
-            window.configure.reset.click()
+            tab.reset.click()
         elif place := session.outline.places.get(name := rng.choice(before.open)):
             workspace.visit(name)
-            rest()
+            stage.rest(lambda: session.runner.busy)
             answer = rng.choice([position for position in place[1].answers if before.allowed[position]])
             with clock("click"):
                 workspace.questions.pick(place[1], answer)
-                wait(lambda: session.state is not before or not session.runner.busy)
+                stage.wait(lambda: session.state is not before or not session.runner.busy)
                 workspace.board.viewport().repaint()
-            allowed = (session.state or before).allowed
-            lost = [position for position in place[1].answers if not allowed[position]]
-            workspace.inspector.attend(place[1], rng.choice(lost or [answer]))
-        rest()
-    stalls = [figure(max(clock.times[name])) for name in ("opening stall", "stall")]
-    window.configure.shut_down()
-    times = [clock.median("shown"), clock.median("open"), clock.median("click"), clock.p95("click")]
-    return [*times, *stalls, figure(peak_megabytes())]
+            stage.rest(lambda: session.runner.busy)
+            after = session.state or before
+            lost = [
+                p
+                for p in map(int, (before.allowed & ~after.allowed).nonzero()[0])
+                if p not in place[1].answers
+            ]
+            if lost and (other := session.outline.places.get(after.kb.layout.pair(p := rng.choice(lost))[0])):
+                with clock("why"):
+                    workspace.inspector.attend(other[1], p)
+                    stage.rest(lambda: session.runner.busy, 0.017)
+        stage.rest(lambda: session.runner.busy)
+
+
+def _finish_and_file(stage: Stage, folder: Path) -> None:
+    from gui.configure.finishing import FinishDialog
+
+    tab = stage.window.configure
+    tab.undo.click()
+    stage.rest(lambda: tab.session.runner.busy)
+    with stage.clock("finish"):
+        tab.finish.click()
+        stage.wait(lambda: not tab.session.runner.busy)
+    for dialog in tab.findChildren(FinishDialog):
+        dialog.apply.click()
+    stage.rest(lambda: tab.session.runner.busy)
+    for name, act in (("offer.toml", tab.desk.filing.save), ("quote.pdf", tab.desk.filing.export)):
+        with patch("gui.quoting.filing.ask_to_save", return_value=folder / name), stage.clock(name):
+            act()
+            stage.wait(lambda: not tab.session.runner.busy)
+
+
+def measure(model: str, seed: int = 1) -> list[str]:
+    stage = Stage()
+    clock, runner = stage.clock, stage.window.configure.session.runner
+    with clock("open"):
+        stage.window.open(Path(model))
+        stage.wait(lambda: not runner.busy)
+    stage.rest(lambda: runner.busy)
+    stage.phase = "configuring"
+    _click_about(stage, random.Random(seed))
+    stage.phase = "filing"
+    _finish_and_file(stage, Path(os.environ["KITWRIGHT_HOME"]))
+    stage.close()
+    return [
+        *map(clock.median, ("shown", "open", "click")),
+        *map(clock.p95, ("click", "why")),
+        *map(clock.median, ("finish", "offer.toml", "quote.pdf")),
+        *map(stage.longest_stall, ("opening", "configuring", "filing")),
+        figure(peak_megabytes()),
+    ]
 
 
 def report(models: list[str]) -> None:
-    titles = ["window, ms", "shown", "model open", "click to paint, median", "p95"]
-    print_header([*titles, "longest stall, opening", "in use", "peak MB"])
+    titles = ["window, ms", "shown", "open", "click to paint", "p95", "why and repairs p95", "finish", "save"]
+    print_header([*titles, "PDF", "longest stall: opening", "configuring", "finishing", "peak MB"])
     for model in models:
-        with TemporaryDirectory() as home, ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            os.environ["KITWRIGHT_HOME"] = home
-            print_row([Path(model).name, *fresh.submit(measure, model).result()])
-    del os.environ["KITWRIGHT_HOME"]
+        print_row([Path(model).name, *in_fresh_process(measure, model)])
 
 
 if __name__ == "__main__":
