@@ -17,15 +17,13 @@ NUMBER_DIGITS = 28
 ARITHMETIC_EXPANSION = 2_000_000
 IMPORT_DEPTH = 20
 IMPORTS = 2_000
-
-
-def within(amount: int, limit: int, what: str, mend: str = "") -> None:
-    if amount > limit:
-        raise InputError(f"more than {limit:,} {what}, which is Kitwright's limit", mend=mend)
-
-
 QUANTITY = 1_000_000
 VALIDITY_DAYS = 3650
 REQUIREMENTS = 50_000
 LOGO_BYTES = 20 * 2**20
 LOGO_PIXELS = 50_000_000
+
+
+def within(amount: int, limit: int, what: str, mend: str = "") -> None:
+    if amount > limit:
+        raise InputError(f"more than {limit:,} {what}, which is Kitwright's limit", mend=mend)
