@@ -1,5 +1,6 @@
 """The small widgets that all tabs are made of. Users' text is always plain text in them."""
 
+import re
 from collections.abc import Callable
 from html import escape
 
@@ -32,6 +33,11 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     widget.setProperty("role", role)
     widget.setWordWrap(wrap)
     return widget
+
+
+def breakable(text: str) -> str:
+    """Lets a wrapped label break within a very long name, which Qt would clip."""
+    return re.sub(r"\S{26,}", lambda word: "\u200b".join(re.findall(r".{1,13}(?:_|$)|.{13}", word[0])), text)
 
 
 def tip(text: str) -> str:

@@ -10,6 +10,7 @@ from engine.knowledge.variables import YES, Variable
 
 _IFF, _IMPLIES, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _ATOM = range(9)
 _LONGEST_PROSE = 400
+_RELATIONS = {"=": "", "!=": "not ", "<": "below ", "<=": "at most ", ">": "above ", ">=": "at least "}
 
 
 def source(expression: x.Expression, variables: Mapping[str, Variable]) -> str:
@@ -128,4 +129,6 @@ class _Prose(_Source):
                 return f"if {self.text(left, _OR)}, then {self.text(right, _OR)}", _IMPLIES
             case x.Iff(left, right):
                 return f"{self.text(left, _OR)} exactly when {self.text(right, _OR)}", _IFF
+            case x.Compare(relation, left, right):
+                return f"{self.text(left, _SUM)} is {_RELATIONS[relation]}{self.text(right, _SUM)}", _COMPARE
         return super().bare(node)

@@ -12,7 +12,7 @@ from engine.configuring.outline import Question
 from engine.configuring.state import Standing
 from gui.configure.chips import standing_icon
 from gui.configure.questions import QuestionModel
-from gui.controls import STRETCH, Button, column, label, panel, row
+from gui.controls import STRETCH, Button, breakable, column, label, panel, row
 
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
@@ -31,7 +31,7 @@ _LEGEND = {
 
 
 def _text(text: str, role: str = "") -> QLabel:
-    widget = label(text, role, wrap=True)
+    widget = label(breakable(text), role, wrap=True)
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     widget.setMinimumWidth(40)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSplitter, QWidget
 
+from engine.base.charts import shortened
 from engine.base.wording import counted
 from engine.configuring.outline import Question
 from gui import theme
@@ -12,7 +13,11 @@ from gui.configure.inspector import Inspector
 from gui.configure.questions import QuestionModel
 from gui.configure.session import Session
 from gui.configure.steps import StepList
-from gui.controls import STRETCH, Button, column, label, panel, row
+from gui.controls import STRETCH, Button, breakable, column, label, panel, row, tip
+
+
+def _fitted(text: str, most: int) -> str:
+    return breakable(shortened(text, most))
 
 
 class Workspace(QSplitter):
@@ -33,7 +38,7 @@ class Workspace(QSplitter):
         self._title, self._help, self._count = label(role="title"), label(role="muted"), label(role="heading")
         for text in (self._title, self._help):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._help.setWordWrap(True)
+            text.setWordWrap(True)
         self.accept_step = Button("Accept these suggestions", self.accept_shown, icon="spark")
         self.next = Button("Next step", lambda: self.turn(1), icon="next", hint="Ctrl+Page Down")
         self._arrange(desk)
@@ -113,8 +118,11 @@ class Workspace(QSplitter):
         found = outline.search(text) if text else step.questions
         self.questions.show(found, is_flat=bool(text))
         self.board.scrollToTop()
-        self._title.setText(counted(len(found), "match", "matches") if text else step.title)
-        self._help.setText("Try fewer or shorter words." if text and not found else "" if text else step.help)
+        self._title.setText(counted(len(found), "match", "matches") if text else _fitted(step.title, 90))
+        self._help.setText(
+            "Try fewer or shorter words." if text and not found else "" if text else _fitted(step.help, 240)
+        )
+        self._help.setToolTip("" if text else tip(step.help))
         self._help.setVisible(bool(self._help.text()))
         self.next.setVisible(not text and self.steps.number + 1 < len(outline.steps))
         self._follow()
