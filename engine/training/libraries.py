@@ -17,3 +17,6 @@ with suppress(RuntimeError):  # raised if the importing program has used TensorF
     tf.config.threading.set_intra_op_parallelism_threads(2)
     tf.config.threading.set_inter_op_parallelism_threads(1)
     tf.config.set_visible_devices([], "GPU")
+
+# The graph optimiser regroups sums differently from run to run, and makes these graphs no faster.
+tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
