@@ -61,8 +61,8 @@ def semantic_bank(
     layout, kb_layout = orders.layout, reasoner.kb.layout
     in_kb, in_net = same_names(layout, kb_layout), same_names(kb_layout, layout)
     tally = Tally(orders, orders.counts)
-    budget = affordable_propagations(reasoner) * (2 if orders.total > 3000 else 1)
-    budget = int(np.clip(min(budget, 40 * len(layout), 5e7 / len(layout)), 200, 10_000))
+    affordable = affordable_propagations(reasoner) * (2 if orders.total > 3000 else 0.6)
+    budget = int(np.clip(min(affordable, 40 * len(layout), 5e7 / len(layout)), 200, 10_000))
 
     def wanted(given: Positions) -> NDArray[np.bool_]:
         allowed = reasoner.allowed(layout.named(given))[in_kb]

@@ -61,7 +61,7 @@ def fit_net(
     progress: Progress,
     stage: str = "Training the net",
 ) -> Weights:
-    """The running average of the weights, at the check where it did best on what was held out."""
+    """The last running average of the weights, unless an earlier one validated clearly better."""
     orders, bank = lesson.learnt, lesson.bank if recipe.mu else None
     layout, masker = orders.layout, Masker(orders)
     learner = _Learner(layout, _initial(orders, bank, recipe, rng), recipe)
@@ -69,6 +69,8 @@ def fit_net(
     validation = Masker(lesson.held_out or orders).draw(probes, rng).averaged()
     if bank:
         validation = validation.plus(bank.unseen.averaged(recipe.mu * min(1, len(bank.unseen) / 200)))
+    # Chance alone moves the loss on a few held-out orders a long way.
+    tolerance = 1 + 0.7 / math.sqrt(lesson.held_out.total or 1) if recipe.anneal else math.inf
 
     best, best_loss, worse, running = learner.averaged(), math.inf, 0, []
     for step in range(1, recipe.steps + 1):
@@ -81,12 +83,17 @@ def fit_net(
             current = learner.measure(validation)
             progress.report(stage, step, recipe.steps, LossPoint(step, float(np.mean(running)), current))
             running.clear()
-            if current < best_loss or not recipe.anneal:
+            if current < best_loss:
                 best, best_loss = learner.averaged(), current
-            worse = worse + 1 if current > 1.02 * best_loss else 0
+            worse = worse + 1 if current > tolerance * best_loss else 0
             if worse >= _PATIENCE:
                 break
-    return best
+    return softened(best if worse else learner.averaged(), recipe.temperature)
+
+
+def softened(weights: list[Tensor], temperature: float) -> list[Tensor]:
+    """The same net with its logits divided by `temperature`."""
+    return [*weights[:-2], *(array / temperature for array in weights[-2:])]
 
 
 def _initial(orders: Orders, bank: Bank | None, recipe: Recipe, rng: np.random.Generator) -> Weights:
@@ -148,7 +155,7 @@ class _Learner:
         return loss(self._layout, scores, tf.cast(wanted, tf.float32), weights)
 
     def _measured(self, known: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
-        return self._loss(self._average, known, wanted, weights, None)
+        return self._loss(softened(self._average, self._recipe.temperature), known, wanted, weights, None)
 
     def _updated(
         self, known: Tensor, wanted: Tensor, weights: Tensor, kept: Tensor, schedule: Tensor

@@ -67,10 +67,12 @@ def teach(lesson: Lesson, origin: Origin, seed: int, progress: Progress) -> Taug
     weights = network.fit_net(lesson, default_recipe(lesson.learnt, lesson.mu), rng, progress)
 
     progress.report("Testing on held-out orders")
+    kept, tried = lesson.learnt.sampled(most_rows(layout), rng), trials(lesson.held_out, rng, least=400)
+    raw = export.as_predictor(layout, export.exported(weights))
+    net_weight, temperature = tuning.calibrated(raw, kept, tried, progress)
+    weights = network.softened(weights, temperature)
     graph = export.exported(weights)
-    net, kept = export.as_predictor(layout, graph), lesson.learnt.sampled(most_rows(layout), rng)
-    tried = trials(lesson.held_out, rng, least=400)
-    net_weight = tuning.fitted_net_weight(net, kept, tried, progress)
+    net = export.as_predictor(layout, graph)
     error = score(Blend(net, kept, net_weight), tried, progress).error if tried else None
 
     progress.report("Checking the exported model")

@@ -19,6 +19,7 @@ class Recipe:
     anneal: bool = True
     mu: float = 0  # the weight of the semantic term
     bank_batch: int = 0
+    temperature: float = 1  # divides the logits: a net that has seen few orders is too sure of itself
 
     def without_semantic_term(self) -> "Recipe":
         return replace(self, mu=0, bank_batch=0)
@@ -30,11 +31,23 @@ def default_recipe(orders: Orders, mu: float) -> Recipe:
     width, blocks = (256, 3) if size > 3000 and 60 < values < 10_000 else (128 if values > 40 else 64, 2)
     batch = 256 if size > 1500 else 64
     bank_batch = (64 if size > 1500 else 128) if mu else 0
-    steps = max(200 * size // batch, min(16 * values, 3000) if mu else 0, 300)
+    steps = max(200 * size // batch, min(10 * size, 1000), min(10 * values, 2000) if mu else 0, 300)
     weights = 2 * width * (values + blocks * width)
     steps = min(steps, 9000, max(int(_MOST_WORK / weights / (batch + bank_batch)), 300))
     dropout = 0.1 if size < 3000 else 0
-    return Recipe(width, blocks, steps, batch, 3e-3, 0.05, dropout, mu=mu, bank_batch=bank_batch)
+    temperature = max(1, (2000 / max(size, 20)) ** 0.17)
+    return Recipe(
+        width,
+        blocks,
+        steps,
+        batch,
+        3e-3,
+        0.05,
+        dropout,
+        mu=mu,
+        bank_batch=bank_batch,
+        temperature=temperature,
+    )
 
 
 def paper_recipe(orders: Orders, mu: float) -> Recipe:

@@ -1,6 +1,7 @@
 """The decisions that training takes on held-out orders."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,15 @@ from engine.recommending.baselines import WeightedNeighbours
 from engine.recommending.breaches import Breaches
 from engine.recommending.model import NetPredictor
 from engine.recommending.orders import MISSING, Orders, Positions
-from engine.recommending.predictor import totals
+from engine.recommending.predictor import normalised, totals
 from engine.recommending.scoring import Trial, score, trials
 from engine.recommending.tally import Tally
 
 USUAL_NET_WEIGHT = 4.0
 FEWEST_ORDERS = 5
+
+_NET_WEIGHTS = [2 ** (half / 2) for half in range(-8, 25)]
+_TEMPERATURES = 2 ** (np.arange(-6, 11) / 8)
 
 
 def hold_out(
@@ -33,24 +37,30 @@ def hold_out(
     return held
 
 
-def fitted_net_weight(net: NetPredictor, learnt: Orders, tried: list[Trial], progress: Progress) -> float:
-    """The weight under which the blend finds the held-out values likeliest; with few, near the usual one."""
+class Calibration(NamedTuple):
+    net_weight: float
+    temperature: float  # on top of the recipe's
+
+
+def calibrated(net: NetPredictor, learnt: Orders, tried: list[Trial], progress: Progress) -> Calibration:
+    """The settings under which the blend finds the held-out values likeliest; with few, near the usual."""
     if not tried:
-        return USUAL_NET_WEIGHT
-    tally, parts = Tally(learnt, learnt.weights), []
+        return Calibration(USUAL_NET_WEIGHT, 1)
+    layout, tally, parts = net.layout, Tally(learnt, learnt.weights), []
     for trial in tried:
         progress.check()
         counts, answers = tally.along(trial.sequence, trial.steps), trial.answers
-        by_net = net.along(trial.sequence, trial.steps)[answers]
-        parts.append([counts[answers], totals(net.layout, counts)[answers], by_net])
-    agreeing, matching, by_net = np.hstack(parts)
+        softer = normalised(layout, net.along(trial.sequence, trial.steps) ** (1 / _TEMPERATURES[:, None]))
+        parts.append(np.vstack([counts, totals(layout, counts), softer])[:, answers])
+    agreeing, matching, *by_net = np.hstack(parts)
     orders = len({frozenset(trial.sequence.tolist()) for trial in tried})
-
-    def cost(weight: float) -> float:
-        surprise = -np.log((agreeing + weight * by_net + 1e-30) / (matching + weight)).sum()
-        return float(surprise * orders / len(tried) + np.log(weight / USUAL_NET_WEIGHT) ** 2 / 2)
-
-    return min((2 ** (half / 2) for half in range(-8, 25)), key=cost)
+    costs = {}
+    for temperature, shares in zip(_TEMPERATURES.tolist(), by_net, strict=True):
+        for weight in _NET_WEIGHTS:
+            surprise = -np.log((agreeing + weight * shares + 1e-30) / (matching + weight)).sum()
+            prior = np.log(weight / USUAL_NET_WEIGHT) ** 2 / 2 + (np.log(temperature) / 0.1) ** 2 / 2
+            costs[Calibration(weight, temperature)] = surprise * orders / len(tried) + prior
+    return min(costs, key=costs.__getitem__)
 
 
 def without_conflicts(cells: Positions, layout: Layout, breaches: Breaches) -> Positions:

@@ -79,8 +79,18 @@ def test_the_net_weighs_little_where_orders_repeat_and_much_where_they_do_not():
     layout, rng = Layout({f"v{i}": ("x", "y") for i in range(12)}), np.random.default_rng(0)
     even = NetPredictor(layout, np.zeros_like)
     learnt, fresh = (Orders.of(layout, layout.starts[:-1] + rng.integers(2, size=(60, 12))) for _ in range(2))
-    weights = [tuning.fitted_net_weight(even, learnt, trials(o, rng), UNWATCHED) for o in (learnt, fresh)]
+    weights = [tuning.calibrated(even, learnt, trials(o, rng), UNWATCHED).net_weight for o in (learnt, fresh)]
     assert weights[0] < 1 < 20 < weights[1]
+
+
+@pytest.mark.parametrize("sureness", [0.7, 1, 2])
+def test_a_net_that_is_too_sure_or_too_shy_gets_the_temperature_that_undoes_it(sureness):
+    layout, rng = Layout({f"v{i}": ("x", "y") for i in range(40)}), np.random.default_rng(0)
+    scores = np.tile([np.log(4) * sureness, 0], 40)
+    net = NetPredictor(layout, lambda known: 0 * known + scores)
+    learnt, fresh = (Orders.of(layout, layout.starts[:-1] + (rng.random((n, 40)) < 0.2)) for n in (1, 200))
+    found = tuning.calibrated(net, learnt, trials(fresh, rng), UNWATCHED)
+    assert found.temperature == pytest.approx(sureness, rel=0.1)
 
 
 def test_the_work_stops_growing_with_the_history():

@@ -1,13 +1,18 @@
 import json
+from itertools import chain, repeat
 
 import numpy as np
 import pytest
 
 from engine.base.charts import rendered
 from engine.base.errors import KitwrightError
+from engine.base.progress import Progress
 from engine.recommending import runtime
 from engine.recommending.model import Recommender
+from engine.recommending.orders import Orders
 from engine.training import export, network
+from engine.training.lesson import Lesson
+from engine.training.recipe import Recipe
 from engine.training.report import LossPoint, loss_chart
 from tests.engine.recommending.bikes import bike, orders
 from tests.engine.training.tiny import SECRET, trained
@@ -36,6 +41,17 @@ def test_the_loss_is_reported_as_it_falls():
     points = [report.detail for report in trained()[2] if isinstance(report.detail, LossPoint)]
     assert points[-1].training < points[0].training
     assert rendered(loss_chart(points)).startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("held_out", "checks"), [(2, 30), (1000, 7)])
+def test_a_small_rise_in_the_loss_stops_training_only_if_many_orders_show_it(monkeypatch, held_out, checks):
+    losses = chain([1.0], repeat(1.1))
+    monkeypatch.setattr(network._Learner, "measure", lambda *_: next(losses))
+    layout, reports = bike().layout, []
+    one = Orders.of(layout, layout.starts[None, :-1])
+    lesson, recipe = Lesson(one, one.recounted(np.array([held_out]))), Recipe(4, 0, 30, 4, 0.01, 0)
+    network.fit_net(lesson, recipe, np.random.default_rng(0), Progress(reports.append))
+    assert len(reports) == checks
 
 
 def test_the_loss_is_minus_the_log_of_the_wanted_probability():
