@@ -91,4 +91,4 @@ def pdf_text(path):
 
 def workbook_rows(path, sheet=0):
     with CalamineWorkbook.from_path(path) as book:
-        return book.get_sheet_by_index(sheet).to_python()
+        return book.get_sheet_by_index(sheet, load_merged_cells=False).to_python()

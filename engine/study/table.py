@@ -102,9 +102,13 @@ def as_names(column: Column) -> Column:
     return _merged(column, str if mostly(_GENERATED.fullmatch, column, 0.4) else spelling)
 
 
+def _category(text: str) -> str:
+    return spelling(text.removesuffix("."))
+
+
 def as_categories(column: Column) -> Column:
     truths = {cells.truth(value) for value in known_values(column)}
-    key: Callable[[str], object] = cells.truth if truths == {True, False} else spelling
+    key: Callable[[str], object] = cells.truth if truths == {True, False} else _category
     return _merged(
         column,
         lambda text: None if is_missing(text) else key(text),

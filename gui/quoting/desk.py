@@ -164,8 +164,12 @@ class QuoteDesk(QFrame):
             configurator.reset()
             configurator.log.forget()
 
+        def done(_: object) -> None:
+            self.filing.amend(lambda _: Offer())
+            self._session.told.emit("This is a new offer.", "info")
+
         if self.may_discard():
-            self._session.change(clear, lambda _: self.filing.amend(lambda _: Offer()))
+            self._session.change(clear, done)
 
     def _duplicate(self) -> None:
         def done(original: Quote) -> None:

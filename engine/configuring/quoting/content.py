@@ -83,8 +83,9 @@ def open_options(quote: Quote) -> Iterator[tuple[str, list[str]]]:
 
 
 def part_quantity(line: Line, quote: Quote) -> int | None:
-    """None for a feature that only stands for those below it, so that nothing is counted twice."""
-    return None if line.implied else quote.terms.quantity
+    """None for a feature that only stands for those below it, and for a mere property such as 50 Hz."""
+    is_property = quote.has_part_numbers and not (line.part or line.price)
+    return None if line.implied or is_property else quote.terms.quantity
 
 
 def indented_parts(quote: Quote) -> Iterator[tuple[Line, str]]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fpdf import FPDF, Align
@@ -47,6 +47,13 @@ def printable(text: str) -> str:
 def _is_simple(text: str) -> bool:
     """Needs neither shaping nor reordering, which make a page several times slower."""
     return _SIMPLE.fullmatch(text) is not None
+
+
+def _is_right_to_left(text: str) -> bool:
+    """As its first letter is."""
+    return (
+        next((kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL")), "L") != "L"
+    )
 
 
 class Pages:
@@ -102,6 +109,13 @@ class Pages:
                 lines += self.pdf.multi_cell(width, 1, line, align=Align.L, dry_run=True, output=output)  # type: ignore[arg-type]
         return lines
 
+    def _set(self, text: str, width: float, style: Style) -> Iterator[tuple[str, Style]]:
+        """Line by line. A right-to-left paragraph that wraps is flush right, where its reader starts."""
+        for paragraph in printable(text).splitlines():
+            lines = self.wrapped(paragraph, width, style) or [""]
+            look = replace(style, right=True) if lines[1:] and _is_right_to_left(paragraph) else style
+            yield from ((line, look) for line in lines)
+
     def line(self, text: str, x: float, y: float, width: float, style: Style) -> None:
         """One line, which fits."""
         if not text:
@@ -140,8 +154,8 @@ class Pages:
         for x, width, paragraphs in blocks:
             top = 0.0
             for text, style in paragraphs:
-                for line in self.wrapped(text, width, style):
-                    placed.append((top, x, width, line, style))
+                for line, look in self._set(text, width, style):
+                    placed.append((top, x, width, line, look))
                     top += style.leading
         start, bottom = self.y, 0.0
         for top, x, width, line, style in sorted(placed, key=lambda item: item[0]):
@@ -172,8 +186,8 @@ class Pages:
         x, blocks, height = self.left, [], 0.0
         for column, text in zip(columns, cells, strict=False):
             look = replace(style, right=column.style.right) if style else column.style
-            lines = self.wrapped(text, column.width - 2 * _PADDING, look)
-            blocks.append((x + _PADDING, column.width - 2 * _PADDING, [(line, look) for line in lines]))
+            lines = list(self._set(text, column.width - 2 * _PADDING, look))
+            blocks.append((x + _PADDING, column.width - 2 * _PADDING, [(t or " ", s) for t, s in lines]))
             x, height = x + column.width, max(height, len(lines) * look.leading)
         padding = 1.1 if band else 0.65
         # A heading stays with the row below it.

@@ -161,7 +161,7 @@ def _closing(pages: Pages, quote: Quote) -> None:
         for section, options in content.open_options(quote):
             indent = 42 if section else 0
             # Wrapping takes time with the square of a paragraph's length.
-            lists = [(" · ".join(options[i : i + 40]), _BODY) for i in range(0, len(options), 40)]
+            lists = [("\u00a0· ".join(options[i : i + 40]), _BODY) for i in range(0, len(options), 40)]
             heading = (pages.left, 40, [(section, Style(colour=MUTED))])
             pages.side_by_side([heading, (pages.left + indent, pages.width - indent, lists)])
             pages.y += 1
@@ -180,7 +180,7 @@ def _parts(pages: Pages, quote: Quote, progress: Progress) -> None:
         return
     # Rather than begin with a few rows at the foot of a page, a list starts on the next.
     _title(pages, content.PARTS, min(14 + 5.4 * len(parts), 130))
-    has_numbers = any(line.part for line in parts)
+    has_numbers = quote.has_part_numbers
     first = [_fitted(pages, "No.", [str(len(parts))], Style(colour=MUTED, right=True), 20)]
     first += [_fitted(pages, "Part number", [line.part for line in parts], _BODY, 50)] * has_numbers
     room = pages.width - sum(column.width for column in first) - 20

@@ -55,6 +55,10 @@ class Quote:
     def parts(self) -> list[Line]:
         return [line for line in self.lines if not line.abstract]
 
+    @cached_property
+    def has_part_numbers(self) -> bool:
+        return any(line.part for line in self.parts)
+
     @property
     def summary(self) -> str:
         state = "sent" if self.sent else "saved"

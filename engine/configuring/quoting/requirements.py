@@ -126,12 +126,13 @@ class _Reader:
             return sum(self._find(row[names], row[values]) is not None for row in rows)
 
         known = {names: sum(self._is_known(row[names]) for row in rows) for names in columns}
-        names = max(columns[:-1], key=known.__getitem__)
+        names = max(columns, key=known.__getitem__)
         if not known[names] or (known[names] == 1 and sum(map(self._is_known, rows[0])) > 2):
-            mend = "It needs a row for each requirement: a name, and to its right the value."
+            mend = "It needs a row for each requirement: a name, and beside it the value."
             raise InputError(f"no column lists options of {self._kb.title}", mend=mend)
         # A later column, such as "offered", may fit better than what the customer asks for.
-        return names, next((values for values in columns[names + 1 :] if fitting(names, values)), names + 1)
+        others = [*columns[names + 1 :], *reversed(columns[:names])]
+        return names, next((values for values in others if fitting(names, values)), others[0])
 
     def is_heading(self, row: Requirement) -> bool:
         words = {fold(row.name), fold(row.value)}

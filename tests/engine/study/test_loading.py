@@ -68,7 +68,7 @@ def test_one_hot_columns_become_contexts(table_of):
 
 
 def test_spellings_of_one_value_are_one_value(table_of):
-    cells = ("Home", "home ", "", "NA", "NULL", "2", "2.0", "007", "7")
+    cells = ("Home", "home. ", "", "NA", "NULL", "2", "2.0", "007", "7")
     data = loaded(table_of("user;item;rating;place", *(f"a;x;3,5;{cell}" for cell in cells)))
     assert values(data) == ["Home", "Home", *["unknown"] * 3, "2", "2", "007", "7"]
     assert len(data.ratings.attributes[0].values) == 5

@@ -46,6 +46,12 @@ def test_the_parts_are_the_chosen_and_forced_values_without_no_and_not_applicabl
     assert [row["Item"] for row in records(quote, tmp_path, "part")] == ["Housing", "Seal", "Cable", "Anode"]
 
 
+def test_a_value_with_neither_part_number_nor_price_is_listed_but_not_counted(tmp_path):
+    quote = quote_of(pump(tmp_path, WHOLE | {"heater": "yes", "power": "100"}, quantity=4))
+    counts = {row["Item"]: row["Quantity"] for row in records(quote, tmp_path, "part")}
+    assert (counts["Heater"], counts["Heater power"]) == ("4", "")
+
+
 def test_an_abstract_feature_is_charged_for_but_is_no_part(tmp_path):
     (tmp_path / "pc.uvl").write_text(TREE)
     configurator = kw.Configurator(kw.load_knowledge_base(tmp_path / "pc.uvl"))
@@ -110,6 +116,12 @@ def test_european_and_right_to_left_names_print_without_any_installed_font(tmp_p
     with pytest.raises(kw.InputError, match='no installed font can print "東"'):
         export_quote(quote_of(pump(tmp_path, customer="東")), tmp_path / "gaps.pdf")
     assert not (tmp_path / "gaps.pdf").exists()
+
+
+def test_a_wrapped_right_to_left_paragraph_ends_flush_right(tmp_path):
+    text = pdf_text(exported(quote_of(pump(tmp_path, notes="חשמל " * 24)), tmp_path / "q.pdf"))
+    first, last = (line for line in text.splitlines() if "חשמל" in line)
+    assert last.index("ח") > first.index("ח") + 20
 
 
 def test_an_installed_font_prints_what_the_main_one_lacks(tmp_path, home, monkeypatch):

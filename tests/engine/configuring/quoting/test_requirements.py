@@ -14,6 +14,7 @@ def imported(configurator, folder, text, encoding="utf-8"):
     "text",
     [
         "housing,steel\nseal,ring\ncable,2.5\nheater,no\n",
+        "Value,Requirement\nsteel,housing\nring,seal\n2.5,cable\nno,heater\n",
         "Tender 12\n\nRequirement;Value\nBody;\nHOUSING: ; Steel\nSeal;Ring\nCable (m);2,5\nHeater;FALSE\n",
         "No.\tItem\tUnit\tRequired\tRemark\n1\tHousing\t\tSteel\tok\n"
         "2\tSeal\t\tring\n3\tCable\tm\t2.50 m\n4\tHeater\t\t0\n",
