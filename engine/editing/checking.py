@@ -44,7 +44,8 @@ class Checker:
                 after = standing(kb, diagnosis.reasoner, progress)
                 before = after if draft.blocks == baseline.blocks else self._before(baseline, after, progress)
                 self._known = [(draft, after), *([(baseline, before)] if before else [])]
-                yield (checked := replace(checked, impact=before and impact(before, after), is_weighed=True))
+                found = impact(before, after) if before else None
+                yield (checked := replace(checked, impact=found, is_weighed=True))
         yield replace(checked, is_complete=True)
 
     def _before(self, baseline: Draft, after: Standing, progress: Progress) -> Standing | None:

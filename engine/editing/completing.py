@@ -1,6 +1,6 @@
 """What may come next in a half-typed rule."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -31,21 +31,21 @@ def completions(before: str, variables: Mapping[str, Variable]) -> Completions:
             start = words[-2].start if words[-2].end == start else start
     words, typed = [token for token in words if token.start < start], before[start:].lstrip('"').casefold()
     if subject := _compared(words, variables):
-        values = _matching(subject.values, typed)
+        values = matching(subject.values, typed)
         offered = [quoted(value) if value in variables else spelt_value(value) for value in values]
     elif words and words[-1].key == ".":
         details = owner.details.values() if (owner := _variable(words[-2:-1], variables)) else ()
         names = dict.fromkeys([*(name for about in details for name in about.numbers), "price"])
-        offered = list(map(spelt_name, _matching(tuple(names), typed)))
+        offered = list(map(spelt_name, matching(names, typed)))
     elif words and (words[-1].key in (")", "}") or not words[-1].key):
         offered = [word for word in _AFTER_AN_OPERAND if typed and word.startswith(typed)]
     else:
-        offered = list(map(spelt_name, _matching(tuple(variables), typed)))
+        offered = list(map(spelt_name, matching(variables, typed)))
         offered += [word for word in _OPERANDS if typed and word.startswith(typed)]
     return Completions(len(before) - start, offered)
 
 
-def _matching(names: tuple[str, ...], typed: str) -> list[str]:
+def matching(names: Iterable[str], typed: str) -> list[str]:
     found = list(islice((name for name in names if typed in name.casefold()), 50 * _MOST))
     return sorted(found, key=lambda name: not name.casefold().startswith(typed))[:_MOST]
 

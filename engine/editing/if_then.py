@@ -7,6 +7,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engine.base.cells import plain
+from engine.base.errors import InputError
+from engine.editing.values import read_cell
+from engine.formats.table_text import parse_cell
 from engine.knowledge import expressions as x
 from engine.knowledge.printing import source
 from engine.knowledge.variables import NO, NOT_APPLICABLE, YES, YES_NO, Variable
@@ -23,6 +26,7 @@ class Verb(StrEnum):
     BELOW = "is below"
 
 
+LISTING = (Verb.ONE_OF, Verb.NONE_OF)
 ORDERS: Mapping[Verb, x.Relation] = {
     Verb.AT_LEAST: ">=",
     Verb.AT_MOST: "<=",
@@ -103,3 +107,21 @@ def _clause(condition: x.Condition, variables: Mapping[str, Variable]) -> Clause
             verb = next((verb for verb, sign in ORDERS.items() if sign == relation), None)
             return Clause(name, verb, (plain(number),)) if verb else None
     return None
+
+
+def verbs_for(variable: Variable) -> list[Verb]:
+    if variable.values == YES_NO:
+        return [Verb.IS]
+    return [verb for verb in Verb if variable.is_numeric or verb not in ORDERS]
+
+
+def picked_clause(variable: Variable, verb: Verb, text: str) -> Clause:
+    """Values are written as in a table's cell; a limit may be any number. Raises `InputError`."""
+    if not text.strip():
+        raise InputError(f'choose a value of "{variable.id}"')
+    if verb in ORDERS:
+        return Clause(variable.id, verb, (plain(read_cell("#", text.strip())),))
+    found = parse_cell(variable, text) or variable.values
+    if len(found) > 1 and verb not in LISTING:
+        raise InputError(f'"{verb}" takes one value')
+    return Clause(variable.id, verb, found)

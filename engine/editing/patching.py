@@ -22,6 +22,7 @@ from engine.formats.toml_writing import key_text, value_text
 _FIRST_KEYS = ("label", "text")
 _ROW_KEYS = ("allowed", "forbidden")
 _WIDTH = 100
+_LONG = 10_000
 _NO_LITERAL = re.compile(r"'''|[\x00-\x08\x0b-\x1f\x7f]")
 _DEEP_KEY = re.compile(r"^[ \t\[]*+(?:[^.=\n#|]++\.){50}", re.MULTILINE)  # tomllib needs quadratic memory
 _AFTER_ITEM = re.compile(r"[ \t]*+(?P<comma>,?)[ \t]*+(?:#[^\n]*+)?\r?\n")
@@ -32,15 +33,22 @@ class Unreadable(InputError):
         super().__init__("this part of the file is not valid TOML", mend="Mend it on the Source page first.")
 
 
-@lru_cache(4096)
 def data_of(text: str) -> dict[str, Any]:
     """The result is shared, and must not be changed."""
+    return (_of_long_text if len(text) > _LONG else _of_short_text)(text)
+
+
+def _parsed(text: str) -> dict[str, Any]:
     try:
         if len(text) > 100 and "'''" not in text and _DEEP_KEY.search(text):
             raise Unreadable
         return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError):
         raise Unreadable from None
+
+
+# Each keystroke in a large table makes another text of megabytes.
+_of_short_text, _of_long_text = lru_cache(4096)(_parsed), lru_cache(32)(_parsed)
 
 
 def found_at(data: Any, path: KeyPath) -> Any:

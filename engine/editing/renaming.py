@@ -1,6 +1,6 @@
 """Renaming and deleting, with all that names the thing concerned."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from engine.base.errors import InputError
@@ -19,10 +19,11 @@ _Name = tuple[str, str | None]  # a variable, and perhaps one of its values
 
 @dataclass(frozen=True)
 class Rename:
-    """A variable keeps its old id as a former name."""
+    """A variable keeps its old id as a former name, unless that was only a placeholder."""
 
     item: Item
     name: str
+    was_placeholder: bool = False
 
     def applied(self, draft: Draft) -> Draft:
         old, new = self.item.id, self.name
@@ -39,7 +40,7 @@ class Rename:
             elif written == old:
                 written = new
             changes.append((Item(item.kind, new) if item == self.item else item, key, written))
-        if self.item.kind == "variables":
+        if self.item.kind == "variables" and not self.was_placeholder:
             former = values.with_former(draft.field(self.item, "former"), old, new)
             changes.append((Item("variables", new), "former", former))
         return merged(changes).applied(renamed)
@@ -113,6 +114,11 @@ class DeleteValues:
         listed = values.unfolded(draft.fields(item).get("values"))
         kept = [value for value in listed if values.value_id(value) not in self.values]
         return Set({item: {"values": values.folded(kept)}}).applied(draft)
+
+
+def dependants(draft: Draft, item: Item, listed: Iterable[str | None] = (None,)) -> list[Item]:
+    """What names a group or variable or, if they are `listed`, any of those values of it."""
+    return list(dict.fromkeys(use.item for value in listed for use in uses(draft, item, value)))
 
 
 def _without(draft: Draft, users: list[Use]) -> Draft:

@@ -26,6 +26,7 @@ _NAMING: dict[str, dict[str, tuple[str, ...]]] = {
         "tests": ("choices", "forces"),
     },
 }
+_SYNTAX = re.compile(r"^\[\w+\.|^\w+ *=|[{,] *(?:id|label|price|part|numbers|former) *=", re.MULTILINE)
 
 
 class Use(NamedTuple):
@@ -49,6 +50,19 @@ def uses(draft: Draft, subject: Item, value: str | None = None) -> list[Use]:
             ):
                 lists.append(Use(use.item, key, rows))
     return [use for use in found if use.key != "columns"] + lists
+
+
+def search(draft: Draft, text: str) -> dict[str, list[str]]:
+    """By kind, the items that have all these words in their ids or in anything that is said of them."""
+    words = text.casefold().split()
+    found: dict[str, list[str]] = {kind: [] for kind in draft.ids}
+    for item, numbers in draft.places.items():
+        written = "".join([draft.blocks[number].text for number in numbers]).casefold()
+        if all(word in written for word in words):
+            said = _SYNTAX.sub(" ", written) if draft.blocks[numbers[0]].item == item else item.id.casefold()
+            if all(word in said for word in words):
+                found[item.kind].append(item.id)
+    return found
 
 
 def rows_of(draft: Draft, table: Item) -> tuple[str, str]:

@@ -1,7 +1,10 @@
 """A variable's list of values as rows of cells, and what typing or pasting makes of them."""
 
+import csv
+import io
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from itertools import count
 from typing import Any
 
 from engine.base import cells
@@ -98,6 +101,21 @@ def with_cell(value: Mapping[str, Any], column: str, content: object) -> Value:
     return {key: kept for key, kept in {**value, column: content}.items() if kept is not None}
 
 
+def copied_block(text: str) -> Rows:
+    """Cells from the clipboard. Empty ones keep their places, or those after them would shift."""
+    try:
+        lines = csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True)
+        rows = [[cell.strip() for cell in row] for row in lines]
+    except csv.Error:  # a spreadsheet quotes only the cells that have line breaks
+        rows = [[cell.strip() for cell in line.split("\t")] for line in text.splitlines()]
+    while rows and not any(rows[-1]):
+        rows.pop()
+    if not rows:
+        raise InputError("there is nothing to paste", mend="Copy cells in a spreadsheet first.")
+    width = max(place + 1 for row in rows for place, cell in enumerate(row) if cell)
+    return [(*row, *[""] * width)[:width] for row in rows]
+
+
 def pasted(
     values: Sequence[Value], rows: Rows, columns: Sequence[str], at: tuple[int, int], numeric: bool
 ) -> list[Value]:
@@ -179,3 +197,15 @@ def renamed(value: Value, written: object) -> Value:
 
 def with_former(former: object, old: str, new: str) -> list[object]:
     return [*(name for name in (former if isinstance(former, list) else ()) if name not in (old, new)), old]
+
+
+def with_copies(values: Sequence[Value], rows: Sequence[int]) -> list[Value]:
+    """The copies follow the last of the rows, each with the next id that is free."""
+    taken, copies = set(map(value_id, values)), []
+    for original in (values[row] for row in rows):
+        old = original.get("id", "")
+        ids = (old + n if is_number(old) else f"{old}_{n + 1}" for n in count(1))
+        new = next(written for written in ids if value_id(written) not in taken)
+        taken.add(value_id(new))
+        copies.append(with_cell({**original, "id": new}, "former", None))
+    return [*values[: max(rows) + 1], *copies, *values[max(rows) + 1 :]]

@@ -9,14 +9,14 @@ from engine.editing.impact import Impact
 from engine.knowledge.knowledge_base import KnowledgeBase
 from gui.controls import STRETCH, Button, column, label, panel, row
 from gui.editor.checks import Checks
-from gui.editor.notes import Notes, Piece, linked, scrolling
+from gui.editor.notes import Notes, Paragraph, linked, scrolling
 from gui.editor.session import Session
 from gui.quoting.dialogs import Dialog
 
 _MOST = 30
 
 
-def _paragraphs(kb: KnowledgeBase, impact: Impact) -> Iterator[tuple[str, list[Piece]]]:
+def _paragraphs(kb: KnowledgeBase, impact: Impact) -> Iterator[Paragraph]:
     yield "warning" if impact.does_harm else "text", [" ".join(impact.sentences())]
     for title, pairs in (("Lost: ", impact.killed), ("Regained: ", impact.revived)):
         if pairs:

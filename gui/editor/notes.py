@@ -1,6 +1,6 @@
 """Text with links to the places that it speaks of. Users' words are escaped."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from PySide6.QtCore import Qt, Signal
@@ -14,6 +14,9 @@ _LONGEST = 600
 Piece = str | tuple[str, Item | int | None]
 """Plain text, or text that leads to an item or a line."""
 
+Paragraph = tuple[str, Sequence[Piece]]
+"""Its tone is one of the theme's colours."""
+
 
 class Notes(QLabel):
     followed = Signal(object)
@@ -26,13 +29,12 @@ class Notes(QLabel):
         self.setMinimumWidth(100)
         self.places: list[Item | int] = []
         self.plain = ""
-        self._paragraphs: list[tuple[str, list[Piece]]] = []
+        self._paragraphs: list[Paragraph] = []
         self.linkActivated.connect(lambda number: self.followed.emit(self.places[int(number)]))
         theme.current.changed.connect(self._write)
 
-    def say(self, paragraphs: Iterable[tuple[str, Iterable[Piece]]]) -> None:
-        """Each paragraph has a tone, which is one of the theme's colours."""
-        self._paragraphs = [(tone, list(pieces)) for tone, pieces in paragraphs]
+    def say(self, paragraphs: Iterable[Paragraph]) -> None:
+        self._paragraphs = [paragraph for paragraph in paragraphs if any(paragraph[1])]
         self._write()
 
     def _write(self) -> None:

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
+from time import localtime, strftime
 from uuid import uuid4
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QBoxLayout
 
 from engine.base.files import user_folder
 from engine.base.progress import Progress
+from gui.controls import Banner, Button
 from gui.quoting.recovery import Copy
 from gui.tasks import TaskRunner
 
@@ -49,3 +52,42 @@ class Spare(QObject):
         self.runner.drop("keep")
         with self._writing:
             self.copy.remove()
+
+    def take_over(self, copy: Copy | None) -> None:
+        if copy:
+            self.clear()
+            self.copy = copy
+
+
+class RecoveryOffer(Banner):
+    """Work that is neither restored nor discarded is offered again at the next start."""
+
+    accepted = Signal(object)  # the path of the copy
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._copy: Copy | None = None
+        self.discard = Button("Discard it", self._discard)
+        if isinstance(layout := self.layout(), QBoxLayout):
+            layout.insertWidget(2, self.discard)
+        self._offer()
+
+    def _offer(self) -> None:
+        if copy := abandoned():
+            self._copy, when = copy, strftime("%Y-%m-%d at %H:%M", localtime(copy.path.stat().st_mtime))
+            text = f"Kitwright ended with unsaved changes to a knowledge base. They were made on {when}."
+            self.say(text, "warning", ("Restore", lambda: self.accepted.emit(copy.path)))
+
+    def hand_over(self) -> Copy | None:
+        copy, self._copy = self._copy, None
+        self.clear()
+        return copy
+
+    def postpone(self) -> None:
+        if copy := self.hand_over():
+            copy.release()
+
+    def _discard(self) -> None:
+        if copy := self.hand_over():
+            copy.remove()
+        self._offer()

@@ -146,10 +146,10 @@ class Session(QObject):
             wish.then()
 
     def undo(self) -> None:
-        self.afterwards(lambda: self.copy.done and self._stepped(self.copy.undo().item))
+        self.afterwards(lambda: self._stepped(self.copy.undo().item if self.copy.done else None))
 
     def redo(self) -> None:
-        self.afterwards(lambda: self.copy.undone and self._stepped(self.copy.redo().item))
+        self.afterwards(lambda: self._stepped(self.copy.redo().item if self.copy.undone else None))
 
     def _stepped(self, item: Item | None) -> None:
         self.changed.emit()

@@ -1,50 +1,252 @@
-"""The Knowledge base tab."""
+"""The Knowledge base tab: its pages, and what it tells the window."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QStackedWidget, QTabBar
 
+from engine.base.sheet import Sheet, read_sheet
 from engine.editing import working_copy
-from gui.controls import Banner, action, column
+from engine.editing.draft import PRODUCT, Item
+from engine.editing.edits import Set
+from engine.editing.working_copy import WorkingCopy
+from engine.formats.starter import Verdict
+from gui.controls import Banner, BusyBar, Button, action, caption, column, label, row, tip
 from gui.editor.checks import Checks
 from gui.editor.filing import Filing
+from gui.editor.findings import FindingsCard
+from gui.editor.impact import ImpactCard
+from gui.editor.model_page import ModelPage
+from gui.editor.proposals import ProposalsPage
+from gui.editor.recommender.panel import RecommenderPanel
+from gui.editor.recovery import RecoveryOffer
 from gui.editor.session import Session
 from gui.editor.source import SourcePage
+from gui.editor.starting import ColumnsDialog, ask_for_table, remarks
+from gui.quoting.dialogs import asked
 from gui.tab import Tab
+
+MODEL, SOURCE, PROPOSALS, RECOMMENDER = range(4)
+_PAGES = ("Model", "Source", "Rules from history", "Recommender")
 
 
 class EditorTab(Tab):
-    compiled = Signal(object)
-    model_adopted = Signal(object)
+    compiled = Signal(object)  # a KnowledgeBase, after an edit that compiles
+    model_adopted = Signal(object)  # its path
 
     def __init__(self) -> None:
         super().__init__()
-        self.session, self.banner = Session(self), Banner()
-        self.checks = Checks(self.session)
-        self.filing = Filing(self, self.session, self.checks, self.banner)
-        self.source = SourcePage(self.session, self.checks)
-        self.setLayout(column(self.banner, self.source, margin=12))
-        self.file_actions = [action(self, "&Save", self.filing.save, QKeySequence.StandardKey.Save)]
-        self.edit_actions = [action(self, "&Undo", self.session.undo, QKeySequence.StandardKey.Undo)]
-        self.checks.compiled.connect(self._announce)
+        self.session = session = Session(self)
+        self.checks = checks = Checks(session)
+        self.banner, self.recovery = Banner(), RecoveryOffer()
+        self.filing = Filing(self, session, checks, self.banner)
+        self.model, self.source = ModelPage(session), SourcePage(session, checks)
+        self.proposals, self.recommender = ProposalsPage(session, checks), RecommenderPanel()
+        self.findings, self.impact = FindingsCard(session, checks), ImpactCard(session, checks)
+        self._followed: object = None  # the draft and file that the Configure tab has already
+        self._make_actions()
+        self._arrange()
+        session.told.connect(self.banner.say)
+        session.refused.connect(self.banner.error)
+        session.changed.connect(self._follow)
+        session.visited.connect(self._visit)
+        checks.compiled.connect(self._announce)
+        self.pages.currentChanged.connect(self._turn)
+        self.findings.marked.connect(self.model.outline.mark)
+        self.model.source_wanted.connect(lambda: self.pages.setCurrentIndex(SOURCE))
+        self.proposals.history_wanted.connect(lambda: self.pages.setCurrentIndex(RECOMMENDER))
+        self.recommender.history_chosen.connect(partial(self._name_file, "history"))
+        self.recommender.model_adopted.connect(self._adopt)
+        self.recommender.save_wanted.connect(self.filing.save)
+        self.recovery.accepted.connect(self._restore)
+        self._follow()
 
-    def _announce(self) -> None:
-        if self.checks.latest.kb and self.session.copy.done:
-            self.compiled.emit(self.checks.latest.kb)
+    def _make_actions(self) -> None:
+        keys = QKeySequence.StandardKey
+        self.file_actions = [
+            action(self, "&New product", self.new, keys.New),
+            action(self, "New product from or&ders…", self._ask_for_orders),
+            action(self, "&Save", self.filing.save, keys.Save),
+            action(self, "Save &as…", partial(self.filing.save, True), "Ctrl+Shift+S"),
+        ]
+        self.edit_actions = [
+            action(self, "&Undo", self.session.undo, keys.Undo),
+            action(self, "&Redo", self.session.redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+            action(self, "S&earch", self._search, keys.Find),
+            *self.model.additions,
+            action(self, "&Next page", partial(self._leaf, 1), "Ctrl+PgDown"),
+            action(self, "&Previous page", partial(self._leaf, -1), "Ctrl+PgUp"),
+        ]
+
+    def _arrange(self) -> None:
+        self._title, self.status = label(role="title"), label(role="muted")
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.pages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.pages.setObjectName("segments")
+        self.undo = Button("", self.session.undo, icon="undo", role="flat", hint="Undo")
+        self.redo = Button("", self.session.redo, icon="redo", role="flat", hint="Redo")
+        self.start = Button("New", lambda: None, icon="document")
+        self.save = Button("Save", self.filing.save, icon="save", role="primary", hint="Ctrl+S")
+        menu = QMenu(self)
+        menu.addActions(self.file_actions[:2])
+        self.start.setMenu(menu)
+        self.start.setProperty("menu", True)
+        header = row(self._title, self.status, self.pages, self.undo, self.redo, self.start, self.save)
+        header.setStretch(1, 1)
+        header.insertSpacing(3, 16)
+        self._stack = QStackedWidget()
+        for title, page in zip(
+            _PAGES, (self.model, self.source, self.proposals, self.recommender), strict=True
+        ):
+            self.pages.addTab(title)
+            self._stack.addWidget(page)
+        self._side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
+        self._side.setObjectName("editor-side")
+        self._side.setMinimumWidth(240)
+        columns = QSplitter(childrenCollapsible=False, handleWidth=10)
+        columns.setObjectName("editor-columns")
+        for splitter, parts, sizes in (
+            (self._side, (self.findings, self.impact), [640, 360]),
+            (columns, (self._stack, self._side), [946, 300]),
+        ):
+            for part in parts:
+                splitter.addWidget(part)
+            splitter.setSizes(sizes)
+        columns.setStretchFactor(0, 1)
+        bars = BusyBar(self.filing.runner), BusyBar(self.session.runner)
+        layout = column(self.recovery, self.banner, header, columns, *bars, spacing=10, margin=12)
+        layout.setStretchFactor(columns, 1)
+        self.setLayout(layout)
 
     def open(self, path: Path) -> None:
-        if self.may_close():
-            self.filing.load(path.name, partial(working_copy.opened, path), lambda: None)
+        self._replace(path.name, partial(working_copy.opened, path))
+
+    def new(self) -> None:
+        self._replace("", working_copy.empty)
 
     def follow(self, path: Path) -> None:
-        if not self.session.copy.is_modified:
-            self.open(path)
+        """Shows the product that the Configure tab shows, unless there is unsaved work."""
+
+        def note() -> None:
+            self._followed = self.session.draft, self.session.copy.home.path
+
+        if path.absolute() == self.session.copy.home.path:
+            return
+        if self.session.copy.is_modified or self.recommender.is_training:
+            text = f"The Configure tab shows {path.name}. This tab keeps your work on {self.filing.name}."
+            self.banner.say(text, action=(caption(f"Edit {path.name}"), partial(self.open, path)))
+        else:
+            self.filing.load(path.name, partial(working_copy.opened, path), note)
+
+    def _replace(self, name: str, make: Callable[[], WorkingCopy], then: Callable[[], object] = bool) -> None:
+        def done() -> None:
+            self.pages.setCurrentIndex(MODEL)
+            then()
+
+        if self.may_close():
+            self.filing.load(name, make, done)
+
+    def _restore(self, spare: Path) -> None:
+        def done() -> None:
+            self.filing.spare.take_over(self.recovery.hand_over())
+            self.filing.look_at_file()
+
+        self._replace("the unsaved work", partial(working_copy.recovered, spare), done)
+
+    def _ask_for_orders(self) -> None:
+        if path := ask_for_table(self, "Start from a table of orders"):
+            self.start_from_orders(path)
+
+    def start_from_orders(self, path: Path) -> None:
+        def ask(found: tuple[Sheet, list[tuple[Verdict, str]]]) -> None:
+            dialog = ColumnsDialog(self, *found)
+            dialog.accepted.connect(
+                lambda: self._replace(path.name, partial(working_copy.from_orders, found[0], dialog.chosen))
+            )
+            dialog.open()
+
+        self.filing.runner.run(lambda _: (sheet := read_sheet(path), remarks(sheet)), ask, key="load")
 
     def may_close(self) -> bool:
+        if self.recommender.is_training and not asked(
+            self, "Stop the training?", "The current model stays as it is.", "Stop"
+        ):
+            return False
         return self.filing.may_discard()
 
     def shut_down(self) -> None:
         self.filing.close()
+        self.recovery.postpone()
         super().shut_down()
+
+    def _follow(self) -> None:
+        copy = self.session.copy
+        title, path = str(copy.draft.field(PRODUCT, "name") or ""), copy.home.path
+        title = title or (path.stem if path else "New product")
+        self._title.setText(self._title.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, 300))
+        origin = path.name if path and copy.home.can_be_saved else f"a copy of {path.name}" if path else ""
+        self.status.setText(" · ".join(filter(None, (origin, "unsaved changes" * copy.is_modified))))
+        self.status.setToolTip(tip(str(path or "")))
+        self.save.setText("Save" if copy.home.can_be_saved else "Save as…")
+        self.save.setEnabled(copy.is_modified or not copy.home.can_be_saved)
+        for verb, steps, button, entry in (
+            ("Undo", copy.done, self.undo, self.edit_actions[0]),
+            ("Redo", copy.undone, self.redo, self.edit_actions[1]),
+        ):
+            text = f"{verb} {steps[-1].what[:60]}" if steps else verb
+            button.setEnabled(bool(steps))
+            button.setToolTip(tip(text))
+            entry.setEnabled(bool(steps))
+            entry.setText(f"&{caption(text)}")
+
+    def _announce(self) -> None:
+        checked, home = self.checks.latest, self.session.copy.home
+        self.recommender.show_product(checked.kb, home.path if home.can_be_saved else None)
+        if checked.kb and self._followed != (checked.draft, home.path):
+            self._followed = checked.draft, home.path
+            self.compiled.emit(checked.kb)
+        is_untouched = not (self.session.copy.done or self.session.copy.undone)
+        if is_untouched and checked.problems and checked.problems[0].item is None:
+            self._visit(checked.problems[0].error.line or 1)
+
+    def _name_file(self, key: str, path: Path) -> None:
+        written = working_copy.path_from(self.session.copy.home, path)
+        self.session.edit(Set({PRODUCT: {key: written}}), f"choosing the {key}", PRODUCT)
+        self.checks.hurry()
+
+    def _adopt(self, path: Path) -> None:
+        """If nothing else is unsaved, the file is saved too: or the next start would use the old model."""
+        was_saved = not self.session.copy.is_modified
+        self._name_file("model", path)
+        self.model_adopted.emit(path)
+        if was_saved and self.session.copy.is_modified:
+            self.filing.save()
+
+    def _visit(self, place: Item | int) -> None:
+        if isinstance(place, int):
+            self.pages.setCurrentIndex(SOURCE)
+            self.source.go_to(place)
+            self.source.setFocus()
+        elif self.pages.currentIndex() == SOURCE:
+            self.model.visit(place)
+            self.source.go_to(self.session.draft.line_of(place))
+        else:
+            self.pages.setCurrentIndex(MODEL)
+            self.model.visit(place)
+
+    def _search(self) -> None:
+        self.pages.setCurrentIndex(MODEL)
+        self.model.search.setFocus()
+        self.model.search.selectAll()
+
+    def _leaf(self, step: int) -> None:
+        self.pages.setCurrentIndex((self.pages.currentIndex() + step) % len(_PAGES))
+
+    def _turn(self, page: int) -> None:
+        if page == SOURCE:
+            self.source.go_to(self.session.draft.line_of(self.model.item))
+        self._stack.setCurrentIndex(page)
+        self._side.setVisible(page != RECOMMENDER)

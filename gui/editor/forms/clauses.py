@@ -1,0 +1,155 @@
+"""Rows of "variable, is, value" that are picked instead of typed."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.base.errors import InputError
+from engine.editing.if_then import LISTING, ORDERS, Clause, Clauses, Verb, picked_clause, verbs_for
+from engine.formats.table_text import cell_text
+from engine.knowledge.variables import Variable
+from gui.controls import STRETCH, Button, column, label, row
+from gui.editor.forms.form import Choice, fill, mark
+from gui.editor.forms.picking import Picker
+from gui.editor.session import Session
+
+
+class ClauseRow(QWidget):
+    changed = Signal()
+    removed = Signal()
+
+    def __init__(self, session: Session, has_verb: bool) -> None:
+        super().__init__()
+        self._session = session
+        self.variable = Picker("Variable", lambda: session.draft.ids["variables"], "Variable")
+        self.verb = Choice("Comparison", [Verb.IS])
+        self.value = Picker("Value", self._values, "Value")
+        self.remove = Button("", self.removed.emit, icon="close", role="flat", hint="Remove this line")
+        self.verb.setFixedWidth(112)
+        self.setLayout(row(self.variable, self.verb, self.value, self.remove, spacing=6))
+        if not has_verb:
+            self.verb.hide()
+        self.variable.picked.connect(self._take_variable)
+        self.verb.activated.connect(self._take_verb)
+        self.value.picked.connect(self.changed)
+        for field in (self.variable, self.value):
+            session.own_undo(field)
+
+    def _subject(self) -> Variable | None:
+        return self._session.draft.variables.get(self.variable.text().strip())
+
+    def _values(self) -> list[str]:
+        return [cell_text((value,)) for value in subject.values] if (subject := self._subject()) else []
+
+    def show_clause(self, clause: Clause | None) -> None:
+        fill(self.variable, clause and clause.variable)
+        fill(self.value, clause and cell_text(clause.values))
+        self._offer_verbs(clause.verb if clause else Verb.IS)
+        for field in (self.variable, self.value):
+            mark(field, "")
+
+    def _offer_verbs(self, verb: Verb) -> None:
+        subject = self._subject()
+        self.verb.clear()
+        self.verb.addItems(list(dict.fromkeys([*(verbs_for(subject) if subject else ()), verb])))
+        self.verb.setCurrentText(verb)
+        self.value.lists, self.value.completes = verb in LISTING, verb not in ORDERS
+
+    def _take_variable(self) -> None:
+        """It gets a value at once: were the line left out for want of one, the rule would say more."""
+        self._offer_verbs(Verb.IS)
+        fill(self.value, "".join(self._values()[:1]))
+        self.changed.emit()
+
+    def _take_verb(self) -> None:
+        self._offer_verbs(Verb(self.verb.currentText()))
+        if not self.value.lists:
+            fill(self.value, self.value.text().partition(", ")[0])
+        self.changed.emit()
+
+    def clause(self) -> Clause | None:
+        """None for an empty line. Raises `InputError`, and marks the field."""
+        name, field = self.variable.text().strip(), self.variable
+        for each in (self.variable, self.value):
+            mark(each, "")
+        try:
+            if (subject := self._subject()) is None:
+                if name:
+                    raise InputError(f'there is no variable "{name}"')
+                return None
+            field = self.value
+            return picked_clause(subject, Verb(self.verb.currentText()), self.value.text())
+        except InputError as error:
+            mark(field, str(error))
+            raise
+
+
+class ClauseList(QWidget):
+    """Without `joins`, its lines are plain choices of one value each."""
+
+    changed = Signal(object)  # the Clauses, whenever no line is faulty
+
+    def __init__(self, session: Session, title: str, joins: bool = True) -> None:
+        super().__init__()
+        self._session, self._joins = session, joins
+        self.rows: list[ClauseRow] = []
+        self.join = Choice(f"{title}: all or any", ["all of these hold", "any of these holds"])
+        self.add = Button("Add a line", self._add, icon="plus", role="flat")
+        self._lines, self._fault = column(spacing=5), label(role="error", wrap=True)
+        top = row(label(title, "heading"), self.join, STRETCH, self.add)
+        self.setLayout(column(top, self._lines, self._fault, spacing=4))
+        self.join.activated.connect(self._announce)
+        self.show_clauses(Clauses())
+
+    def show_clauses(self, clauses: Clauses) -> None:
+        shown: list[Clause | None] = [*clauses.items] or [None]
+        while len(self.rows) > len(shown):
+            self._drop(self.rows[-1])
+        while len(self.rows) < len(shown):
+            self._append()
+        for line, clause in zip(self.rows, shown, strict=True):
+            line.show_clause(clause)
+        self.join.setCurrentIndex(clauses.any_of)
+        self._fault.hide()
+
+    def _append(self) -> ClauseRow:
+        last: QWidget = self.rows[-1].remove if self.rows else self.add
+        self.rows.append(line := ClauseRow(self._session, self._joins))
+        self._lines.addWidget(line)
+        for field in (line.variable, line.verb, line.value, line.remove):
+            self.setTabOrder(last, last := field)
+        line.changed.connect(self._announce)
+        line.removed.connect(lambda: self._remove(line))
+        self.join.setVisible(self._joins and len(self.rows) > 1)
+        return line
+
+    def _drop(self, line: ClauseRow) -> None:
+        self.rows.remove(line)
+        line.blockSignals(True)
+        line.hide()
+        line.deleteLater()
+        self.join.setVisible(self._joins and len(self.rows) > 1)
+
+    def _add(self) -> None:
+        line = next((line for line in self.rows if not line.variable.text()), None) or self._append()
+        line.show()
+        line.variable.setFocus()
+
+    def _remove(self, line: ClauseRow) -> None:
+        self.add.setFocus()
+        if len(self.rows) > 1:
+            self._drop(line)
+        else:
+            line.show_clause(None)
+        self._announce()
+
+    def _announce(self) -> None:
+        try:
+            found = tuple(clause for line in self.rows if (clause := line.clause()))
+            if not self._joins and len({clause.variable for clause in found}) < len(found):
+                raise InputError("a variable is listed twice")
+        except InputError as error:
+            self._fault.setText(f"Not taken over yet: {error}")
+            self._fault.show()
+        else:
+            self._fault.hide()
+            self.changed.emit(Clauses(found, self.join.currentIndex() == 1))

@@ -1,0 +1,205 @@
+"""What all forms share: fields that are bound to the keys of one item."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
+
+from engine.base.errors import InputError
+from engine.editing import values
+from engine.editing.draft import PRODUCT, Item
+from engine.editing.edits import Set, check_new_id
+from engine.editing.renaming import Rename
+from gui.controls import column, label, row, tip
+from gui.editor.forms.picking import Picker
+from gui.editor.session import Session
+
+_UNKNOWN = "?"
+
+
+class Link:
+    """Shows a key only when it differs from what its field last wrote, so typing is never disturbed."""
+
+    def __init__(self, form: "Form", key: str, show: Callable[[Any], object]) -> None:
+        self.form, self.key, self.show = form, key, show
+        self.known = _UNKNOWN
+        form.links.append(self)
+
+    def refresh(self, keys: Mapping[str, Any]) -> None:
+        if repr(value := keys.get(self.key)) != self.known:
+            self.known = repr(value)
+            self.show(value)
+
+    def write(self, value: object, *, typed: bool = False) -> None:
+        item, self.known = self.form.item, repr(value)
+        run = (item, self.key) if typed else None
+        self.form.session.edit(Set({item: {self.key: value}}), f"the change to {item}", item, run=run)
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, titles: list[str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.addItems(titles)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past it must not change the product."""
+        event.ignore()
+
+
+def mark(field: QWidget, fault: str) -> None:
+    field.setProperty("faulty", bool(fault))
+    field.setToolTip(tip(fault))
+    field.style().polish(field)
+
+
+def titled(title: str, field: QWidget) -> QWidget:
+    heading = label(title, "muted")
+    heading.setBuddy(field)
+    field.setAccessibleName(title)
+    both = QWidget()
+    both.setLayout(column(heading, field, spacing=3))
+    return both
+
+
+def evenly(*parts: QWidget) -> QBoxLayout:
+    layout = row(*parts, spacing=12)
+    for number in range(len(parts)):
+        layout.setStretch(number, 1)
+    return layout
+
+
+def fill(field: QLineEdit, value: object) -> None:
+    field.setText(values.shown(value))
+    if not field.hasFocus():
+        field.setCursorPosition(0)
+
+
+class NumberField(QLineEdit):
+    """Says each number as it is typed. Text that is none is refused when the focus leaves."""
+
+    typed = Signal(object)
+
+    def __init__(self, session: Session, column: str = "#", placeholder: str = "") -> None:
+        super().__init__(placeholderText=placeholder)
+        self._session, self._column = session, column
+        self._good: object = None
+        session.own_undo(self)
+        self.textEdited.connect(self._read)
+        self.editingFinished.connect(self._finish)
+
+    def show_number(self, number: object) -> None:
+        self._good = number
+        fill(self, number)
+        mark(self, "")
+
+    def _read(self, text: str) -> None:
+        try:
+            number = values.read_cell(self._column, text.strip())
+        except InputError as error:
+            mark(self, str(error))
+        else:
+            mark(self, "")
+            self.typed.emit(int(number) if str(number).lstrip("-").isdigit() else number)
+
+    def _finish(self) -> None:
+        if self.property("faulty"):
+            try:
+                values.read_cell(self._column, self.text().strip())
+            except InputError as error:
+                self._session.refuse(error)
+            self.show_number(self._good)
+            self.typed.emit(self._good)
+        else:
+            self._good = values.read_cell(self._column, self.text().strip())
+
+
+class Form(QWidget):
+    renamed = Signal(object)  # the item under its new id
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.item = session, PRODUCT
+        self.links: list[Link] = []
+        self.name = QLineEdit()
+        self.name.setToolTip(
+            tip("What rules, files and order histories call it. Renaming updates every use.")
+        )
+        self.name.editingFinished.connect(self._rename)
+
+    def arrange(self, *parts: QWidget | QLayout | None) -> QBoxLayout:
+        self.setLayout(layout := column(*parts, spacing=10))
+        layout.setContentsMargins(16, 4, 16, 12)
+        return layout
+
+    def named(self) -> QWidget:
+        return titled("Name", self.name)
+
+    def show_item(self, item: Item) -> None:
+        """Raises `Unreadable`."""
+        if item != self.item:
+            self.item = item
+            self.forget()
+        if not self.name.isModified():
+            fill(self.name, item.id)
+        keys = self.session.draft.fields(item)
+        for link in self.links:
+            link.refresh(keys)
+        self.show_keys(keys)
+
+    def forget(self) -> None:
+        self.name.setModified(False)
+        for link in self.links:
+            link.known = _UNKNOWN
+
+    def show_keys(self, keys: dict[str, Any]) -> None:
+        """For what depends on more than one key."""
+
+    def _rename(self) -> None:
+        old, new, session = self.item, Item(self.item.kind, self.name.text().strip()), self.session
+        was_typed = self.name.isModified()
+        self.name.setModified(False)
+        if new == old or not was_typed:
+            return
+        try:
+            check_new_id(session.draft, new)
+        except InputError as error:
+            fill(self.name, old.id)
+            session.refuse(error)
+            return
+        # At once, so that what is typed into the next field is queued for the new id.
+        self.item = new
+        self.renamed.emit(new)
+        edit = Rename(old, new.id, old in session.placeholders)
+        session.placeholders.discard(old)
+        session.edit(edit, f"renaming {old}", new, slow=True)
+
+    def text(self, key: str, placeholder: str = "") -> QLineEdit:
+        field = QLineEdit(placeholderText=placeholder)
+        link = Link(self, key, lambda value: fill(field, value))
+        field.textEdited.connect(lambda text: link.write(text or None, typed=True))
+        self.session.own_undo(field)
+        return field
+
+    def number(self, key: str, placeholder: str = "") -> NumberField:
+        field = NumberField(self.session, "price" if key == "price" else "#", placeholder)
+        link = Link(self, key, field.show_number)
+        field.typed.connect(lambda number: link.write(number, typed=True))
+        return field
+
+    def flag(self, key: str, title: str, hint: str) -> QCheckBox:
+        field = QCheckBox(title)
+        field.setToolTip(tip(hint))
+        link = Link(self, key, lambda value: field.setChecked(value is True))
+        field.clicked.connect(lambda: link.write(field.isChecked() or None))
+        return field
+
+    def reference(self, key: str, kind: str, placeholder: str) -> Picker:
+        field = Picker(key, lambda: self.session.draft.ids[kind], placeholder)
+        link = Link(self, key, lambda value: fill(field, value))
+        field.picked.connect(lambda: link.write(field.text().strip() or None))
+        self.session.own_undo(field)
+        return field

@@ -1,0 +1,154 @@
+"""The form of a table of allowed or forbidden combinations."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QHeaderView
+
+from engine.base.errors import InputError
+from engine.base.sheet import read_sheet
+from engine.base.wording import counted
+from engine.editing.draft import PRODUCT
+from engine.editing.edits import Derived
+from engine.editing.grids import Grid
+from engine.editing.uses import ROW_KEYS
+from engine.editing.values import copied_block
+from engine.formats.table_text import WILDCARD, cell_text
+from gui.controls import STRETCH, Button, label, row
+from gui.editor.forms.cells import Cells, CellView
+from gui.editor.forms.form import Choice, Form, evenly, titled
+from gui.editor.forms.picking import Picker
+from gui.editor.session import Session
+from gui.editor.starting import ask_for_table
+
+_STRETCHED = 5  # columns
+
+
+class Rows(Cells):
+    invitation = "New row"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.show_grid(Grid.of(session.draft, PRODUCT))
+
+    def show_grid(self, grid: Grid) -> None:
+        self.grid, self._row, self._fault = grid, cache(grid.row), cache(grid.fault)
+        self.reshape(len(grid.lines), grid.columns)
+
+    def text(self, row: int, column: int) -> str:
+        return self._row(row)[column]
+
+    def fault(self, row: int, column: int) -> str:
+        return self._fault(column, self.text(row, column))
+
+    def choices(self, column: int) -> Sequence[str]:
+        variable = self.grid.variables.get(self.grid.columns[column])
+        return [WILDCARD, *(cell_text((value,)) for value in variable.values)] if variable else ()
+
+    def change(self, what: str, change: Callable[[Grid], Grid], slow: bool = True) -> None:
+        """A quick change shows at once, even while earlier edits are still being made."""
+        table = self.grid.table
+        if not slow:
+            self.show_grid(change(self.grid))
+        self.session.edit(Derived(lambda draft: change(Grid.of(draft, table))), what, table, slow=slow)
+
+    def enter(self, row: int, column: int, text: str) -> None:
+        block = [[text.strip() or WILDCARD]]
+        self.change("the change to a cell", lambda grid: grid.with_cells(row, column, block), slow=False)
+
+    def paste(self, row: int, column: int, text: str) -> None:
+        def pasted(grid: Grid) -> Grid:
+            return grid.pasted(
+                row, column, [cells for cells in copied_block(text) if any(cells) or len(cells) == 1]
+            )
+
+        self.change("pasting cells", pasted)
+
+    def empty(self, rows: Sequence[int], columns: Sequence[int]) -> None:
+        if rows:
+            block = [[WILDCARD] * len(columns)] * len(rows)
+            self.change("clearing cells", lambda grid: grid.with_cells(rows[0], columns[0], block))
+
+    def remove(self, rows: Sequence[int]) -> None:
+        self.change("deleting rows", lambda grid: grid.without_rows(set(rows)), slow=False)
+
+    def duplicate(self, rows: Sequence[int]) -> None:
+        self.change("duplicating rows", lambda grid: grid.with_copies(rows), slow=False)
+
+    def move(self, row: int, to: int) -> None:
+        self.change("moving a row", lambda grid: grid.with_row_moved(row, to), slow=False)
+
+
+class TableForm(Form):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sentence = self.text("text", "What users read when this table is the reason")
+        self.meaning = Choice("Its rows are", ["The only ones allowed", "Forbidden"])
+        self.rows = Rows(session)
+        self.column = Picker("Add a column", self._unused, "Add a column")
+        self.drop = Button("Remove column", self._drop_column, role="flat", hint="That of the chosen cell")
+        self.load = Button(
+            "Import…", self._ask_for_file, role="flat", hint="Replace it by an Excel or CSV file"
+        )
+        self.grid = CellView("Rows", self.rows)
+        self.grid.horizontalHeader().setDefaultSectionSize(96)
+        self.column.setMaximumWidth(170)
+        self._hint = label(role="muted", wrap=True)
+        top = evenly(self.named(), titled("Sentence", self.sentence), titled("Its rows are", self.meaning))
+        top.setStretch(1, 2)
+        tools = row(self.column, self.drop, STRETCH, self.load, *self.grid.buttons, spacing=2)
+        self.arrange(top, tools, self.grid, self._hint).setStretchFactor(self.grid, 1)
+        self.column.picked.connect(self._add_column)
+        self.meaning.activated.connect(self._change_meaning)
+        self.grid.selectionModel().selectionChanged.connect(self._enable)
+
+    def forget(self) -> None:
+        super().forget()
+        self.grid.start_over()
+
+    def show_keys(self, keys: dict[str, Any]) -> None:
+        self.rows.show_grid(grid := Grid.of(self.session.draft, self.item))
+        self.meaning.setCurrentIndex(ROW_KEYS.index(grid.key))
+        modes = QHeaderView.ResizeMode
+        self.grid.horizontalHeader().setSectionResizeMode(
+            modes.Stretch if len(grid.columns) <= _STRETCHED else modes.Interactive
+        )
+        self._hint.setText(
+            f"{counted(len(grid.lines), 'row')}. A cell is a value, a list (a, b), a range (1..9) or * for any."
+            if grid.columns
+            else "Add a column for each variable, or paste or import cells whose header row names them."
+        )
+        self._enable()
+
+    def _enable(self) -> None:
+        self.drop.setEnabled(self.grid.selectionModel().hasSelection())
+
+    def _unused(self) -> list[str]:
+        return [name for name in self.session.draft.ids["variables"] if name not in self.rows.grid.columns]
+
+    def _change_meaning(self, number: int) -> None:
+        self.rows.change("the change to the table", lambda grid: replace(grid, key=ROW_KEYS[number]))
+
+    def _add_column(self) -> None:
+        name = self.column.text().strip()
+        self.column.clear()
+        if name in self.session.draft.variables:
+            self.rows.change(
+                "adding a column", lambda g: g.with_columns(list(dict.fromkeys([*g.columns, name])))
+            )
+        elif name:
+            self.session.refuse(InputError(f'there is no variable "{name}"'))
+
+    def _drop_column(self) -> None:
+        name = self.rows.grid.columns[self.grid.currentIndex().column()]
+        self.rows.change("removing a column", lambda g: g.with_columns([c for c in g.columns if c != name]))
+
+    def _ask_for_file(self) -> None:
+        if path := ask_for_table(self, "Import a table"):
+            self.import_file(path)
+
+    def import_file(self, path: Path) -> None:
+        self.rows.change(f"importing {path.name}", lambda grid: grid.imported(read_sheet(path)))

@@ -1,0 +1,108 @@
+"""Where something is used, and the question before it is deleted."""
+
+from PySide6.QtWidgets import QWidget
+
+from engine.base.wording import counted
+from engine.editing.draft import Draft, Item
+from engine.editing.renaming import Delete, DeleteValues, dependants
+from gui.controls import STRETCH, Button, column, label, panel, row
+from gui.editor.notes import Notes, Paragraph, linked, scrolling
+from gui.editor.session import Session
+from gui.quoting.dialogs import Dialog
+
+_FEW = 8
+_MOST = 200
+
+
+class UsedIn(Notes):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.followed.connect(session.visited)
+
+    def look_for(self, item: Item, value: str | None = None) -> None:
+        draft, subject = self._session.draft, "Used" if value is None else f'"{value}" is used'
+
+        def show(users: list[Item]) -> None:
+            places = linked([(f"{user.noun} {user.id}", user) for user in users], 5 * _FEW)
+            self.say([("muted", [f"{subject} in: ", *places] if users else [f"{subject} nowhere."])])
+
+        self._session.queries.run(lambda _: dependants(draft, item, [value]), show, key="uses")
+
+
+def delete(parent: QWidget, session: Session, item: Item, listed: tuple[str, ...] = ()) -> None:
+    """The item or, if they are `listed`, those of its values. It asks only if something depends on it."""
+    what = (
+        str(item) if not listed else f'value "{listed[0]}"' if len(listed) == 1 else f"{len(listed):,} values"
+    )
+
+    def go_ahead(with_users: bool) -> None:
+        edit = DeleteValues(item.id, listed, with_users) if listed else Delete(item, with_users)
+        session.edit(edit, f"deleting {what}", item, slow=True)
+
+    def ask(draft: Draft, users: list[Item]) -> None:
+        if not users:
+            go_ahead(False)
+            return
+        dialog = DeleteDialog(parent, draft, what, users, _consequence(item, bool(listed), users))
+        dialog.notes.followed.connect(session.visited)
+        dialog.accepted.connect(lambda: go_ahead(dialog.with_users))
+        dialog.open()
+
+    def look() -> None:
+        draft = session.draft
+        session.queries.run(
+            lambda _: dependants(draft, item, listed or [None]), lambda users: ask(draft, users), key="delete"
+        )
+
+    session.afterwards(look)
+
+
+def _consequence(item: Item, of_values: bool, users: list[Item]) -> tuple[str, bool]:
+    """What deleting does, and whether there is a choice to make."""
+    if item.kind == "groups":
+        return "Its members stay, and move up one level.", False
+    tables = "Table rows lose the value. " * (of_values and any(user.kind == "tables" for user in users))
+    if tables and all(user.kind == "tables" for user in users):
+        return tables, False
+    return f"{tables}Rules, tests and conditions that you keep show as errors until you mend them.", True
+
+
+class DeleteDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, draft: Draft, what: str, users: list[Item], consequence: tuple[str, bool]
+    ) -> None:
+        super().__init__(parent, "Delete", 580)
+        self.with_users = False
+        self.notes = Notes()
+        lines: list[Paragraph] = [
+            ("text", [(f"{user.noun} {user.id}", user), _about(draft, user)]) for user in users[:_MOST]
+        ]
+        more = [f"and {len(users) - _MOST:,} more"] * (len(users) > _MOST)
+        self.notes.say([*lines, ("muted", more)])
+        self.notes.followed.connect(self.reject)
+        card = panel(column(scrolling(self.notes), margin=12))
+        card.setMinimumHeight(60 + 26 * min(len(users), _FEW))
+        text, has_choice = consequence
+        self.cancel = Button("Cancel", self.reject)
+        self.alone = Button("Delete, and keep these" if has_choice else "Delete", self.accept)
+        self.together = Button("Delete these too", self._take_all)
+        self.arrange(
+            f"Delete {what[:80]}?",
+            label(f"It is used in {counted(len(users), 'place')}:"),
+            card,
+            label(text, "muted", wrap=True),
+            row(STRETCH, self.cancel, self.alone, self.together),
+            default=self.cancel,
+        )
+        self.together.setVisible(has_choice)
+        self.cancel.setFocus()
+
+    def _take_all(self) -> None:
+        self.with_users = True
+        self.accept()
+
+
+def _about(draft: Draft, user: Item) -> str:
+    keys = ("text", "expression", "applies_if", "label") if user.kind != "tables" else ()
+    return next((f" – {text}" for key in keys if (text := draft.field(user, key))), "")

@@ -1,0 +1,107 @@
+"""A variable's values, with their labels, prices, part numbers and named numbers."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+from PySide6.QtCore import Signal
+
+from engine.base.errors import InputError
+from engine.editing import values
+from engine.editing.draft import PRODUCT, Draft
+from engine.editing.edits import Derived, Set
+from engine.editing.renaming import RenameValue
+from engine.editing.values import Value
+from gui.editor.forms.cells import Cells
+from gui.editor.session import Session
+
+_TITLES = {"id": "Value", "label": "Label", "price": "Price", "part": "Part number"}
+
+
+class ValueList(Cells):
+    invitation = "New value"
+    deletion_wanted = Signal(object)  # the ids of values
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.item, self.is_numeric = PRODUCT, False
+        self.listed: list[Value] = []
+        self.columns: list[str] = []
+        self.added: list[str] = []  # columns in which no value has a number yet
+
+    def show_values(self, listed: list[Value]) -> None:
+        self.listed = listed
+        kept = [name for name in self.columns if name in self.added]
+        self.columns = list(dict.fromkeys([*values.COLUMNS, *kept, *values.columns_of(listed), *self.added]))
+        self.reshape(len(listed), [_TITLES.get(name, name[1:]) for name in self.columns])
+
+    def text(self, row: int, column: int) -> str:
+        return values.cell_of(self.listed[row], self.columns[column])
+
+    def _change(self, what: str, change: Callable[[list[Value]], list[Value]], slow: bool = False) -> None:
+        """A quick change shows at once, even while earlier edits are still being made."""
+        item = self.item
+
+        def edit(draft: Draft) -> Set:
+            listed = change(values.unfolded(draft.field(item, "values")))
+            return Set({item: {"values": values.folded(listed)}})
+
+        if not slow:
+            self.show_values(change(self.listed))
+        self.session.edit(Derived(edit), what, item, slow=slow)
+
+    def enter(self, row: int, column: int, text: str) -> None:
+        name = self.columns[column]
+        content = values.read_cell(name, text.strip(), self.is_numeric)
+        if name != "id" and row >= self.filled:
+            raise InputError("a new value begins in the first column")
+        if name != "id":
+            self._change(
+                "the change to a value",
+                lambda old: [*old[:row], values.with_cell(old[row], name, content), *old[row + 1 :]],
+            )
+            return
+        ids, new = list(map(values.value_id, self.listed)), values.value_id(content)
+        if content is None or new in ids:
+            raise InputError("a value cannot be empty" if content is None else f'"{new}" is listed already')
+        if row >= self.filled:
+            self._change("adding a value", lambda old: [*old, {"id": content}])
+        else:
+            self.show_values(
+                [*self.listed[:row], {**self.listed[row], "id": content}, *self.listed[row + 1 :]]
+            )
+            edit = RenameValue(self.item.id, ids[row], content)
+            self.session.edit(edit, f'renaming "{ids[row]}"', self.item, slow=True)
+
+    def paste(self, row: int, column: int, text: str) -> None:
+        columns, numeric = self.columns, self.is_numeric
+
+        def change(old: list[Value]) -> list[Value]:
+            return values.pasted(old, values.copied_block(text), columns, (row, column), numeric)
+
+        self._change("pasting values", change, slow=True)
+
+    def empty(self, rows: Sequence[int], columns: Sequence[int]) -> None:
+        if 0 in columns:
+            self.remove(rows)
+            return
+        names, chosen = [self.columns[column] for column in columns], set(rows)
+
+        def emptied(value: Value) -> Value:
+            return reduce(lambda kept, name: values.with_cell(kept, name, None), names, value)
+
+        self._change(
+            "clearing cells", lambda old: [emptied(v) if n in chosen else v for n, v in enumerate(old)]
+        )
+
+    def remove(self, rows: Sequence[int]) -> None:
+        self.deletion_wanted.emit(tuple(values.value_id(self.listed[row]) for row in rows))
+
+    def duplicate(self, rows: Sequence[int]) -> None:
+        self._change("duplicating values", lambda old: values.with_copies(old, rows))
+
+    def move(self, row: int, to: int) -> None:
+        def moved(old: list[Value]) -> list[Value]:
+            rest = [*old[:row], *old[row + 1 :]]
+            return [*rest[:to], old[row], *rest[to:]]
+
+        self._change("moving a value", moved)

@@ -1,0 +1,179 @@
+"""The form of a variable."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QHeaderView, QInputDialog, QWidget
+
+from engine.base.errors import InputError
+from engine.editing import values
+from engine.editing.kinds import ChangeKind, kind_of
+from engine.knowledge.variables import Kind
+from gui.controls import STRETCH, Button, column, label, panel, row
+from gui.editor.forms.cells import CellView
+from gui.editor.forms.form import Choice, Form, Link, NumberField, evenly, titled
+from gui.editor.forms.formula import Formula
+from gui.editor.forms.rule import Builder
+from gui.editor.forms.usage import UsedIn, delete
+from gui.editor.forms.value_list import ValueList
+from gui.editor.session import Session
+
+_KINDS = {
+    Kind.YES_NO: "Yes or no",
+    Kind.CHOICE: "List of names",
+    Kind.NUMBERS: "List of numbers",
+    Kind.RANGE: "Range of numbers",
+}
+
+
+class Numbers(QWidget):
+    """Fields for the numbers that stand together under one key."""
+
+    def __init__(self, form: Form, key: str, always: dict[str, str]) -> None:
+        super().__init__()
+        self._session, self._always = form.session, always
+        self._link = Link(form, key, self._show)
+        self._numbers: dict[str, Any] = {}
+        self.fields: dict[str, NumberField] = {}
+        self.setLayout(layout := row(spacing=12))
+        self._layout = layout
+        self._show(None)
+
+    def _show(self, numbers: object) -> None:
+        self._numbers = numbers if isinstance(numbers, dict) else {}
+        names = list(dict.fromkeys([*self._always, *self._numbers]))
+        for name in [name for name in self.fields if name not in names]:
+            if holder := self.fields.pop(name).parentWidget():
+                holder.hide()
+                holder.deleteLater()
+        for name in names:
+            self.field(name).show_number(self._numbers.get(name))
+
+    def field(self, name: str) -> NumberField:
+        if name not in self.fields:
+            field = self.fields[name] = NumberField(self._session, placeholder="1" * (name == "step"))
+            field.typed.connect(partial(self._write, name))
+            self._layout.addWidget(holder := titled(self._always.get(name, name), field))
+            holder.show()
+        return self.fields[name]
+
+    def _write(self, name: str, number: object) -> None:
+        self._numbers = values.with_cell(self._numbers, name, number)
+        self._link.write(self._numbers if self._numbers or self._always else None, typed=True)
+
+
+class VariableForm(Form):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.label, self.help = self.text("label"), self.text("help", "Shown to whoever configures")
+        self.group = self.reference("group", "groups", "None")
+        self.kind = Choice("Kind", list(_KINDS.values()))
+        self.unit, self.price_per_unit = self.text("unit"), self.number("price_per_unit")
+        self.price, self.part = self.number("price"), self.text("part")
+        self.basic = self.flag(
+            "basic", "Asked first", "One of the few variables that a customer states first"
+        )
+        self.mandatory = self.flag("mandatory", "Mandatory", "Always yes, if its group's owner is")
+        self.abstract = self.flag("abstract", "Not delivered", "It only gives a feature tree its shape")
+        self.range = Numbers(self, "range", {"from": "From", "to": "To", "step": "In steps of"})
+        self.numbers = Numbers(self, "numbers", {})
+        self.values = ValueList(session)
+        self.grid = CellView("Values", self.values)
+        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.grid.horizontalHeader().setMinimumSectionSize(84)
+        self.condition = Formula(session, "Applies only if", "Always", 1)
+        self.builder = Builder(self, "applies_if", self.condition, is_rule=False)
+        self.pick = Button("Pick…", self._show_builder, hint="Build the condition line by line")
+        self.pick.setCheckable(True)
+        self.used_in = UsedIn(session)
+        self._arrange()
+        self.kind.activated.connect(self._change_kind)
+        self.values.deletion_wanted.connect(lambda listed: delete(self, session, self.item, listed))
+        self.grid.selectionModel().selectionChanged.connect(self._look_for_uses)
+
+    def _arrange(self) -> None:
+        def adder() -> Button:
+            hint = "A number that rules can calculate with, such as a weight"
+            return Button("Named number", self._add_number, icon="plus", role="flat", hint=hint)
+
+        unit, per_unit = titled("Unit", self.unit), titled("Price per unit", self.price_per_unit)
+        price, part = titled("Price", self.price), titled("Part number", self.part)
+        tools = row(label("Values", "heading"), STRETCH, adder(), *self.grid.buttons, spacing=2)
+        listing = panel(column(tools, self.grid, spacing=2), "")
+        named = panel(row(self.numbers, adder(), STRETCH), "")
+        self._well = panel(column(self.builder, margin=12), "well")
+        details = evenly(titled("Help", self.help), unit, per_unit, price, part)
+        details.setStretch(0, 3)
+        condition = row(self.condition, column(self.pick, STRETCH))
+        condition.setStretch(0, 1)
+        rest = QWidget()
+        self._parts = {
+            Kind.YES_NO: (price, part, self.mandatory, self.abstract, named, rest),
+            Kind.CHOICE: (unit, listing),
+            Kind.NUMBERS: (unit, per_unit, listing),
+            Kind.RANGE: (unit, per_unit, self.range, rest),
+        }
+        layout = self.arrange(
+            evenly(
+                self.named(),
+                titled("Label", self.label),
+                titled("Group", self.group),
+                titled("Kind", self.kind),
+            ),
+            details,
+            row(self.basic, self.mandatory, self.abstract, STRETCH, spacing=16),
+            self.range,
+            named,
+            listing,
+            column(label("Applies only if", "muted"), condition, spacing=3),
+            self._well,
+            self.used_in,
+            rest,
+        )
+        for part_of_form in (listing, rest):
+            layout.setStretchFactor(part_of_form, 1)
+        self._well.hide()
+
+    def forget(self) -> None:
+        super().forget()
+        self.values.is_numeric, self.values.added = False, []
+        self.grid.start_over()
+
+    def show_keys(self, keys: dict[str, Any]) -> None:
+        kind, listed = kind_of(keys), values.unfolded(keys.get("values"))
+        if kind is Kind.CHOICE and not listed and self.values.is_numeric:
+            kind = Kind.NUMBERS
+        self.kind.setCurrentText(_KINDS[kind])
+        for part in {part for parts in self._parts.values() for part in parts}:
+            part.setVisible(part in self._parts[kind])
+        self.label.setPlaceholderText(self.item.id)
+        self.values.item, self.values.is_numeric = self.item, kind is Kind.NUMBERS
+        self.values.show_values(listed)
+        self.condition.check()
+        self._look_for_uses()
+
+    def _look_for_uses(self) -> None:
+        here, value = self.grid.currentIndex(), None
+        if self.grid.selectionModel().hasSelection() and self.values.has(here) and here.isValid():
+            value = values.value_id(self.values.listed[here.row()])
+        if self.item in self.session.draft.places:
+            self.used_in.look_for(self.item, value)
+
+    def _change_kind(self, number: int) -> None:
+        kind = list(_KINDS)[number]
+        self.values.is_numeric = kind is Kind.NUMBERS
+        if kind is not kind_of(self.session.draft.fields(self.item)):
+            self.session.edit(ChangeKind(self.item, kind), "changing the kind", self.item, slow=True)
+
+    def _show_builder(self) -> None:
+        self._well.setVisible(self.pick.isChecked())
+
+    def _add_number(self) -> None:
+        name = QInputDialog.getText(self, "Named number", "Its name in rules, such as weight:")[0].strip()
+        if name == "price":
+            self.session.refuse(InputError("the price has a field of its own"))
+        elif name and self.grid.isVisible():
+            self.values.added.append(f"#{name}")
+            self.values.show_values(self.values.listed)
+        elif name:
+            self.numbers.field(name).setFocus()

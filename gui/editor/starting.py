@@ -1,0 +1,73 @@
+"""Starting a product from a table of orders: which of its columns become variables."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from engine.base.sheet import TABLE_SUFFIXES, Sheet
+from engine.base.wording import counted, listed
+from engine.formats.starter import Verdict, look_alikes, verdicts
+from gui.controls import STRETCH, Button, label, row, tip
+from gui.quoting.dialogs import Dialog
+from gui.tab import ask_to_open
+
+_PRIVACY = (
+    "Each ticked column becomes a variable with the values found in it. A knowledge base gets passed around, "
+    "so leave out customers, order numbers and amounts."
+)
+
+
+def ask_for_table(parent: QWidget, title: str) -> Path | None:
+    return ask_to_open(parent, title, f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})")
+
+
+def remarks(sheet: Sheet) -> list[tuple[Verdict, str]]:
+    found = []
+    for verdict, column in zip(verdicts(sheet), sheet.columns, strict=True):
+        if verdict.left_out:
+            remark = f"Left out: it {verdict.left_out}"
+        elif alike := look_alikes(column.values):
+            remark = f"Are these the same? {listed((f'“{value}”' for value in alike), 3)}"
+        else:
+            remark = listed(filter(None, column.values), 5)
+        found.append((verdict, remark[:300]))
+    return found
+
+
+class ColumnsDialog(Dialog):
+    def __init__(self, parent: QWidget, sheet: Sheet, columns: list[tuple[Verdict, str]]) -> None:
+        super().__init__(parent, "Start from orders", 720, 520)
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
+        self.list.setAccessibleName("Columns")
+        self.list.setHeaderLabels(["Column", "Values", ""])
+        self.list.setColumnWidth(0, 220)
+        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.entries = []
+        for verdict, remark in columns:
+            entry = QTreeWidgetItem(self.list, [verdict.column, f"{verdict.values:,}", remark])
+            entry.setCheckState(0, Qt.CheckState.Unchecked if verdict.left_out else Qt.CheckState.Checked)
+            entry.setToolTip(2, tip(remark))
+            entry.setDisabled(not verdict.values)
+            self.entries.append(entry)
+        self.start = Button("Create the product", self.accept, role="primary")
+        source = f"{sheet.path.name if sheet.path else ''}{f', sheet “{sheet.name}”' * bool(sheet.name)}"
+        count = label(f"{counted(len(sheet), 'order')} in {source}", "muted", wrap=True)
+        self.arrange(
+            "Which columns are options?",
+            label(_PRIVACY, wrap=True),
+            self.list,
+            count,
+            row(STRETCH, Button("Cancel", self.reject), self.start),
+            default=self.start,
+        )
+        self.list.itemChanged.connect(self._enable)
+        self._enable()
+
+    @property
+    def chosen(self) -> list[str]:
+        return [entry.text(0) for entry in self.entries if entry.checkState(0) == Qt.CheckState.Checked]
+
+    def _enable(self) -> None:
+        self.start.setEnabled(bool(self.chosen))
