@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QItemSelection, QModelIndex, Qt
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -181,6 +181,7 @@ class CellView(QTableView):
         ):
             entry.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self.addAction(entry)
+        self.selectionModel().selectionChanged.connect(self._enable)
         self._enable()
 
     def start_over(self) -> None:
@@ -194,10 +195,6 @@ class CellView(QTableView):
             rows.update(range(block.top(), min(block.bottom() + 1, self.cells.filled)))
             columns.update(range(block.left(), block.right() + 1))
         return sorted(rows), sorted(columns)
-
-    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
-        super().selectionChanged(selected, deselected)
-        self._enable()
 
     def _enable(self) -> None:
         rows = self._selected()[0]

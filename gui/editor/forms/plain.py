@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 
-from engine.base.sheet import pasted_rows, read_sheet
+from engine.base.sheet import read_sheet
 from engine.base.wording import counted, listed
 from engine.editing import values
 from engine.editing.draft import PRODUCT, Draft
@@ -58,7 +58,7 @@ class ProductForm(Form):
         )
 
     def _paste(self) -> None:
-        self._take_prices(partial(pasted_rows, QGuiApplication.clipboard().text()))
+        self._take_prices(partial(values.copied_block, QGuiApplication.clipboard().text()))
 
     def _ask_for_file(self) -> None:
         if path := ask_for_table(self, "Import a price list"):

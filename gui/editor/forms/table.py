@@ -117,7 +117,7 @@ class TableForm(Form):
             modes.Stretch if len(grid.columns) <= _STRETCHED else modes.Interactive
         )
         self._hint.setText(
-            f"{counted(len(grid.lines), 'row')}. A cell is a value, a list (a, b), a range (1..9) or * for any."
+            f"{counted(len(grid.lines), 'row')}. A cell is a value, a list (a, b), a range (1..9) or * (any)."
             if grid.columns
             else "Add a column for each variable, or paste or import cells whose header row names them."
         )

@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 
 from engine.base.errors import InputError
-from engine.base.sheet import pasted_rows, read_sheet
+from engine.base.sheet import read_sheet
 from engine.editing import values
 from engine.editing.draft import Draft, Item
 from engine.editing.edits import Add
@@ -17,7 +17,7 @@ FITS = Item("tables", "fits")
 
 def paste(text, onto=(), at=(0, 0), numeric=False):
     return values.folded(
-        values.pasted(values.unfolded(list(onto)), pasted_rows(text), values.COLUMNS, at, numeric)
+        values.pasted(values.unfolded(list(onto)), values.copied_block(text), values.COLUMNS, at, numeric)
     )
 
 
@@ -65,7 +65,7 @@ def test_a_changed_cell_is_a_one_line_diff():
 
 def test_pasted_cells_keep_their_meaning():
     draft = Draft.of(BY_HAND)
-    grid = Grid.of(draft, FITS).pasted(2, 0, pasted_rows("30,0\t1,7\n10.00\t1.70\n20\t007\n"))
+    grid = Grid.of(draft, FITS).pasted(2, 0, values.copied_block("30,0\t1,7\n10.00\t1.70\n20\t007\n"))
     rows = list(compiled(grid.applied(draft)).tables["fits"].rows())
     assert rows[2:] == [(("30",), ("1,7",)), (("10",), ("1.70",)), (("20",), ("007",))]
 
@@ -80,7 +80,7 @@ def test_a_cell_that_means_nothing_is_kept_and_marked(text):
 
 def test_a_pasted_header_places_the_columns_and_adds_new_ones():
     draft = Draft.of(BY_HAND)
-    grid = Grid.of(draft, FITS).pasted(0, 0, pasted_rows("Heated\tSize\nTRUE\t30\n"))
+    grid = Grid.of(draft, FITS).pasted(0, 0, values.copied_block("Heated\tSize\nTRUE\t30\n"))
     assert (grid.columns, grid.row(0), grid.row(2)) == (
         ("size", "seal", "heated"),
         ["10, 20", "007", "*"],
@@ -106,7 +106,7 @@ def test_a_workbook_is_imported_by_labels(tmp_path):
 def test_a_products_price_list_names_what_it_could_not_place():
     draft = Draft.of(CAR)
     prices = price_list(
-        draft, pasted_rows("Option\tValue\tPrice\nFuel\t2,6\t2000\nSki bag\t\t250,50\nRoof\topen\t9\n")
+        draft, values.copied_block("Option\tValue\tPrice\nFuel\t2,6\t2000\nSki bag\t\t250,50\nRoof\topen\t9\n")
     )
     kb = compiled(prices.applied(draft))
     assert (kb.variables["fuel"].price_of("2.6"), kb.variables["skibag"].price_of("yes")) == (
