@@ -55,7 +55,9 @@ class ChangeKind:
         if self.kind is Kind.YES_NO:
             keys["type"] = str(Kind.YES_NO)
         elif self.kind is Kind.RANGE:
-            numbers = [value["id"] for value in listed] if values.are_numbers(listed) else [1, 10]
+            ids = [values.value_id(value) for value in listed]
+            is_numeric = listed and variable.has_number("") and NOT_APPLICABLE not in ids
+            numbers = [values.read_cell("#", text) for text in ids] if is_numeric else [1, 10]
             keys["range"] = {"from": min(numbers), "to": max(numbers)}
         else:
             keys["values"] = values.folded(values.as_kind(listed, self.kind is Kind.NUMBERS))

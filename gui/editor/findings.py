@@ -11,7 +11,7 @@ from engine.editing.draft import Item, Problem, source_of
 from engine.reasoning.diagnosing import Blame, Fault, Finding, lead_in
 from engine.reasoning.explaining import Reason
 from gui import theme
-from gui.controls import Button, column, label, row
+from gui.controls import Button, column, label, panel, row
 from gui.editor.checks import Checks
 from gui.editor.lists import PaintedList, write
 from gui.editor.notes import Notes, Paragraph, scrolling
@@ -75,7 +75,8 @@ class FindingsCard(QFrame):
             scrolling(self.notes),
         )
         top.setStretch(1, 1)
-        layout = column(top, self.list, reason)
+        self._rule = panel(column(), "rule")
+        layout = column(top, self.list, self._rule, reason)
         layout.setStretchFactor(reason, 1)
         layout.setContentsMargins(12, 6, 8, 10)
         self.setLayout(layout)
@@ -113,7 +114,8 @@ class FindingsCard(QFrame):
         self.list.entries = entries
         self.list.show_rows(len(entries), entries.index(chosen) if chosen in entries else 0, reveal=True)
         self.list.setFixedHeight(min(len(entries), _ROWS) * self.list.verticalHeader().defaultSectionSize())
-        self.list.setVisible(bool(entries))
+        for part in (self.list, self._rule):
+            part.setVisible(bool(entries))
         self.heading.setText(
             counted(len(entries), "error" if checked.problems else "finding") if entries else "Checks"
         )

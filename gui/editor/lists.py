@@ -84,8 +84,8 @@ class PaintedList(QTableView):
             self.updateGeometries()
         self.setCurrentIndex(self._lines.index(current))
         self.verticalScrollBar().setValue(top)
-        if reveal:
-            self.scrollTo(self.currentIndex())
+        if reveal and not self.viewport().rect().contains(self.box_of(current).center()):
+            self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
         self._is_quiet = False
         self.viewport().update()
 

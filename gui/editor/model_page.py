@@ -168,6 +168,8 @@ class ModelPage(QSplitter):
         self.down.setEnabled(bool(item.id) and self._place < len(names) - 1)
         for other in self._forms.values():
             if other is not form:
+                if other.isAncestorOf(self.focusWidget() or self):
+                    self.outline.setFocus()
                 other.hide()
         if form.item != item:
             self._scroll.verticalScrollBar().setValue(0)
@@ -195,10 +197,13 @@ class ModelPage(QSplitter):
             show(None)
 
     def _enter_results(self) -> None:
-        found = self._found or {}
-        if first := next((Item(kind, found[kind][0]) for kind in KINDS if found.get(kind)), None):
-            self.visit(first)
-        self.outline.setFocus()
+        def enter(_: None) -> None:
+            found = self._found or {}
+            if first := next((Item(kind, found[kind][0]) for kind in KINDS if found.get(kind)), None):
+                self.visit(first)
+                self.outline.setFocus()
+
+        self._session.queries.run(lambda _: None, enter)  # behind the search that may still run
 
     def _enter_form(self) -> None:
         fields = self.form.findChildren(QLineEdit)

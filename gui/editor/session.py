@@ -42,6 +42,7 @@ class Session(QObject):
     visited = Signal(object)  # an Item, or the number of a line, that should be shown
     told = Signal(str, str)  # for the banner
     refused = Signal(str)
+    edited = Signal()  # an edit was not refused
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -142,6 +143,7 @@ class Session(QObject):
 
     def _take(self, wish: _Wish, draft: Draft) -> None:
         self.copy.apply(Become(draft), wish.what, wish.item, wish.run)
+        self.edited.emit()
         if wish.then:
             wish.then()
 
@@ -156,14 +158,17 @@ class Session(QObject):
         if item in self.draft.places:
             self.visited.emit(item)
 
-    def own_undo(self, field: QWidget) -> None:
-        """What is typed in this field is an edit of the draft, so Ctrl+Z in it is the draft's undo."""
+    def own_undo(self, field: QWidget, *, once_finished: bool = False) -> None:
+        """Ctrl+Z in the field is the draft's undo, unless it holds text that counts only `once_finished`."""
+        field.setProperty("once_finished", once_finished)
         field.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
             self.afterwards(self.copy.end_run)
         elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            if watched.property("once_finished") and watched.property("modified"):
+                return False
             for key, step in (
                 (QKeySequence.StandardKey.Undo, self.undo),
                 (QKeySequence.StandardKey.Redo, self.redo),

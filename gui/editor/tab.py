@@ -47,10 +47,12 @@ class EditorTab(Tab):
         self.proposals, self.recommender = ProposalsPage(session, checks), RecommenderPanel()
         self.findings, self.impact = FindingsCard(session, checks), ImpactCard(session, checks)
         self._followed: object = None  # the draft and file that the Configure tab has already
+        self._refusal = ""
         self._make_actions()
         self._arrange()
         session.told.connect(self.banner.say)
-        session.refused.connect(self.banner.error)
+        session.refused.connect(self._refuse)
+        session.edited.connect(self._forget_refusal)
         session.changed.connect(self._follow)
         session.visited.connect(self._visit)
         checks.compiled.connect(self._announce)
@@ -171,10 +173,10 @@ class EditorTab(Tab):
         self.filing.runner.run(lambda _: (sheet := read_sheet(path), remarks(sheet)), ask, key="load")
 
     def may_close(self) -> bool:
-        if self.recommender.is_training and not asked(
-            self, "Stop the training?", "The current model stays as it is.", "Stop"
-        ):
-            return False
+        if self.recommender.is_training:
+            if not asked(self, "Stop the training?", "The current model stays as it is.", "Stop"):
+                return False
+            self.recommender.runner.cancel()
         return self.filing.may_discard()
 
     def shut_down(self) -> None:
@@ -201,6 +203,14 @@ class EditorTab(Tab):
             button.setToolTip(tip(text))
             entry.setEnabled(bool(steps))
             entry.setText(f"&{caption(text)}")
+
+    def _refuse(self, text: str) -> None:
+        self._refusal = text
+        self.banner.error(text)
+
+    def _forget_refusal(self) -> None:
+        if self.banner.text() == self._refusal:
+            self.banner.clear()
 
     def _announce(self) -> None:
         checked, home = self.checks.latest, self.session.copy.home

@@ -32,7 +32,7 @@ class ClauseRow(QWidget):
         self.verb.activated.connect(self._take_verb)
         self.value.picked.connect(self.changed)
         for field in (self.variable, self.value):
-            session.own_undo(field)
+            session.own_undo(field, once_finished=True)
 
     def _subject(self) -> Variable | None:
         return self._session.draft.variables.get(self.variable.text().strip())

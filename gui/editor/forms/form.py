@@ -73,7 +73,9 @@ def evenly(*parts: QWidget) -> QBoxLayout:
 
 
 def fill(field: QLineEdit, value: object) -> None:
-    field.setText(values.shown(value))
+    if field.text() != (text := values.shown(value)):
+        field.setText(text)
+    field.setModified(False)
     if not field.hasFocus():
         field.setCursorPosition(0)
 
@@ -87,12 +89,13 @@ class NumberField(QLineEdit):
         super().__init__(placeholderText=placeholder)
         self._session, self._column = session, column
         self._good: object = None
+        self._typed: object = None  # the number, or what is wrong with the text
         session.own_undo(self)
         self.textEdited.connect(self._read)
         self.editingFinished.connect(self._finish)
 
     def show_number(self, number: object) -> None:
-        self._good = number
+        self._good = self._typed = number
         fill(self, number)
         mark(self, "")
 
@@ -100,21 +103,21 @@ class NumberField(QLineEdit):
         try:
             number = values.read_cell(self._column, text.strip())
         except InputError as error:
+            self._typed = error
             mark(self, str(error))
         else:
+            self._typed = int(number) if str(number).lstrip("-").isdigit() else number
             mark(self, "")
-            self.typed.emit(int(number) if str(number).lstrip("-").isdigit() else number)
+            self.typed.emit(self._typed)
 
     def _finish(self) -> None:
-        if self.property("faulty"):
-            try:
-                values.read_cell(self._column, self.text().strip())
-            except InputError as error:
-                self._session.refuse(error)
+        if isinstance(self._typed, InputError):
+            error = self._typed
             self.show_number(self._good)
             self.typed.emit(self._good)
+            self._session.refuse(error)
         else:
-            self._good = values.read_cell(self._column, self.text().strip())
+            self._good = self._typed
 
 
 class Form(QWidget):
@@ -128,6 +131,7 @@ class Form(QWidget):
         self.name.setToolTip(
             tip("What rules, files and order histories call it. Renaming updates every use.")
         )
+        session.own_undo(self.name, once_finished=True)
         self.name.editingFinished.connect(self._rename)
 
     def arrange(self, *parts: QWidget | QLayout | None) -> QBoxLayout:
@@ -201,5 +205,5 @@ class Form(QWidget):
         field = Picker(key, lambda: self.session.draft.ids[kind], placeholder)
         link = Link(self, key, lambda value: fill(field, value))
         field.picked.connect(lambda: link.write(field.text().strip() or None))
-        self.session.own_undo(field)
+        self.session.own_undo(field, once_finished=True)
         return field

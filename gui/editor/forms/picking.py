@@ -91,7 +91,9 @@ class Picker(QLineEdit):
         self.setAccessibleName(name)
         self.choices, self.lists, self.completes = choices, False, True
         self.suggestions = Suggestions(self)
-        arrow = self.addAction(theme.icon("drop"), QLineEdit.ActionPosition.TrailingPosition)
+        arrow = self.addAction(
+            theme.icon("unfolded", theme.LIGHT.faint), QLineEdit.ActionPosition.TrailingPosition
+        )
         arrow.triggered.connect(self._toggle)
         self.textEdited.connect(self._narrow)
         self.suggestions.chosen.connect(self._take)

@@ -122,11 +122,12 @@ class CaseForm(Form):
             self._pairs("choices", "Choices"),
             self._pairs("forces", "They must force"),
         )
-        top = evenly(
-            self.named(), titled("Sentence", self.sentence), titled("The choices must be", self.expect)
+        self.arrange(
+            evenly(self.named(), titled("The choices must be", self.expect)),
+            titled("Sentence", self.sentence),
+            panel(column(self.choices, self.forces, spacing=10, margin=12), "well"),
+            STRETCH,
         )
-        top.setStretch(1, 2)
-        self.arrange(top, panel(column(self.choices, self.forces, spacing=10, margin=12), "well"), STRETCH)
         self.expect.activated.connect(self._expect)
 
     def _pairs(self, key: str, title: str) -> ClauseList:

@@ -54,9 +54,7 @@ class Builder(QWidget):
     def _follow(self, condition: Condition | None) -> None:
         if self._built is not None:
             return
-        variables, is_empty = self._session.draft.variables, not self._formula.field.text().strip()
-        # While the text has an error the lines stay in place, so that nothing jumps under the typist.
-        self._lines.setEnabled(condition is not None or is_empty)
+        variables = self._session.draft.variables
         rule: IfThen | None = IfThen()
         if condition is not None and self._is_rule:
             rule = if_then(condition, variables)

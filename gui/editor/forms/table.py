@@ -97,10 +97,11 @@ class TableForm(Form):
         self.grid.horizontalHeader().setDefaultSectionSize(96)
         self.column.setMaximumWidth(170)
         self._hint = label(role="muted", wrap=True)
-        top = evenly(self.named(), titled("Sentence", self.sentence), titled("Its rows are", self.meaning))
-        top.setStretch(1, 2)
+        top = evenly(self.named(), titled("Its rows are", self.meaning))
         tools = row(self.column, self.drop, STRETCH, self.load, *self.grid.buttons, spacing=2)
-        self.arrange(top, tools, self.grid, self._hint).setStretchFactor(self.grid, 1)
+        self.arrange(top, titled("Sentence", self.sentence), tools, self.grid, self._hint).setStretchFactor(
+            self.grid, 1
+        )
         self.column.picked.connect(self._add_column)
         self.meaning.activated.connect(self._change_meaning)
         self.grid.selectionModel().selectionChanged.connect(self._enable)

@@ -43,6 +43,16 @@ def test_a_header_row_names_the_columns():
     assert pasted == [{"id": "a", "price": 5, "numbers": {"weight": Decimal("1.5")}}]
 
 
+def test_empty_cells_keep_their_places():
+    assert paste("10\n\n30\n\n", "abc", (0, 2)) == [{"id": "a", "price": 10}, "b", {"id": "c", "price": 30}]
+    assert paste('"a" x\t\t\t7\t\n') == [{"id": '"a" x', "part": "7"}]
+
+
+def test_copies_of_values_get_free_ids_and_no_former_names():
+    assert values.with_copies([{"id": 1, "former": ["I"]}, {"id": 2}], [0])[1] == {"id": 3}
+    assert values.folded(values.with_copies(values.unfolded(["a", "a_2"]), [0, 1]))[2:] == ["a_3", "a_2_2"]
+
+
 def test_cells_without_ids_fill_down():
     assert paste("5\n6", ["a", "b", "c"], (1, 2)) == ["a", {"id": "b", "price": 5}, {"id": "c", "price": 6}]
 
@@ -106,7 +116,7 @@ def test_a_workbook_is_imported_by_labels(tmp_path):
 def test_a_products_price_list_names_what_it_could_not_place():
     draft = Draft.of(CAR)
     prices = price_list(
-        draft, values.copied_block("Option\tValue\tPrice\nFuel\t2,6\t2000\nSki bag\t\t250,50\nRoof\topen\t9\n")
+        draft, values.copied_block("Option\tValue\tPrice\nFuel\t2,6\t2000\nSki bag\t\t250,50\nRoof\topen\t9")
     )
     kb = compiled(prices.applied(draft))
     assert (kb.variables["fuel"].price_of("2.6"), kb.variables["skibag"].price_of("yes")) == (
