@@ -65,12 +65,12 @@ class Reopening:
         self._lines = {line.variable: line for line in self.quoted.lines} if self.quoted else {}
         self._choices: dict[str, str] = {}  # those that still exist, by today's names
         self._vacant: dict[str, str] = {}  # the variables whose chosen value is gone, and their old ids
-        self._lost: list[str] = []
+        self._lost: set[str] = set()
         for name, value in saved.choices.items():
             variable, today = self._today(name, value)
             if variable and today and self._choices.setdefault(variable, today) == today:
                 continue
-            self._lost.append(name)
+            self._lost.add(name)
             if variable and variable not in self._choices:
                 self._vacant[variable] = name
         self._is_valid = configurator.reasoner.satisfiable(self._choices)
@@ -101,7 +101,7 @@ class Reopening:
             configurator.offer = replace(offer, quotes=(*offer.quotes[:-1], last), holds_prices=True)
         return configurator
 
-    @property
+    @cached_property
     def _is_as_quoted(self) -> bool:
         """False if the choices were edited in the file."""
         return self.quoted is not None and self.quoted.basis == fingerprint(self.saved.choices)
