@@ -6,16 +6,16 @@ python -m benchmarks.study sizes [ROWS...]   synthetic files, by default of 10,0
 
 import argparse
 import json
-import os
-import subprocess
-import sys
-import time
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from engine.study.settings import METHODS
+from benchmarks.measuring import figure, print_header, print_row, timed_command
+from engine.study.settings import EXAMPLE, METHODS
+
+_COLUMNS = ("study", "seconds", "peak MB", "least RMSE")
 
 
 def write_ratings(path: Path, rows: int, seed: int = 0) -> None:
@@ -36,21 +36,27 @@ def write_ratings(path: Path, rows: int, seed: int = 0) -> None:
     )
 
 
-def measure(label: str, *arguments: str) -> None:
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "kitwright", "study", *arguments, "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-        output = child.stdout.read() if child.stdout else b""
-        _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        sys.exit(f"Failed: {' '.join(command)}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def _measure(label: str, *arguments: str | Path) -> None:
+    seconds, megabytes, output = timed_command("study", *arguments, "--json")
     name, best = min(json.loads(output)["methods"].items(), key=lambda method: method[1]["rmse"])
-    cpu = usage.ru_utime + usage.ru_stime
-    print(
-        f"| {label} | {seconds:.2f} | {cpu:.2f} | {megabytes:,.0f} | {name} {best['rmse']:.3f} |", flush=True
-    )
+    print_row([label, figure(seconds), figure(megabytes), f"{name} {best['rmse']:.3f}"])
+
+
+def report_methods(files: Sequence[str] = ()) -> None:
+    print_header(_COLUMNS)
+    for file in files or [EXAMPLE]:
+        for method in METHODS:
+            _measure(f"{Path(file).name}, {method}", file, "--methods", method)
+        _measure(f"{Path(file).name}, all", file)
+
+
+def report_sizes(sizes: Sequence[int] = ()) -> None:
+    print_header(_COLUMNS)
+    with TemporaryDirectory() as folder:
+        for rows in sizes or (10_000, 100_000, 1_000_000):
+            write_ratings(path := Path(folder) / "ratings.csv", rows)
+            _measure(f"{rows:,} ratings, dcr", path, "--methods", "dcr")
+            _measure(f"{rows:,} ratings, all", path)
 
 
 def main() -> None:
@@ -60,18 +66,10 @@ def main() -> None:
     parser.add_argument("what", choices=("methods", "sizes"))
     parser.add_argument("inputs", nargs="*")
     options = parser.parse_args()
-    print("| study | seconds | CPU seconds | peak MB | least RMSE |\n|---|--:|--:|--:|---|")
     if options.what == "methods":
-        for file in options.inputs or ["food"]:
-            for method in METHODS:
-                measure(f"{Path(file).name}, {method}", file, "--methods", method)
-            measure(f"{Path(file).name}, all", file)
-        return
-    with TemporaryDirectory() as folder:
-        for rows in map(int, options.inputs or (10_000, 100_000, 1_000_000)):
-            write_ratings(path := Path(folder) / "ratings.csv", rows)
-            measure(f"{rows:,} ratings, dcr", str(path), "--methods", "dcr")
-            measure(f"{rows:,} ratings, all", str(path))
+        report_methods(options.inputs)
+    else:
+        report_sizes([int(rows) for rows in options.inputs])
 
 
 if __name__ == "__main__":
