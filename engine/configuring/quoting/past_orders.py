@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.errors import InputError
 from engine.configuring.configurator import Configurator
 from engine.configuring.quoting.quote import Quote, priced
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.recommending.history import HistorySource, read_history
 from engine.recommending.orders import MISSING
+from engine.recommending.recorded import recorded_orders
 
 _MOST_TRIED = 500
 
@@ -29,6 +31,9 @@ class PastOrder:
 def similar_orders(configurator: Configurator, most: int = 12) -> list[PastOrder]:
     """Those that share most choices first, then the commonest. Only what today's rules allow."""
     kb, chosen = configurator.kb, configurator.choices
+    if kb.history_path is None and recorded_orders(kb) is None:
+        mend = "Name an order history in its knowledge base, or record an order."
+        raise InputError(f"{kb.title} has no past orders", mend=mend)
     orders = read_history(kb, HistorySource()).orders
     orders = orders.thinned(orders.counts).merged()
     positions = np.array(kb.layout.positions(chosen), np.intp)

@@ -1,4 +1,8 @@
+import pytest
+
+import kitwright as kw
 from engine.configuring.quoting.past_orders import similar_orders
+from engine.recommending.recorded import record_order
 from tests.offers import PUMP, pump
 
 
@@ -17,3 +21,11 @@ def test_the_closest_orders_that_are_still_valid_come_first(tmp_path):
     assert configurator.choices == {"housing": "iron", "seal": "gland", "anode": "no"}
     configurator.undo()
     assert configurator.choices == {"housing": "steel", "heater": "yes"}
+
+
+def test_a_product_without_a_history_has_only_its_recorded_orders(tmp_path):
+    configurator = pump(tmp_path)
+    with pytest.raises(kw.InputError, match="Pump has no past orders"):
+        similar_orders(configurator)
+    record_order(configurator.kb, configurator.settled(), "first")
+    assert [order.choices["housing"] for order in similar_orders(configurator)] == ["steel"]
