@@ -1,4 +1,4 @@
-"""The one table reader: CSV, TSV, workbooks and pasted cells, as people really save them."""
+"""The one table reader: CSV, TSV and workbooks, as people really save them."""
 
 import csv
 import io
@@ -87,11 +87,6 @@ def read_sheet(path: Path, *, sheet: str = "", encoding: str = "", header: bool 
         raise error.at(file=path, place=f'sheet "{sheet}"' if sheet else "") from None
 
 
-def pasted_rows(text: str) -> list[tuple[str, ...]]:
-    """Cells copied from a spreadsheet. Only tabs part them, so `1,7` stays one cell."""
-    return Sheet(*_columns(_text_rows(text, "\t"), header=False)).rows() if text.strip() else []
-
-
 def _decoded(data: bytes, encoding: str) -> str:
     from charset_normalizer import from_bytes
 
@@ -107,9 +102,9 @@ def _decoded(data: bytes, encoding: str) -> str:
     return text
 
 
-def _text_rows(text: str, separator: str = "") -> Iterator[_Row]:
+def _text_rows(text: str) -> Iterator[_Row]:
     stated = re.match(r'"?sep=(.)"?\r?\n', text)
-    separator = stated[1] if stated else separator or _separator(text[:200_000])
+    separator = stated[1] if stated else _separator(text[:200_000])
     # Unlike StringIO, this does not keep four bytes for each character.
     lines = io.TextIOWrapper(io.BytesIO(f"{text}\n\0".encode()), "utf-8", newline="")
     del text

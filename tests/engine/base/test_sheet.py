@@ -8,7 +8,7 @@ import xlsxwriter
 
 from engine.base import limits
 from engine.base.errors import InputError
-from engine.base.sheet import pasted_rows, read_sheet
+from engine.base.sheet import read_sheet
 
 HEADER = ["code", "Größe", "note", "price"]
 ROWS = [("007", "4 mm²", "NA", "10"), ("None", "1,7", 'a "b"; c', "20"), ("n/a", "", "two\nlines", "30")]
@@ -83,7 +83,6 @@ def test_rows_know_their_line_and_columns_are_found_in_any_case(read):
 
 def test_a_decimal_comma_does_not_split_a_single_column(read):
     assert read("fuel\n1,7\n2,6\n4,2\n").rows() == [("1,7",), ("2,6",), ("4,2",)]
-    assert pasted_rows("1,7\ta\n2,6\tb\n") == [("1,7", "a"), ("2,6", "b")]
 
 
 def test_a_long_table_with_many_values_equals_a_plain_reading(read):
