@@ -39,5 +39,5 @@ class InputError(KitwrightError, ValueError):
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known word, or nothing if none is near."""
     by_case = {name.casefold(): name for name in known}
-    nearest = get_close_matches(word[:200].casefold(), by_case, n=1)
+    nearest = get_close_matches(word[:200].casefold(), by_case, n=1, cutoff=0.65)
     return f'Did you mean "{by_case[nearest[0]]}"?' if nearest else ""

@@ -53,6 +53,7 @@ class Sheet:
     lines: NDArray[np.int32]  # where each row stands in the file
     path: Path | None = None
     name: str = ""  # which sheet of a workbook this is
+    siblings: tuple[str, ...] = ()  # all of that workbook's sheets
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -79,10 +80,10 @@ def read_sheet(path: Path, *, sheet: str = "", encoding: str = "", header: bool 
         if path.suffix.lower() in WORKBOOKS:
             from engine.base.workbook import workbook_rows
 
-            sheet, rows = workbook_rows(data, sheet)
+            sheet, siblings, rows = workbook_rows(data, sheet)
         else:
-            sheet, rows = "", _text_rows(_decoded(data, encoding))
-        return Sheet(*_columns(rows, header), path, sheet)
+            sheet, siblings, rows = "", (), _text_rows(_decoded(data, encoding))
+        return Sheet(*_columns(rows, header), path, sheet, siblings)
     except InputError as error:
         raise error.at(file=path, place=f'sheet "{sheet}"' if sheet else "") from None
 

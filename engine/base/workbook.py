@@ -22,8 +22,8 @@ _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>')
 
 
-def workbook_rows(data: bytes, sheet: str) -> tuple[str, Iterator[tuple[int, list[str]]]]:
-    """The name of `sheet`, or of the first one, and its numbered rows."""
+def workbook_rows(data: bytes, sheet: str) -> tuple[str, tuple[str, ...], Iterator[tuple[int, list[str]]]]:
+    """The name of `sheet`, or of the first one; those of all sheets; and its numbered rows."""
     try:
         _check_unpacked_size(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
@@ -51,7 +51,11 @@ def workbook_rows(data: bytes, sheet: str) -> tuple[str, Iterator[tuple[int, lis
         EOFError,
     ) as error:
         raise InputError(f"this is not a readable workbook ({error})") from None
-    return name, ((line, [_cell_text(cell) for cell in row]) for line, row in enumerate(rows, 1))
+    return (
+        name,
+        tuple(names),
+        ((line, [_cell_text(cell) for cell in row]) for line, row in enumerate(rows, 1)),
+    )
 
 
 def _check_unpacked_size(data: bytes) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabWidget
 
 from engine.base.charts import shortened
 from engine.base.errors import KitwrightError
@@ -36,6 +36,9 @@ class StudyTab(Tab):
         self._unsaved = self._running = self._can_try = False
         self.runner, self.banner = TaskRunner(self), Banner()
         self._name, self._size = label(role="title"), label(role="muted")
+        self.sheets = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.sheets.setAccessibleName("The workbook’s sheet")
+        self.sheets.activated.connect(self._change_sheet)
         opening = Button("Open…", self._choose_file, icon="folder", hint="Open ratings or a saved study")
         self.save_button = Button("Save…", self.save, icon="save", hint="Save the settings and the results")
         self.export_button = Button("Export…", self.export, icon="document", hint="As HTML, CSV or an image")
@@ -55,7 +58,7 @@ class StudyTab(Tab):
             page.setContentsMargins(0, 8, 0, 0)
             self.pages.addTab(page, name)
         buttons = (opening, self.save_button, self.export_button, self.run_button)
-        self._header = panel(row(self._name, self._size, STRETCH, *buttons, spacing=10), "")
+        self._header = panel(row(self._name, self.sheets, self._size, STRETCH, *buttons, spacing=10), "")
         self._stack = QStackedWidget()
         self.welcome = Welcome(self._choose_file, self.open_example)
         self._stack.addWidget(self.welcome)
@@ -90,6 +93,11 @@ class StudyTab(Tab):
         self._header.setVisible(source is not None)
         self._stack.setCurrentIndex(source is not None)
         self._name.setText(shortened(Path(source.file).name, 36) if source else "")
+        self.sheets.clear()
+        if loaded:
+            self.sheets.addItems(loaded.tables.table.siblings)
+            self.sheets.setCurrentText(loaded.tables.table.name)
+        self.sheets.setVisible(self.sheets.count() > 1)
         ratings = loaded.data.ratings if loaded and loaded.data else None
         self._size.setText(tables.size(len(ratings), ratings.users, ratings.items) if ratings else "")
         self.run_button.setEnabled(idle and loaded is not None and not loaded.problem)
@@ -156,6 +164,13 @@ class StudyTab(Tab):
             self.loaded = loaded
             self.columns.show_roles(loaded)
             self._refresh()
+
+    def _change_sheet(self) -> None:
+        name = self.sheets.currentText()
+        if (loaded := self.loaded) and name != loaded.tables.table.name and self._make_room():
+            source = Source(loaded.tables.source.file, sheet=name)
+            self.runner.run(lambda _: files.load(source), self._opened, key="load")
+        self._refresh()
 
     def _change_test_file(self, wanted: bool) -> None:
         path = files.ask_for_test_file(self) if wanted else None

@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+import xlsxwriter
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
@@ -128,3 +129,18 @@ def test_errors_appear_in_the_tab_and_leave_it_usable(tab, ratings, click, wait,
     wait()
     assert "absent.csv: cannot be read" in tab.banner.text()
     assert tab.run_button.isEnabled()
+
+
+def test_another_sheet_of_a_workbook_can_be_picked(qtbot, tab, wait, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "survey.xlsx") as book:
+        book.add_worksheet("Notes").write_column(0, 0, ["About", "A survey"])
+        sheet = book.add_worksheet("Ratings")
+        rows = ([f"u{i % 9}", f"i{i % 7}", 1 + i % 5] for i in range(60))
+        for line, row in enumerate([["user", "item", "rating"], *rows]):
+            sheet.write_row(line, 0, row)
+    tab.open(path)
+    wait()
+    assert not tab.run_button.isEnabled()
+    qtbot.keyClick(tab.sheets, Qt.Key.Key_Down)
+    wait()
+    assert (tab.sheets.currentText(), len(tab.loaded.data.ratings)) == ("Ratings", 60)
