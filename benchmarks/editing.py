@@ -49,8 +49,12 @@ def _type_everywhere(stage: Stage) -> None:
 
     tab = stage.window.editor
     draft = tab.session.draft
-    for kind in (kind for kind in ("variables", "tables", "rules") if draft.ids[kind]):
-        tab.model.visit(max((Item(kind, name) for name in draft.ids[kind]), key=draft.size))
+    kinds = (kind for kind in ("variables", "tables", "rules") if draft.ids[kind])
+    largest = [max((Item(kind, name) for name in draft.ids[kind]), key=draft.size) for kind in kinds]
+    stage.rest(bool)
+    stage.phase = "in use"
+    for item in largest:
+        tab.model.visit(item)
         match form := tab.model.form:
             case VariableForm():
                 _type(stage, form.help, "form")
@@ -85,7 +89,6 @@ def measure(model: str) -> list[str]:
     if not (names := tab.session.draft.ids["variables"]):
         raise SystemExit(tab.banner.text() or f"{model} has no variables")
     stage.wait(lambda: not tab.checks.busy)
-    stage.phase = "in use"
     _type_everywhere(stage)
     with clock("rename"):
         edit = Rename(Item("variables", names[0]), tab.session.draft.free_id("variables", "renamed"))

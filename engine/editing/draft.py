@@ -130,6 +130,11 @@ class Draft:
             )  # spares each keystroke a pass over all blocks
         return draft
 
+    def restored(self, blocks: tuple[Block, ...]) -> "Draft":
+        if len(blocks) != len(self.blocks):
+            return replace(self, blocks=blocks)
+        return self.with_blocks({n: block for n, block in enumerate(blocks) if block is not self.blocks[n]})
+
     def spliced(self, start: int, stop: int, text: str) -> "Draft":
         """With this text in place of those blocks. Only their neighbours are cut anew, if that will do."""
         low, high = max(start - 2, 0), min(stop + 2, len(self.blocks))

@@ -46,6 +46,13 @@ class Grid:
         texts = [text.strip() for text in split_row(self.lines[number])]
         return texts + [""] * (len(self.columns) - len(texts))
 
+    def row_on(self, draft: Draft, line: int) -> int | None:
+        """The row that stands on this line of the file, or an earlier one of the same text."""
+        own = draft.blocks[draft.places[self.table][0]].text.split("\n")
+        place = line - draft.line_of(self.table)
+        text = own[place].removesuffix("\r") if 0 <= place < len(own) else ""
+        return self.lines.index(text) if text in self.lines else None
+
     def fault(self, column: int, text: str) -> str:
         name = self.columns[column]
         if name not in self._readers:

@@ -147,7 +147,7 @@ def _orders(before: Standing, after: Standing, lost: list[int]) -> tuple[int, in
 
 def _example(kb: KnowledgeBase, history: History, row: int, cause: Breach | str) -> RejectedOrder:
     is_recorded = row >= len(history.orders) - history.recorded
-    where = "A recorded order" if is_recorded else f"The order on line {history.lines[row]}"
+    where = "recorded here" if is_recorded else f"line {history.lines[row]}"
     if isinstance(cause, str):
         return RejectedOrder(where, cause, "This value is removed.")
     cells = (history.orders.cells[row, kb.layout.index[name]] for name in cause.variables)

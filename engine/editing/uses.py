@@ -26,6 +26,7 @@ _NAMING: dict[str, dict[str, tuple[str, ...]]] = {
         "tests": ("choices", "forces"),
     },
 }
+_HEAD = 20_000  # a pattern run over all of a large table would hold up every thread
 _SYNTAX = re.compile(r"^\[\w+\.|^\w+ *=|[{,] *(?:id|label|price|part|numbers|former) *=", re.MULTILINE)
 
 
@@ -59,7 +60,8 @@ def search(draft: Draft, text: str) -> dict[str, list[str]]:
     for item, numbers in draft.places.items():
         written = "".join([draft.blocks[number].text for number in numbers]).casefold()
         if all(word in written for word in words):
-            said = _SYNTAX.sub(" ", written) if draft.blocks[numbers[0]].item == item else item.id.casefold()
+            said = _SYNTAX.sub(" ", written[:_HEAD]) + written[_HEAD:]
+            said = said if draft.blocks[numbers[0]].item == item else item.id.casefold()
             if all(word in said for word in words):
                 found[item.kind].append(item.id)
     return found

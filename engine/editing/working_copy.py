@@ -93,7 +93,7 @@ class WorkingCopy:
     def _step(self, source: list[Step], target: list[Step]) -> Step:
         step = source.pop()
         target.append(step._replace(blocks=self.draft.blocks))
-        self.draft, self._run = replace(self.draft, blocks=step.blocks), None
+        self.draft, self._run = self.draft.restored(step.blocks), None
         return step
 
     def was_saved(self, draft: Draft, home: Home) -> None:

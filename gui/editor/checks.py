@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
 from engine.base.progress import Progress, Report
 from engine.editing.checking import Checked, Checker
@@ -11,7 +11,7 @@ from engine.editing.draft import Draft
 from gui.editor.session import Session
 from gui.tasks import TaskRunner, message_for
 
-_PAUSE = 350
+_PAUSE, _LONGEST_PAUSE = 350, 1200
 
 
 class Checks(QObject):
@@ -30,6 +30,7 @@ class Checks(QObject):
         self._asked: tuple[Draft, Path | None] = (session.draft, None)
         self._baseline = session.copy.baseline
         self._is_fresh = True
+        self._clock = QElapsedTimer()
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self.start)
         self.runner.reported.connect(self._hear)
@@ -70,6 +71,7 @@ class Checks(QObject):
 
     def start(self) -> None:
         self._pause.stop()
+        self._clock.start()
         self._outdate()
         (draft, path), baseline, checker = self._asked, self._baseline, self._checker
 
@@ -86,6 +88,8 @@ class Checks(QObject):
             is_first, self.latest, self._is_fresh = not self._is_fresh, report.detail, True
             self.activity *= not self.latest.is_complete
             if is_first:
+                # Reading cannot be interrupted, so the longer it takes, the surer the pause has to be.
+                self._pause.setInterval(min(_PAUSE + self._clock.elapsed(), _LONGEST_PAUSE))
                 self.compiled.emit()
             self.updated.emit()
         elif report.what == self.activity:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from engine.base.wording import listed
 from engine.editing.draft import Item, source_of
 from engine.editing.impact import Impact
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -24,9 +25,12 @@ def _paragraphs(kb: KnowledgeBase, impact: Impact) -> Iterator[Paragraph]:
             yield "muted", [title, *linked(places, _MOST)]
     if impact.removed:
         yield "muted", ["Removed: ", ", ".join(impact.removed[:_MOST]), "…" * (len(impact.removed) > _MOST)]
+    alike: dict[tuple[str, str, str], dict[str, None]] = {}
     for order in impact.examples:
-        place = source_of(order.rule, kb) if order.rule else None
-        yield "muted", [f"{order.where} has {order.choices}. ", (order.reason, place)]
+        alike.setdefault((order.choices, order.reason, order.rule), {})[order.where] = None
+    for (choices, reason, rule), where in alike.items():
+        place = source_of(rule, kb) if rule else None
+        yield "muted", [f"Orders with {choices} (such as {listed(list(where)[:3])}): ", (reason, place)]
 
 
 class ImpactCard(QFrame):
@@ -69,7 +73,7 @@ class ImpactCard(QFrame):
 
 class ImpactDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, kb: KnowledgeBase, impact: Impact) -> None:
-        super().__init__(parent, "Before you save", 600, 400)
+        super().__init__(parent, "Before you save", 600)
         self.notes = Notes()
         self.notes.say(_paragraphs(kb, impact))
         self.notes.followed.connect(session.visited)
@@ -79,7 +83,7 @@ class ImpactDialog(Dialog):
             Button("Keep editing", self.reject),
         )
         card = panel(column(scrolling(self.notes), margin=12))
-        card.setMinimumHeight(280)
+        card.setMinimumHeight(220)
         buttons = row(STRETCH, self.back, self.save)
         self.arrange("These changes rule out what was possible", card, buttons, default=self.save)
         self.save.setFocus()

@@ -1,11 +1,11 @@
 """The outline beside the form of the chosen item, and what can be done to an item as a whole."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QLineEdit, QMenu, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QSplitter
 
 from engine.editing.draft import PRODUCT, Draft, Item
 from engine.editing.edits import Derived, Duplicate, Edit, Move
@@ -24,6 +24,7 @@ from gui.editor.forms.variable import VariableForm
 from gui.editor.notes import scrolling
 from gui.editor.outline import Outline
 from gui.editor.session import Session
+from gui.editor.starting import Welcome
 
 _FORMS: Mapping[str, Callable[[Session], Form]] = {
     "product": ProductForm,
@@ -37,6 +38,7 @@ _FORMS: Mapping[str, Callable[[Session], Form]] = {
 
 class ModelPage(QSplitter):
     source_wanted = Signal()
+    orders_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=10)
@@ -58,6 +60,7 @@ class ModelPage(QSplitter):
         self.up = Button("", partial(self._move, -1), icon="up", role="flat", hint="Move up")
         self.down = Button("", partial(self._move, 1), icon="down", role="flat", hint="Move down")
         self.delete = Button("", self._delete, icon="trash", role="flat", hint="Delete")
+        self.welcome = Welcome(partial(self.add_item, "variables"), self.orders_wanted.emit)
         self._arrange()
         self.additions = self._make_actions()
         self.search.textChanged.connect(self._search)
@@ -71,11 +74,10 @@ class ModelPage(QSplitter):
 
     def _arrange(self) -> None:
         buttons = (self.duplicate, self.up, self.down, self.delete)
-        header = row(self._noun, self._title, *buttons, spacing=4)
+        header = row(self._noun, self._title, *buttons, spacing=6)
         header.setStretch(1, 1)
-        header.insertSpacing(1, 4)
         header.setContentsMargins(16, 10, 12, 4)
-        self._body = column(spacing=0)
+        self._body = column(self.welcome, spacing=0)
         self._scroll = scrolling(panel(self._body, ""))
         middle = column(header, row(self._unreadable), self._scroll, spacing=0, margin=1)
         middle.setStretchFactor(self._scroll, 1)
@@ -123,7 +125,7 @@ class ModelPage(QSplitter):
             form = self._forms[kind] = _FORMS[kind](self._session)
             form.renamed.connect(self._rename)
             self._body.addWidget(form)
-            _order_tabs(form, self.delete)
+            form.order_tabs(self.delete)
         return self._forms[kind]
 
     def visit(self, item: Item) -> None:
@@ -164,6 +166,9 @@ class ModelPage(QSplitter):
         self._title.setText(item.id or "Product")
         for button in (self.duplicate, self.up, self.down, self.delete):
             button.setEnabled(bool(item.id))
+            button.setVisible(bool(item.id))
+        self._noun.setVisible(bool(item.id))
+        self.welcome.setVisible(item == PRODUCT and not draft.ids["variables"])
         self.up.setEnabled(self._place > 0)
         self.down.setEnabled(bool(item.id) and self._place < len(names) - 1)
         for other in self._forms.values():
@@ -256,19 +261,3 @@ class ModelPage(QSplitter):
         """A name or a cell counts only once the focus leaves it, which a menu does not bring about."""
         if (field := self.focusWidget()) and self.form.isAncestorOf(field):
             self.outline.setFocus()
-
-
-def _order_tabs(form: QWidget, last: QWidget) -> None:
-    """Tab follows the layout, and not the order in which the fields were made."""
-    for field in _laid_out(form):
-        QWidget.setTabOrder(last, last := field)
-
-
-def _laid_out(part: QWidget | QLayout) -> Iterator[QWidget]:
-    layout = part.layout()
-    if isinstance(part, QWidget) and (layout is None or isinstance(part, QAbstractScrollArea)):
-        yield from [part] * bool(part.focusPolicy() & Qt.FocusPolicy.TabFocus)
-    elif layout is not None:
-        for entry in filter(None, map(layout.itemAt, range(layout.count()))):
-            if (inner := entry.widget() or entry.layout()) is not None:
-                yield from _laid_out(inner)

@@ -13,7 +13,6 @@ from gui.editor.session import Session
 
 _ICON = 26
 _READ_TO_PAINT = 20_000  # characters
-_REMARKS = {"groups": "label", "variables": "label", "rules": "text", "tables": "text", "tests": "text"}
 
 
 class Outline(PaintedList):
@@ -24,7 +23,7 @@ class Outline(PaintedList):
     def __init__(self, session: Session) -> None:
         super().__init__("Outline", 1)
         self._session = session
-        self._ids: Mapping[str, list[str]] = session.draft.ids
+        self._ids: Mapping[str, list[str]] = dict(session.draft.ids)
         self._folded: set[str] = set()
         self._tones: Mapping[Item, str] = {}  # the theme's colour for each item that has a finding
 
@@ -50,6 +49,9 @@ class Outline(PaintedList):
         return 0
 
     def show_items(self, ids: Mapping[str, list[str]], shown: Item, *, reveal: bool = False) -> None:
+        if ids is self._ids and not reveal and self.current == self.row_of(shown):
+            self.viewport().update(self.box_of(self.current))  # a keystroke changes no other row
+            return
         self._ids = ids
         if reveal:
             self._folded.discard(shown.kind)
@@ -65,6 +67,7 @@ class Outline(PaintedList):
 
     def unfold(self) -> None:
         self._folded.clear()
+        self._ids = dict(self._ids)  # so that it is laid out anew
 
     def _fold(self, kind: str) -> None:
         self._folded ^= {kind}
@@ -72,7 +75,8 @@ class Outline(PaintedList):
 
     def _remark(self, item: Item) -> str:
         draft = self._session.draft
-        text = draft.field(item, _REMARKS[item.kind]) if draft.size(item) < _READ_TO_PAINT else None
+        keys = ("label", "text", "expression") if draft.size(item) < _READ_TO_PAINT else ()
+        text = next(filter(None, (draft.field(item, key) for key in keys)), None)
         if not isinstance(text, str) or text.casefold() == item.id.replace("_", " ").casefold():
             return ""
         return text

@@ -59,6 +59,7 @@ class EditorTab(Tab):
         self.pages.currentChanged.connect(self._turn)
         self.findings.marked.connect(self.model.outline.mark)
         self.model.source_wanted.connect(lambda: self.pages.setCurrentIndex(SOURCE))
+        self.model.orders_wanted.connect(self._ask_for_orders)
         self.proposals.history_wanted.connect(lambda: self.pages.setCurrentIndex(RECOMMENDER))
         self.recommender.history_chosen.connect(partial(self._name_file, "history"))
         self.recommender.model_adopted.connect(self._adopt)
@@ -143,10 +144,13 @@ class EditorTab(Tab):
         else:
             self.filing.load(path.name, partial(working_copy.opened, path), note)
 
-    def _replace(self, name: str, make: Callable[[], WorkingCopy], then: Callable[[], object] = bool) -> None:
+    def _replace(
+        self, name: str, make: Callable[[], WorkingCopy], then: Callable[[], object] | None = None
+    ) -> None:
         def done() -> None:
             self.pages.setCurrentIndex(MODEL)
-            then()
+            if then:
+                then()
 
         if self.may_close():
             self.filing.load(name, make, done)
@@ -246,6 +250,8 @@ class EditorTab(Tab):
         else:
             self.pages.setCurrentIndex(MODEL)
             self.model.visit(place)
+            if problem := next((each for each in self.checks.latest.problems if each.item == place), None):
+                self.model.form.reveal(problem.error.line or 0)
 
     def _search(self) -> None:
         self.pages.setCurrentIndex(MODEL)

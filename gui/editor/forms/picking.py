@@ -116,7 +116,7 @@ class Picker(QLineEdit):
         typed = self._parts()[1].strip()
         words = matching(self.choices(), typed.casefold())
         words.sort(key=lambda word: word != typed)
-        self.suggestions.offer(words, self.rect(), first=self.completes and bool(typed))
+        self.suggestions.offer(words * (words != [typed]), self.rect(), first=self.completes and bool(typed))
 
     def _take(self, word: str) -> None:
         head, last = self._parts()

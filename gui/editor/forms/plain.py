@@ -87,7 +87,7 @@ class GroupForm(Form):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.label, self.help = self.text("label"), self.text("help", "Shown to whoever configures")
-        self.outer = self.reference("parent", "groups", "None: it is a step")
+        self.outer = self.reference("parent", "groups", "None")
         self.owner = self.reference("owner", "variables", "Always")
         self.least, self.most = self.number("least", "0"), self.number("most", "Any number")
         self.used_in = UsedIn(session)

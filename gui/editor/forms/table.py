@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import compress, count
+from operator import ne
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,8 @@ from engine.editing.uses import ROW_KEYS
 from engine.editing.values import copied_block
 from engine.formats.table_text import WILDCARD, cell_text
 from gui.controls import STRETCH, Button, label, row
-from gui.editor.forms.cells import Cells, CellView
+from gui.editor.forms.cell_view import CellView
+from gui.editor.forms.cells import Cells
 from gui.editor.forms.form import Choice, Form, evenly, titled
 from gui.editor.forms.picking import Picker
 from gui.editor.session import Session
@@ -32,11 +35,14 @@ class Rows(Cells):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.show_grid(Grid.of(session.draft, PRODUCT))
+        self.grid = Grid.of(session.draft, PRODUCT)
 
     def show_grid(self, grid: Grid) -> None:
-        self.grid, self._row, self._fault = grid, cache(grid.row), cache(grid.fault)
-        self.reshape(len(grid.lines), grid.columns)
+        old, self.grid, self._row, self._fault = self.grid, grid, cache(grid.row), cache(grid.fault)
+        if (old.columns, old.lines) != (grid.columns, grid.lines):
+            is_alike = old.columns == grid.columns and len(old.lines) == len(grid.lines)
+            differing = list(compress(count(), map(ne, old.lines, grid.lines))) if is_alike else None
+            self.reshape(len(grid.lines), grid.columns, differing)
 
     def text(self, row: int, column: int) -> str:
         return self._row(row)[column]
@@ -123,6 +129,12 @@ class TableForm(Form):
             else "Add a column for each variable, or paste or import cells whose header row names them."
         )
         self._enable()
+
+    def reveal(self, line: int) -> None:
+        rows = self.rows
+        if (number := rows.grid.row_on(self.session.draft, line)) is not None:
+            place = next((n for n in range(len(rows.titles)) if rows.fault(number, n)), 0)
+            self.grid.setCurrentIndex(rows.index(number, place))
 
     def _enable(self) -> None:
         self.drop.setEnabled(self.grid.selectionModel().hasSelection())

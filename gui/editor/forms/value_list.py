@@ -29,10 +29,11 @@ class ValueList(Cells):
         self.added: list[str] = []  # columns in which no value has a number yet
 
     def show_values(self, listed: list[Value]) -> None:
-        self.listed = listed
+        old, self.listed = repr((self.listed, self.columns)), listed
         kept = [name for name in self.columns if name in self.added]
         self.columns = list(dict.fromkeys([*values.COLUMNS, *kept, *values.columns_of(listed), *self.added]))
-        self.reshape(len(listed), [_TITLES.get(name, name[1:]) for name in self.columns])
+        if old != repr((listed, self.columns)):
+            self.reshape(len(listed), [_TITLES.get(name, name[1:]) for name in self.columns])
 
     def text(self, row: int, column: int) -> str:
         return values.cell_of(self.listed[row], self.columns[column])

@@ -10,7 +10,7 @@ from engine.editing import values
 from engine.editing.kinds import ChangeKind, kind_of
 from engine.knowledge.variables import Kind
 from gui.controls import STRETCH, Button, column, label, panel, row
-from gui.editor.forms.cells import CellView
+from gui.editor.forms.cell_view import CellView
 from gui.editor.forms.form import Choice, Form, Link, NumberField, evenly, titled
 from gui.editor.forms.formula import Formula
 from gui.editor.forms.rule import Builder
