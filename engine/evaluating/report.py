@@ -35,7 +35,7 @@ def summary(evaluation: Evaluation) -> str:
     ]
     return (
         f"Learnt from {counted(evaluation.training_orders, 'order')} and tested on "
-        f"{evaluation.test_orders:,} others. Wrong predictions, step by step – {'; '.join(figures)}."
+        f"{counted(evaluation.test_orders, 'other')}. Wrong predictions, step by step – {'; '.join(figures)}."
     )
 
 

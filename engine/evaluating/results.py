@@ -12,8 +12,8 @@ METHODS = {
     "neighbours": "Weighted neighbours",
     "basic_net": "Paper's basic net",
     "semantic_net": "Paper's net, semantic term",
-    "plain_net": "Residual net",
-    "net": "Residual net, semantic term",
+    "plain_net": "Kitwright's net, no semantic term",
+    "net": "Kitwright's net",
     OURS: "Kitwright, before the rules",
 }
 TITLES = {**METHODS, DECODED: "Kitwright's suggestions"}
