@@ -114,6 +114,8 @@ class Grid:
 
     def imported(self, sheet: Sheet) -> "Grid":
         """The sheet's columns and rows take the place of the table's."""
+        if not len(sheet):
+            raise InputError("the table has a header but no rows", file=sheet.path)
         names = self._named(headers := [column.name for column in sheet.columns])
         for header, name in zip(headers, names, strict=True):
             if name is None:

@@ -48,8 +48,11 @@ def price_list(draft: Draft, rows: values.Rows) -> PriceList:
     finder = _Finder(KnowledgeBase(dict(draft.variables)))
     prices: dict[_Choice, object] = {}
     unknown = []
-    for row, price in zip(rows, values.read_column("price", [row[column] for row in rows]), strict=True):
-        names = [text for i, text in enumerate(row) if text and i != column % len(row)]
+    lines = [
+        ([text for i, text in enumerate(row) if text and i != column % len(row)], row[column]) for row in rows
+    ]
+    lines = [line for line in lines if line[0]]
+    for (names, _), price in zip(lines, _prices(lines), strict=True):
         found = finder.choices(names) if price is not None else []
         if price is not None and not found:
             unknown.append(" ".join(names[:2]))
@@ -63,6 +66,14 @@ def price_list(draft: Draft, rows: values.Rows) -> PriceList:
     return PriceList(prices, unknown)
 
 
+def _prices(lines: list[tuple[list[str], str]]) -> list[object]:
+    try:
+        return values.read_column("price", [text for _, text in lines])
+    except InputError as error:
+        faulty = next((names for names, text in lines if f'"{text}"' in error.cause), None)
+        raise error.at(place=f'the row "{" ".join(faulty[:2])}"' if faulty else "") from None
+
+
 class _Finder:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb, self.matcher = kb, Matcher(kb)
@@ -72,9 +83,10 @@ class _Finder:
                 self.parts.setdefault(details.part, []).append((variable.id, value))
 
     def choices(self, names: list[str]) -> list[_Choice]:
-        name = self.matcher.find_variable(names[0]) if names else None
-        if name is not None:
-            value = self.matcher.find_value(name, names[1] if len(names) > 1 else YES)
+        for first, *rest in (names[:2], names[:2][::-1]):
+            if (name := self.matcher.find_variable(first)) is None:
+                continue
+            value = self.matcher.find_value(name, rest[0] if rest else YES)
             kind = self.kb.variables[name].kind
             has_a_price = value == YES if kind is Kind.YES_NO else kind is not Kind.RANGE
             if value and value != NOT_APPLICABLE and has_a_price:

@@ -211,8 +211,8 @@ class ModelPage(QSplitter):
         self._session.queries.run(lambda _: None, enter)  # behind the search that may still run
 
     def _enter_form(self) -> None:
-        fields = self.form.findChildren(QLineEdit)
-        field = self.form.name if self.item.id else next(field for field in fields if field.isVisible())
+        form = self.form
+        field = form.title if isinstance(form, ProductForm) else form.name
         field.setFocus()
         field.selectAll()
 

@@ -164,6 +164,8 @@ class VariableForm(Form):
         self.values.is_numeric = kind is Kind.NUMBERS
         if kind is not kind_of(self.session.draft.fields(self.item)):
             self.session.edit(ChangeKind(self.item, kind), "changing the kind", self.item, slow=True)
+        else:
+            self.session.afterwards(lambda: self.show_item(self.item))
 
     def _show_builder(self) -> None:
         self._well.setVisible(self.pick.isChecked())

@@ -49,7 +49,7 @@ def test_a_rule_kills_values_and_rejects_only_orders_that_were_valid(car):
     before, after = car(ORDERS), car(ORDERS, rule("not skibag"))
     found = impact_of(before, after)
     assert (found.killed, found.rejected, found.orders) == ((("type", "combi"), ("skibag", "yes")), 2, 4)
-    assert (found.examples[0].where, found.examples[0].reason) == ("The order on line 2", "New.")
+    assert (found.examples[0].where, found.examples[0].reason) == ("line 2", "New.")
     back = impact_of(after, before)
     assert (back.revived, back.readmitted, back.does_harm) == (found.killed, 2, False)
 

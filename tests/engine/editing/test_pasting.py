@@ -125,3 +125,10 @@ def test_a_products_price_list_names_what_it_could_not_place():
     )
     assert prices.unknown == ["Roof open"]
     assert len(diff(draft, prices.applied(draft))) == 4
+
+
+def test_a_price_list_may_have_any_order_and_a_row_of_units_and_names_its_faulty_row():
+    rows = [("Price", "Value", "Variable"), ("EUR", "", ""), ("9", "limo", "type")]
+    assert price_list(Draft.of(CAR), rows).prices == {("type", "limo"): 9}
+    with pytest.raises(InputError, match='the row "city type": "#REF!" is not a number'):
+        price_list(Draft.of(CAR), [*rows, ("#REF!", "city", "type")])
