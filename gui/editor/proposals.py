@@ -28,7 +28,7 @@ _PURPOSE = (
     "Nearly all past orders obey these, and no rule demands them yet. Each may be a forgotten rule, or only "
     "a habit of your customers: accept those that could not be built otherwise."
 )
-_COLUMNS = (("Proposed rule", 11), ("Orders that obey", 3), ("Exceptions", 2), ("Expected by chance", 3))
+_COLUMNS = (("Proposed rule", 11), ("Orders that obey", 3), ("Exceptions", 2), ("Exceptions by chance", 4))
 
 
 class _Found(NamedTuple):
