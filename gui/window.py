@@ -16,6 +16,7 @@ from gui.configure.tab import ConfigureTab
 from gui.controls import Banner, column, panel
 from gui.menus import Menus
 from gui.settings import Settings
+from gui.spares import DRAFT, is_abandoned
 from gui.tab import Tab, ask_to_open
 
 if TYPE_CHECKING:
@@ -72,10 +73,8 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._offer_recovery)
 
     def _offer_recovery(self) -> None:
-        from gui.editor.recovery import has_unsaved_work
-
         self.configure.desk.offer_recovery()
-        if has_unsaved_work():
+        if is_abandoned(DRAFT):
             self.tabs.setCurrentIndex(EDITOR)
 
     def _install(self, number: int, tab: T) -> T:
@@ -92,6 +91,7 @@ class Window(QMainWindow):
         editor = self._install(EDITOR, EditorTab())
         editor.compiled.connect(self._keep_edit)
         editor.model_adopted.connect(self._adopt_model)
+        editor.filing.discarded.connect(self._drop_edit)
         return editor
 
     @cached_property
@@ -124,6 +124,11 @@ class Window(QMainWindow):
         self._edited = kb
         if self.tabs.currentIndex() == CONFIGURE:
             self._tab_changed()
+
+    def _drop_edit(self, path: Path | None) -> None:
+        self._edited = None
+        if path and path == self.product:
+            self.configure.revert()
 
     def _adopt_model(self, path: Path) -> None:
         self._adopted = path

@@ -32,7 +32,7 @@ class Checker:
         self, draft: Draft, baseline: Draft, path: Path | None, progress: Progress = UNWATCHED
     ) -> Iterator[Checked]:
         progress.report("Reading")
-        kb, problems = draft.compiled(path)
+        kb, problems = draft.compiled(path, progress)
         if problems or not kb.variables:
             yield Checked(draft, tuple(problems), is_weighed=True, is_complete=True)
             return
@@ -53,7 +53,7 @@ class Checker:
         for draft, known in self._known:
             if draft.blocks == baseline.blocks and _history_of(known) == _history_of(after):
                 return known
-        kb, problems = baseline.compiled(after.kb.path)
+        kb, problems = baseline.compiled(after.kb.path, progress)
         if problems or not kb.variables:
             return None
         kb = replace(kb, product=after.kb.product)

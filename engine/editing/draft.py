@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.base.errors import InputError
+from engine.base.progress import UNWATCHED, Progress
 from engine.editing.patching import Unreadable, data_of, found_at
 from engine.editing.statements import KeyPath
 from engine.formats.toml_reading import FORMAT, KINDS, parse_toml
@@ -158,10 +159,12 @@ class Draft:
         kinds = ("rules", "tables") if item.kind in ("rules", "tables") else (item.kind,)
         return any(Item(kind, item.id) in self.places for kind in kinds)
 
-    def compiled(self, path: Path | None) -> tuple[KnowledgeBase, list[Problem]]:
+    def compiled(
+        self, path: Path | None, progress: Progress = UNWATCHED
+    ) -> tuple[KnowledgeBase, list[Problem]]:
         """The knowledge base is only of use if there is no problem."""
         errors: list[InputError] = []
-        kb = parse_toml(self.text, path, errors)
+        kb = parse_toml(self.text, path, errors, progress)
         named = {str(item): item for item in self.places} | {"[product]": PRODUCT} if errors else {}
         return kb, [Problem(error, named.get(error.place)) for error in errors]
 

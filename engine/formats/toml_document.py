@@ -1,5 +1,6 @@
 """TOML text as plain data, guarded against files that would take tomllib minutes or gigabytes."""
 
+import io
 import re
 import tomllib
 from decimal import Decimal
@@ -13,9 +14,9 @@ _MOST_TABLES = 3 * limits.VARIABLES
 _MOST_ITEMS = 3 * limits.VALUES
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 # tomllib's memory grows with the square of the number of parts in a dotted key.
-_DEEP_KEY = re.compile(
-    r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}""", re.M
-)
+_MOST_KEY_PARTS = 50
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
+_DEEP_KEY = re.compile(rf"[ \t\[]*+(?:{_KEY_PART}){{{_MOST_KEY_PARTS}}}")
 
 
 def toml_document(text: str, what: str, newest: int) -> dict[str, Any]:
@@ -58,5 +59,6 @@ def _check_size(text: str) -> None:
         limits.within(text.count("\n["), _MOST_TABLES, "sections")
         bare = outside_strings(text)
         limits.within(sum(map(bare.count, ",.[{")), _MOST_ITEMS, "items in lists")
-    if deep := _DEEP_KEY.search(text):
-        raise InputError("this key has too many parts", line=text.count("\n", 0, deep.start()) + 1)
+    for number, line in enumerate(io.StringIO(text), 1):
+        if line.count(".") >= _MOST_KEY_PARTS and _DEEP_KEY.match(line):
+            raise InputError("this key has too many parts", line=number)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from engine.base import limits
 from engine.base.cells import plain
 from engine.base.errors import InputError, did_you_mean
+from engine.base.progress import UNWATCHED, Progress
 from engine.formats.integrity import check_constraint_id, checked_number, misplaced_groups
 from engine.formats.table_text import CellReader, parse_rows
 from engine.formats.toml_document import toml_document as toml_document
@@ -32,12 +33,15 @@ _MOST_LISTED = 5 * limits.VALUES  # a range in a cell is short to write and long
 
 
 def parse_toml(
-    text: str, path: Path | None = None, problems: list[InputError] | None = None
+    text: str,
+    path: Path | None = None,
+    problems: list[InputError] | None = None,
+    progress: Progress = UNWATCHED,
 ) -> KnowledgeBase:
     """With `problems`, every fault is collected there and the faulty item is left out."""
     text = text.removeprefix("\ufeff")
     try:
-        return _Reader(text, _knowledge_base_document(text), path, problems).knowledge_base()
+        return _Reader(text, _knowledge_base_document(text), path, problems, progress).knowledge_base()
     except InputError as error:
         if problems is None:
             raise error.at(file=path) from None
@@ -55,8 +59,14 @@ def _knowledge_base_document(text: str) -> dict[str, Any]:
 
 class _Reader:
     def __init__(
-        self, text: str, document: dict[str, Any], path: Path | None, problems: list[InputError] | None
+        self,
+        text: str,
+        document: dict[str, Any],
+        path: Path | None,
+        problems: list[InputError] | None,
+        progress: Progress,
     ) -> None:
+        self.progress = progress
         self.text, self.document, self.path, self.problems = text, document, path, problems
         self.sections = {(section.kind, section.id): section for section in reversed(toml_sections(text))}
         self.variables: dict[str, Variable] = {}
@@ -95,6 +105,7 @@ class _Reader:
         return {name: item for name, item in items if item is not None}
 
     def attempt(self, kind: str, name: str, read: Callable[[str, object], _T], table: object) -> _T | None:
+        self.progress.check()
         try:
             if not name.strip() and kind != "product":
                 raise InputError("an id cannot be empty")

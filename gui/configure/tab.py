@@ -121,12 +121,23 @@ class ConfigureTab(Tab):
                 return
             old = None
 
-        def refuse(error: Exception) -> None:
-            self.banner.say(
-                f"This tab still shows the product before the edit. {message_for(error)}", "warning"
-            )
+        self._replace(partial(carried_over, old, kb, model), self._lag_behind)
 
-        self._replace(partial(carried_over, old, kb, model), refuse)
+    def revert(self) -> None:
+        """Goes back to the product as its file has it, once edits of it were given up."""
+
+        def make(progress: Progress) -> _Opened:
+            from engine.configuring.opening import carried_over
+            from engine.formats.files import load_knowledge_base
+
+            assert path
+            return carried_over(old, load_knowledge_base(path), None, progress)
+
+        if (old := self.session.configurator) and (path := old.kb.path):
+            self._replace(make, self._lag_behind)
+
+    def _lag_behind(self, error: Exception) -> None:
+        self.banner.say(f"This tab still shows the product before the edit. {message_for(error)}", "warning")
 
     def _replace(self, make: Callable[[Progress], _Opened], refuse: Callable[[Exception], None]) -> None:
         notes: list[str] = []

@@ -88,7 +88,7 @@ class Checks(QObject):
             is_first, self.latest, self._is_fresh = not self._is_fresh, report.detail, True
             self.activity *= not self.latest.is_complete
             if is_first:
-                # Reading cannot be interrupted, so the longer it takes, the surer the pause has to be.
+                # The longer reading takes, the more a needless start costs the typist.
                 self._pause.setInterval(min(_PAUSE + self._clock.elapsed(), _LONGEST_PAUSE))
                 self.compiled.emit()
             self.updated.emit()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.base.errors import KitwrightError
@@ -16,20 +16,22 @@ from engine.editing.draft import Draft
 from engine.editing.edits import Become
 from engine.editing.working_copy import ChangedOnDisk, Home, WorkingCopy
 from gui.controls import Banner
+from gui.dialogs import asked
 from gui.editor.checks import Checks
 from gui.editor.impact import ImpactDialog
-from gui.editor.recovery import Spare
 from gui.editor.session import Session, indexed
-from gui.quoting.dialogs import asked
+from gui.spares import DRAFT, Spare
 from gui.tab import ask_to_save
 from gui.tasks import TaskRunner, message_for
 
 
 class Filing(QObject):
+    discarded = Signal(object)  # the file whose unsaved changes were given up, or None
+
     def __init__(self, parent: QWidget, session: Session, checks: Checks, banner: Banner) -> None:
         super().__init__(parent)
         self._parent, self._session, self._checks, self._banner = parent, session, checks, banner
-        self.runner, self.spare = TaskRunner(self), Spare(self)
+        self.runner, self.spare = TaskRunner(self), Spare(self, DRAFT)
         self._save_wanted: bool | None = None  # while the impact is awaited: whether under a new name
         self._keeping = QTimer(self, singleShot=True, interval=200)
         self._keeping.timeout.connect(self._keep)
@@ -63,6 +65,8 @@ class Filing(QObject):
             if session.draft is before or self.may_discard():
                 self._save_wanted = None
                 self._banner.clear()
+                if session.copy.is_modified:
+                    self.discarded.emit(session.copy.home.path)
                 session.replace(copy)
                 self._watch()
                 then()

@@ -9,10 +9,10 @@ from engine.editing.draft import Item, source_of
 from engine.editing.impact import Impact
 from engine.knowledge.knowledge_base import KnowledgeBase
 from gui.controls import STRETCH, Button, column, label, panel, row
+from gui.dialogs import Dialog
 from gui.editor.checks import Checks
 from gui.editor.notes import Notes, Paragraph, linked, scrolling
 from gui.editor.session import Session
-from gui.quoting.dialogs import Dialog
 
 _MOST = 30
 

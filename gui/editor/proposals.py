@@ -16,9 +16,9 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.reasoning.diagnosing import reasoner_of
 from engine.recommending.history import HistorySource, read_history
 from gui.controls import BusyBar, Button, column, label, row
+from gui.dialogs import Grid
 from gui.editor.checks import Checks
 from gui.editor.session import Session
-from gui.quoting.dialogs import Grid
 from gui.tasks import TaskRunner
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from engine.base.sheet import TABLE_SUFFIXES, Sheet
 from engine.base.wording import counted, listed
 from engine.formats.starter import Verdict, look_alikes, verdicts
 from gui.controls import STRETCH, Button, column, label, panel, row, tip
-from gui.quoting.dialogs import Dialog
+from gui.dialogs import Dialog
 from gui.tab import ask_to_open
 
 _BEGINNING = (

@@ -15,6 +15,7 @@ from engine.editing.edits import Set
 from engine.editing.working_copy import WorkingCopy
 from engine.formats.starter import Verdict
 from gui.controls import Banner, BusyBar, Button, action, caption, column, label, row, tip
+from gui.dialogs import asked
 from gui.editor.checks import Checks
 from gui.editor.filing import Filing
 from gui.editor.findings import FindingsCard
@@ -26,7 +27,6 @@ from gui.editor.recovery import RecoveryOffer
 from gui.editor.session import Session
 from gui.editor.source import SourcePage
 from gui.editor.starting import ColumnsDialog, ask_for_table, remarks
-from gui.quoting.dialogs import asked
 from gui.tab import Tab
 
 MODEL, SOURCE, PROPOSALS, RECOMMENDER = range(4)
@@ -157,7 +157,8 @@ class EditorTab(Tab):
 
     def _restore(self, spare: Path) -> None:
         def done() -> None:
-            self.filing.spare.take_over(self.recovery.hand_over())
+            if copy := self.recovery.hand_over():
+                self.filing.spare.take_over(copy)
             self.filing.look_at_file()
 
         self._replace("the unsaved work", partial(working_copy.recovered, spare), done)

@@ -11,7 +11,7 @@ from engine.configuring.quoting.comparing import MOST_COMPARED, differences
 from engine.configuring.quoting.document import read_document
 from engine.configuring.quoting.quote import Quote
 from gui.controls import STRETCH, Banner, Button, label, row
-from gui.quoting.dialogs import Dialog, Grid
+from gui.dialogs import Dialog, Grid
 from gui.tab import ask_to_open
 from gui.tasks import TaskRunner
 

@@ -20,9 +20,9 @@ from engine.configuring.quoting.quote import Quote, fingerprint
 from engine.configuring.saved import Snapshot
 from gui.configure.session import Session
 from gui.controls import Button, action, caption, column, label, row, tip
+from gui.dialogs import asked
 from gui.quoting.comparison import ComparisonDialog
 from gui.quoting.details import CompanyDialog, TermsDialog
-from gui.quoting.dialogs import asked
 from gui.quoting.filing import Filing
 from gui.quoting.starting import PastOrdersDialog, RequirementsDialog
 from gui.tab import ask_to_open

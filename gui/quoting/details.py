@@ -31,7 +31,7 @@ from engine.configuring.quoting.company import (
 )
 from engine.configuring.quoting.quote import Quote
 from gui.controls import STRETCH, Banner, Button, column, label, panel, row
-from gui.quoting.dialogs import Dialog
+from gui.dialogs import Dialog
 from gui.tab import ask_to_open
 from gui.tasks import TaskRunner, message_for
 

@@ -19,10 +19,10 @@ from engine.configuring.quoting.quote import Quote, issued, signed, with_sent
 from engine.configuring.saved import Snapshot, reopen
 from engine.formats.files import READABLE
 from gui.configure.session import Session
+from gui.dialogs import asked
 from gui.quoting.comparison import OFFERS
-from gui.quoting.dialogs import asked
-from gui.quoting.recovery import Copy, Recovery, abandoned
 from gui.quoting.review import ReviewDialog
+from gui.spares import OFFER, Copy, Spare, abandoned
 from gui.tab import ask_to_open, ask_to_save
 from gui.tasks import message_for
 
@@ -48,8 +48,8 @@ class Filing(QObject):
         self._key = ""
         self._on_file: _Content | None = None
         self._saved_quote: Quote | None = None
-        self.recovery = Recovery(self)
-        self.recovery.runner.failed.connect(lambda text: session.told.emit(f"Save soon. {text}", "warning"))
+        self.spare = Spare(self, OFFER)
+        self.spare.runner.failed.connect(lambda text: session.told.emit(f"Save soon. {text}", "warning"))
         self._second_thoughts = QTimer(self, singleShot=True, interval=2000)
         self._second_thoughts.timeout.connect(self._follow)
         session.replaced.connect(self._replaced)
@@ -81,9 +81,9 @@ class Filing(QObject):
         if now.offer.key != self._key:
             self._key, self.path, self._on_file, self._saved_quote = now.offer.key, None, None, None
         if self.is_unsaved:
-            self.recovery.keep(now, self.path)
+            self.spare.keep(now.write, self.path)
         else:
-            self.recovery.clear()
+            self.spare.clear()
         self.changed.emit()
 
     def _replaced(self) -> None:
@@ -145,7 +145,7 @@ class Filing(QObject):
             return self._save_at_once()
         if answer and (now := self.now):
             self._given_up = _content(now)
-            self.recovery.clear()
+            self.spare.clear()
             # What was to take its place may yet fail to open.
             self._second_thoughts.start()
         return bool(answer)
@@ -161,7 +161,7 @@ class Filing(QObject):
 
     def _quitting(self) -> None:
         if (now := self.now) and _content(now) == self._given_up:
-            self.recovery.clear()
+            self.spare.clear()
 
     # Exporting.
 
@@ -253,7 +253,7 @@ class Filing(QObject):
             self.folder = self.path.parent if self.path else self.folder
             self._on_file = _content(now) if now and not (differs or copy) else None
             if copy:
-                self.recovery.take_over(copy)
+                self.spare.take_over(copy)
             self._follow()
             if reopening.notes:
                 self._session.told.emit("\n".join(reopening.notes), "warning")
@@ -262,7 +262,7 @@ class Filing(QObject):
         self._session.replace(make, done)
 
     def offer_recovery(self) -> None:
-        if (copy := abandoned()) is None:
+        if (copy := abandoned(OFFER)) is None:
             return
         name = copy.origin.name if copy.origin else "an offer"
         detail = f"Kitwright stopped before {name} was saved."

@@ -10,7 +10,7 @@ from engine.configuring.quoting import content
 from engine.configuring.quoting.comparing import total_delta
 from engine.configuring.quoting.quote import Quote
 from gui.controls import STRETCH, Banner, Button, label, row
-from gui.quoting.dialogs import Dialog, Grid
+from gui.dialogs import Dialog, Grid
 
 if TYPE_CHECKING:
     from engine.configuring.quoting.reopening import Remedy, Reopening

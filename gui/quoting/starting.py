@@ -9,7 +9,7 @@ from engine.base.wording import listed
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
 from gui.controls import STRETCH, Button, label, row
-from gui.quoting.dialogs import Dialog, Grid
+from gui.dialogs import Dialog, Grid
 
 if TYPE_CHECKING:
     from engine.configuring.quoting.past_orders import PastOrder

@@ -6,9 +6,9 @@ from engine.base.wording import counted
 from engine.editing.draft import Draft, Item
 from engine.editing.renaming import Delete, DeleteValues, dependants
 from gui.controls import STRETCH, Button, column, label, panel, row
+from gui.dialogs import Dialog
 from gui.editor.notes import Notes, Paragraph, linked, scrolling
 from gui.editor.session import Session
-from gui.quoting.dialogs import Dialog
 
 _FEW = 8
 _MOST = 200

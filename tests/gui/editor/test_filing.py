@@ -9,7 +9,7 @@ from engine.base.files import shipped
 from engine.editing.draft import Draft
 from engine.formats.files import load_knowledge_base
 from engine.training.extra import training_is_installed
-from gui.editor.recovery import has_unsaved_work
+from gui.spares import DRAFT, is_abandoned
 from tests.engine.editing.drafts import CAR, diff
 from tests.gui.editor.modeller import Modeller, own_car
 
@@ -82,7 +82,7 @@ def test_discarded_work_is_not_offered_again(qtbot, path):
     modeller = Modeller(qtbot, path)
     modeller.fill(modeller.form.title, "Van")
     qtbot.waitUntil((spare := modeller.tab.filing.spare.copy.path).exists)
-    assert not has_unsaved_work()  # its window is still there
+    assert not is_abandoned(DRAFT)  # its window is still there
     with modeller.answering("Discard"):
         modeller.keys("Ctrl+N")
     qtbot.waitUntil(lambda: not spare.exists())
@@ -183,3 +183,18 @@ def test_a_product_starts_from_the_ticked_columns_of_an_order_table(qtbot, tmp_p
         "Size": ("1,7", "2,6"),
     }
     assert kb.product.history == "orders.csv"
+
+
+def test_the_configure_tab_gives_up_edits_that_are_discarded(qtbot, path):
+    modeller = Modeller(qtbot, path)
+    retype(modeller, "c6", "type != limo")
+    modeller.wait()
+    modeller.keys("Ctrl+1")
+    modeller.user.wait()
+    assert modeller.user.standing("type", "limo") == "ruled out"
+    modeller.keys("Ctrl+2")
+    with modeller.answering("Discard"):
+        modeller.keys("Ctrl+N")
+    modeller.wait()
+    modeller.user.wait()
+    assert modeller.user.standing("type", "limo") != "ruled out"

@@ -8,7 +8,7 @@ from engine.configuring.quoting.company import remembered_company
 from engine.configuring.quoting.document import read_document
 from engine.recommending.recorded import recorded_orders
 from gui.quoting import comparison, desk, filing
-from gui.quoting.recovery import abandoned
+from gui.spares import OFFER, abandoned
 from tests.offers import PUMP, WHOLE, edit, pdf_text, pump, workbook_rows
 from tests.window_user import User
 
@@ -167,9 +167,9 @@ def test_a_save_that_fails_keeps_the_window_open(clerk, answer, tmp_path):
 def test_a_crash_loses_nothing(clerk, answer, offer, qtbot, home):
     crashed = clerk(offer)
     crashed.click("seal", "gland")
-    recovery = crashed.desk.filing.recovery
+    recovery = crashed.desk.filing.spare
     qtbot.waitUntil(lambda: not recovery.runner.busy)
-    assert abandoned() is None
+    assert abandoned(OFFER) is None
     recovery.copy.release()
     crashed.window.hide()
 

@@ -1,4 +1,4 @@
-"""What the offer's dialogs are made of: a frame, a table of plain text, and a question."""
+"""What dialogs are made of: a frame, a table of plain text, and a question."""
 
 from collections.abc import Sequence
 

@@ -1,5 +1,6 @@
-"""A copy of the unsaved offer in the user's folder, which outlives a crash."""
+"""Copies of unsaved work in the user's folder, which outlive a crash."""
 
+from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
 from uuid import uuid4
@@ -8,8 +9,9 @@ from PySide6.QtCore import QLockFile, QObject
 
 from engine.base.files import user_folder, write_atomically
 from engine.base.progress import Progress
-from engine.configuring.saved import Snapshot
 from gui.tasks import TaskRunner
+
+OFFER, DRAFT = "unsaved-offers", "unsaved-drafts"
 
 
 class Copy:
@@ -28,15 +30,15 @@ class Copy:
 
     @property
     def origin(self) -> Path | None:
-        """The file that the offer was last saved in."""
+        """The file that the work was last saved in."""
         text = self._origin.read_text("utf-8", "replace") if self._origin.exists() else ""
         return Path(text) if text else None
 
-    def write(self, snapshot: Snapshot, origin: Path | None) -> None:
+    def write(self, write: Callable[[Path], object], origin: Path | None) -> None:
         self.claim()
         if origin != self.origin:
             write_atomically(self._origin, str(origin or ""))
-        snapshot.write(self.path)
+        write(self.path)
 
     def remove(self) -> None:
         for path in (self.path, self._origin):
@@ -44,32 +46,34 @@ class Copy:
         self.release()
 
 
-def _folder() -> Path:
-    return user_folder("unsaved-offers")
-
-
-def abandoned() -> Copy | None:
+def abandoned(kind: str) -> Copy | None:
     """The latest copy whose window is gone."""
-    paths = sorted(_folder().glob("offer-*.toml"), key=lambda path: -path.stat().st_mtime)
+    paths = sorted(user_folder(kind).glob("work-*.toml"), key=lambda path: -path.stat().st_mtime)
     return next((copy for copy in map(Copy, paths) if copy.claim()), None)
 
 
-class Recovery(QObject):
+def is_abandoned(kind: str) -> bool:
+    if copy := abandoned(kind):
+        copy.release()
+    return copy is not None
+
+
+class Spare(QObject):
     """Has a runner of its own, so that a slow disk never holds up a click."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, kind: str) -> None:
         super().__init__(parent)
         self.runner = TaskRunner(self)
-        self.copy = Copy(_folder() / f"offer-{uuid4().hex}.toml")
+        self.copy = Copy(user_folder(kind) / f"work-{uuid4().hex}.toml")
         self._writing = Lock()
 
-    def keep(self, snapshot: Snapshot, origin: Path | None) -> None:
-        def write(progress: Progress) -> None:
+    def keep(self, write: Callable[[Path], object], origin: Path | None = None) -> None:
+        def work(progress: Progress) -> None:
             with self._writing:
                 progress.check()
-                self.copy.write(snapshot, origin)
+                self.copy.write(write, origin)
 
-        self.runner.run(write, lambda _: None, key="keep")
+        self.runner.run(work, lambda _: None, key="keep")
 
     def clear(self) -> None:
         self.runner.drop("keep")
