@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 
@@ -62,8 +63,7 @@ def report(models: list[str]) -> None:
     print_header(
         ["product", "lines", "save", "reopen", "PDF", "XLSX", "CSV", "`kitwright quote`, PDF", batch]
     )
-    with TemporaryDirectory() as name:
-        os.environ["KITWRIGHT_HOME"] = name
+    with TemporaryDirectory() as name, patch.dict(os.environ, KITWRIGHT_HOME=name):
         for model in models or ["car", "switchgear", str(feature_model(Path(name), 5000))]:
             print_row(measure(model, Path(name)))
 
