@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from engine.base.errors import InputError, did_you_mean
+from engine.base.files import is_shipped
 from engine.base.wording import listed
 from engine.knowledge.layout import Layout
 from engine.knowledge.rules import Case, Constraint, Rule, Table
@@ -65,6 +66,11 @@ class KnowledgeBase:
     @property
     def history_path(self) -> Path | None:
         return self._beside(self.product.history)
+
+    @property
+    def has_synthetic_orders(self) -> bool:
+        """As every shipped history is."""
+        return self.history_path is not None and is_shipped(self.history_path)
 
     @property
     def model_path(self) -> Path | None:

@@ -56,6 +56,7 @@ class EditorTab(Tab):
         session.changed.connect(self._follow)
         session.visited.connect(self._visit)
         checks.compiled.connect(self._announce)
+        checks.compiled.connect(self._follow)
         self.pages.currentChanged.connect(self._turn)
         self.findings.marked.connect(self.model.outline.mark)
         self.model.source_wanted.connect(lambda: self.pages.setCurrentIndex(SOURCE))
@@ -195,7 +196,8 @@ class EditorTab(Tab):
         title = title or (path.stem if path else "New product")
         self._title.setText(self._title.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, 300))
         origin = path.name if path and copy.home.can_be_saved else f"a copy of {path.name}" if path else ""
-        self.status.setText(" · ".join(filter(None, (origin, "unsaved changes" * copy.is_modified))))
+        orders = "synthetic orders" * bool((kb := self.checks.latest.kb) and kb.has_synthetic_orders)
+        self.status.setText(" · ".join(filter(None, ("unsaved changes" * copy.is_modified, orders, origin))))
         self.status.setToolTip(tip(str(path or "")))
         self.save.setText("Save" if copy.home.can_be_saved else "Save as…")
         self.save.setEnabled(copy.is_modified or not copy.home.can_be_saved)

@@ -48,7 +48,8 @@ class PastOrdersDialog(Dialog):
         self.arrange(
             "Start from a past order",
             label(
-                f"The orders {which} that today’s rules allow. Undo brings your choices back.",
+                f"The orders {which} that today’s rules allow. Undo brings your choices back."
+                + " The example’s orders are synthetic." * kb.has_synthetic_orders,
                 "muted",
                 wrap=True,
             ),
