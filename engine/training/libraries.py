@@ -11,11 +11,11 @@ with patch.object(socket, "has_ipv6", False):
 
 __all__ = ["tf", "tf2onnx"]
 
-# One operation at a time, on a fixed number of threads: only then are sums always taken in one sequence,
-# so that a seed gives the same net.
+# Each operation gets one thread, so its sums are always taken in one sequence and a seed gives the same net.
+# The operations are small, so running two side by side also gains more than splitting each.
 with suppress(RuntimeError):  # raised if the importing program has used TensorFlow already
-    tf.config.threading.set_intra_op_parallelism_threads(2)
-    tf.config.threading.set_inter_op_parallelism_threads(1)
+    tf.config.threading.set_intra_op_parallelism_threads(1)
+    tf.config.threading.set_inter_op_parallelism_threads(2)
     tf.config.set_visible_devices([], "GPU")
 
 # The graph optimiser regroups sums differently from run to run, and makes these graphs no faster.
