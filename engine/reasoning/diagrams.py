@@ -1,7 +1,7 @@
 """Tables as clauses: allowed rows as a reduced decision diagram, forbidden rows one clause each."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from engine.reasoning.clauses import TRUE, Clauses
 
 CellLiteral = Callable[[str, Cell], int]
 _Edge = tuple[int, int]  # a cell's code, and the node it leads to
+
+_ROWS_WORTH_SUPPORTS = 30
 
 
 def forbid_rows(table: Table, clauses: Clauses, literal: CellLiteral) -> None:
@@ -36,6 +38,24 @@ def allow_rows(table: Table, clauses: Clauses, literal: CellLiteral) -> None:
             branches = [(cells[code], below[child]) for code, child in edges]
             _node(here[-1], variable, branches, clauses, literal)
         below = here
+    if len(table.codes) >= _ROWS_WORTH_SUPPORTS:
+        for column in order[1:]:
+            _supports(table, order[0], column, clauses, literal)
+
+
+def _supports(table: Table, top: int, column: int, clauses: Clauses, literal: CellLiteral) -> None:
+    """Says which values of the top column each value of another column needs.
+
+    The diagram propagates only from its top down, so the solver would search for this at every step.
+    """
+    if not all(cell and len(cell) == 1 for each in (top, column) for cell in table.cells[each]):
+        return
+    needed, width = [cell[0] for cell in table.cells[top] if cell], len(table.cells[top])
+    pairs = np.unique(table.codes[:, column].astype(np.int64) * width + table.codes[:, top]).tolist()
+    for code, own in groupby(pairs, lambda pair: pair // width):
+        partners = tuple(needed[pair % width] for pair in own)
+        value = literal(table.variables[column], table.cells[column][code])
+        clauses.add(-value, literal(table.variables[top], partners))
 
 
 def _node(

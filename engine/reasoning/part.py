@@ -12,7 +12,7 @@ from engine.reasoning.witnesses import Truth, Witnesses
 
 _REMEMBERED = 128
 _SPARE_VARIABLES = 500
-_CALLS_WORTH_MENDING = 8
+_CALLS_WORTH_MENDING = 12
 
 
 class Part:

@@ -16,11 +16,15 @@ _ALL = ~np.uint64(0)
 
 
 class Witnesses:
-    """Each witness is one bit of every literal's word, so that one operation treats 64 of them."""
+    """Each witness is one bit of every literal's word, so that one operation treats 64 of them.
+
+    The second half of the words holds a mended copy of each. Mending the witnesses themselves would make
+    them all alike, and of little use once the choices are retracted.
+    """
 
     def __init__(self, formula: Formula) -> None:
         self._formula = formula
-        self._bits = np.zeros((_WORDS, 2 * formula.top + 1), np.uint64)
+        self._bits = np.zeros((2 * _WORDS, 2 * formula.top + 1), np.uint64)
         self._added = 0
 
     @cached_property
@@ -44,14 +48,15 @@ class Witnesses:
 
     def follow(self, assumed: list[int], implied: Literals) -> None:
         """Mends the witnesses that miss only the latest choice, which seldom touches much of a product."""
-        behind = self.fitting(assumed[:-1]) & ~self.fitting(assumed)
+        fitted, fits = self.fitting(assumed[:-1]).reshape(2, -1), self.fitting(assumed).reshape(2, -1)
+        behind = (fitted[0] | fitted[1]) & ~(fits[0] | fits[1])
         words = np.flatnonzero(behind)
-        before, behind = self._bits[words], behind[words]
-        missing = behind[:, None] & ~before[:, implied]
+        copies, behind = self._bits[_WORDS + words], behind[words]
+        after = _merged(self._bits[words], copies, fitted[1, words])
+        missing = behind[:, None] & ~after[:, implied]
         word, place = np.nonzero(missing)
-        after = before.copy()
         whole = self._mender.mend(after, behind, implied, (word, implied[place], missing[word, place]))
-        self._bits[words] = before ^ ((before ^ after) & whole[:, None])
+        self._bits[_WORDS + words] = _merged(copies, after, whole)
 
     def proving_near(self, solution: Truth, literals: Literals, implied: Literals) -> NDArray[np.bool_]:
         """Which of the literals a small change of this solution makes true, each tried on a copy."""
@@ -62,6 +67,10 @@ class Witnesses:
         return _true_in_any(
             bits, self._mender.mend(bits, np.full(len(bits), _ALL), implied, wanted), literals
         )
+
+
+def _merged(usual: Words, other: Words, from_other: Words) -> Words:
+    return usual ^ ((usual ^ other) & from_other[:, None])
 
 
 def _true_in_any(bits: Words, which: Words, literals: Literals) -> NDArray[np.bool_]:
