@@ -66,7 +66,7 @@ def measure(model: str, seed: int = 1) -> list[str]:
     clock, runner = stage.clock, stage.window.configure.session.runner
     with clock("open"):
         stage.window.open(Path(model))
-        stage.wait(lambda: not runner.busy)
+        stage.wait(lambda: stage.window.configure.session.state or not runner.busy)
     stage.rest(lambda: runner.busy)
     stage.phase = "configuring"
     _click_about(stage, random.Random(seed))

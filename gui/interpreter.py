@@ -16,7 +16,7 @@ def share_the_interpreter(owner: QObject) -> None:
     large model is a million objects, which a collection would stall the window to visit: a heap that
     grew so fast is set aside unvisited, and reference counts still free it.
     """
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.00002)
     gc.disable()
     gc.freeze()
     ticks = count(1)

@@ -1,6 +1,7 @@
 """The command line: gathers the commands, and turns errors into messages and exit statuses."""
 
 import io
+import os
 import sys
 
 import typer
@@ -40,6 +41,8 @@ def start(context: typer.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # The matrices here are small: more BLAS threads only spin, on cores that the folds and the window need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # not the pipe's code page

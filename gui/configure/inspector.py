@@ -33,7 +33,6 @@ _LEGEND = {
 def _text(text: str, role: str = "") -> QLabel:
     widget = label(breakable(text), role, wrap=True)
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     widget.setMinimumWidth(40)
     return widget
 
@@ -69,6 +68,8 @@ class Inspector(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session.changed.connect(self._soon.start)
         self._session.replaced.connect(self.show_legend)
+        # The first explanation builds a solver of its own, which is best done while the user reads.
+        self._session.replaced.connect(lambda: self._session.ask(lambda c: c.explainer, bool, key="warm"))
         self.show_legend()
 
     def text(self) -> str:

@@ -42,6 +42,7 @@ class Session(QObject):
             configurator = make(progress)
             configurator.watch(progress)
             progress.report("Finding what is possible")
+            _ = configurator.kb.is_priced  # cached here, or the interface thread would visit every variable
             return configurator, Outline(configurator.kb), State.of(configurator)
 
         def take_over(made: "tuple[Configurator, Outline, State]") -> None:

@@ -116,8 +116,8 @@ class Workspace(QSplitter):
         step = outline.steps[self.steps.number]
         self._last_step = step.title
         found = outline.search(text) if text else step.questions
-        self.questions.show(found, is_flat=bool(text))
         self.board.scrollToTop()
+        self.questions.show(found, is_flat=bool(text))
         self._title.setText(counted(len(found), "match", "matches") if text else _fitted(step.title, 90))
         self._help.setText(
             "Try fewer or shorter words." if text and not found else "" if text else _fitted(step.help, 240)

@@ -3,6 +3,7 @@ import io
 import random
 from datetime import date
 
+import pandas as pd
 import pytest
 import xlsxwriter
 
@@ -89,6 +90,16 @@ def test_a_long_table_with_many_values_equals_a_plain_reading(read):
     rng = random.Random(0)
     rows = [(str(i), rng.choice("abc"), str(rng.randrange(300))) for i in range(70_000)]
     assert read(text_of([("id", "x", "y"), *rows])).rows() == rows
+
+
+def test_awkward_cells_read_as_pandas_reads_them(read):
+    rng = random.Random(2)
+    pieces = ["a", "007", "NA", "1,7", ";", '"', "x\ty", "two\nlines", "é", "|", "'"]
+    for separator in ",;\t" * 20:
+        rows = [[f"r{i}", *("".join(rng.choices(pieces, k=2)) for _ in range(3))] for i in range(12)]
+        text = text_of([HEADER, *rows], separator)
+        expected = pd.read_csv(io.StringIO(text), sep=separator, dtype=str, keep_default_na=False)
+        assert read(text).rows() == list(expected.itertuples(index=False, name=None))
 
 
 def test_a_workbooks_cells_read_as_they_are_shown(read):
