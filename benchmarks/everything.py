@@ -9,12 +9,14 @@ import argparse
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import kitwright as kw
 from benchmarks import commands, editing, long_jobs, quoting, reasoning, study, synthetic_models, window
 from benchmarks.measuring import models_in
+from benchmarks.stage import in_fresh_process
 from engine.base.files import shipped
 
 _PARTS = ("python", "window", "commands", "editor", "quotes", "studies", "long jobs", "study sizes")
@@ -34,13 +36,10 @@ def _parts(options: argparse.Namespace, folder: Path) -> list[Callable[[], None]
     trained = [example, *(_with_history(kb, history, folder) for kb, history in options.orders)]
     ratings = ["food", *options.ratings]
     return [
-        lambda: reasoning.report(models, seed),
-        lambda: window.report(models),
-        lambda: commands.report(models),
-        lambda: editing.report(models),
-        lambda: quoting.report(models),
-        lambda: study.report_methods(ratings),
-        lambda: long_jobs.report(trained, ratings[:2]),
+        partial(reasoning.report, models, seed),
+        *(partial(part.report, models) for part in (window, commands, editing, quoting)),
+        partial(study.report_methods, ratings),
+        partial(long_jobs.report, trained, ratings[:2]),
         study.report_sizes,
     ]
 
@@ -55,10 +54,9 @@ def main() -> None:
     options = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if "DISPLAY" in os.environ else "offscreen")
     with TemporaryDirectory() as folder:
-        os.environ["KITWRIGHT_HOME"] = folder
         for name, part in zip(_PARTS, _parts(options, Path(folder)), strict=True):
             if name in (options.only or _PARTS):
-                part()
+                in_fresh_process(part)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Clocks, peak memory and the tables that benchmarks print."""
 
-import os
 import subprocess
 import sys
 from collections import defaultdict
@@ -10,6 +9,15 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
+
+# A process inherits its parent's peak memory, so commands are started by one that has next to none.
+_TIMER = """
+import os, subprocess, sys, time
+started = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stderr=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(time.perf_counter() - started, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=sys.stderr)
+"""
 
 
 class Clock:
@@ -47,14 +55,12 @@ def _megabytes(peak: int) -> float:
 
 def timed_command(*arguments: str | Path) -> tuple[float, float, str]:
     """The seconds, the peak megabytes of its largest process, and the output of a `kitwright` command."""
-    started = perf_counter()
-    command = [sys.executable, "-m", "kitwright", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
+    command = [sys.executable, "-S", "-c", _TIMER, sys.executable, "-m", "kitwright", *arguments]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    seconds, peak, status = run.stderr.split()
+    if int(status) not in (0, 1):
         raise SystemExit(f"failed: kitwright {' '.join(map(str, arguments))}")
-    return perf_counter() - started, _megabytes(usage.ru_maxrss), output
+    return float(seconds), _megabytes(int(peak)), run.stdout
 
 
 def print_row(cells: Iterable[object]) -> None:

@@ -18,6 +18,8 @@ from engine.training import pipeline
 from engine.training.child import in_child
 from engine.training.report import TrainingReport
 
+_CASES = 80  # for each curve; the modeller is waiting
+
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
@@ -41,5 +43,7 @@ def _trained(kb: KnowledgeBase, source: HistorySource, progress: Progress) -> Ca
     if report.error is not None:
         blind, test = without_held_out(model), model.orders.thinned(model.held_out)
         predictors = without_training(blind.orders, 0) | {"net": model.net, OURS: blind}
-        evaluation = measured(Reasoner(kb, progress), report.fit, predictors, blind.orders, test, 0, progress)
+        evaluation = measured(
+            Reasoner(kb, progress), report.fit, predictors, blind.orders, test, 0, progress, _CASES
+        )
     return Candidate(data, report, comparison, evaluation)

@@ -91,6 +91,7 @@ def measured(
     test: Orders,
     seed: int,
     progress: Progress,
+    most_cases: int = 300,
 ) -> Evaluation:
     kb, layout, rng = reasoner.kb, test.layout, np.random.default_rng(seed)
     tried, steps = trials(test, rng, least=1000, most=_MOST_TESTED), {}
@@ -101,7 +102,7 @@ def measured(
 
     model = predictors.get(OURS)
     adviser = Adviser(reasoner, model) if isinstance(model, Recommender) else None
-    counts, cases = known_counts(layout), int(np.clip(affordable_propagations(reasoner) // 8, 30, 300))
+    counts, cases = known_counts(layout), int(np.clip(affordable_propagations(reasoner) // 8, 30, most_cases))
     curves = {
         kind: measure_curves(reasoner, predictors, products, counts, adviser, progress, REQUIREMENTS[kind])
         for kind, products in requirements(reasoner, test, cases, rng).items()

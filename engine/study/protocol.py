@@ -31,6 +31,7 @@ _SCORED_CANDIDATES = 250_000_000
 _ROWS_AFTER_CANCEL = 2000
 _FEWEST_TRAINING_UNITS = 2  # one to learn from and one to validate on
 _THREADED_WORK = 50_000  # rows times runs; below this, starting threads eats the gain
+_WEIGHTED_COST = 4  # in runs: a search for weights cannot reuse the sums of earlier steps
 _MOST_THREADS = 5
 _ROWS_IN_MEMORY = 2_000_000  # over all the folds that run at once
 
@@ -51,7 +52,7 @@ def run_study(
     tests, scored = _test_rows(data, settings, source)
     work = _Folds(ratings, runs, settings, len(tests), progress)
     jobs = [partial(work.run, number, test, test & scored) for number, test in enumerate(tests)]
-    if len(ratings) * len(runs) < _THREADED_WORK:
+    if len(ratings) * sum(_WEIGHTED_COST if run.method == "dcw" else 1 for run in runs) < _THREADED_WORK:
         results = [job() for job in jobs]
     else:
         from joblib import Parallel, cpu_count, delayed
