@@ -7,14 +7,13 @@ import argparse
 import json
 import random
 import subprocess
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 
 import kitwright as kw
 from benchmarks.measuring import Clock, figure, models_in, peak_megabytes, print_header, print_row
+from benchmarks.stage import in_fresh_process
 
 Walk = list[tuple[str, str]]
 
@@ -103,8 +102,7 @@ def report(models: list[str], seed: int = 1, walks: int = 8, flamapy: str = "") 
     print_header([*titles, "first why", "peak MB"])
     results = {}
     for model in models:
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            clock, _, variables, peak = results[model] = fresh.submit(measure, model, seed, walks).result()
+        clock, _, variables, peak = results[model] = in_fresh_process(measure, model, seed, walks)
         times = [clock.median("open"), clock.median("step"), *map(clock.p95, _QUESTIONS)]
         print_row([Path(model).name, f"{variables:,}", *times, clock.median("first why"), figure(peak)])
     if flamapy:
@@ -128,10 +126,7 @@ def main() -> None:
         return
     print_header(["model", "first fifth: p95 ms", "peak MB", "last fifth: p95 ms", "peak MB"])
     for model in models_in(options.models):
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            print_row(
-                [Path(model).name, *fresh.submit(endure, model, options.endurance, options.seed).result()]
-            )
+        print_row([Path(model).name, *in_fresh_process(endure, model, options.endurance, options.seed)])
 
 
 if __name__ == "__main__":

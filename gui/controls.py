@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -21,6 +21,10 @@ from PySide6.QtWidgets import (
 from engine.base.progress import Report
 from gui import theme
 from gui.tasks import TaskRunner
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+"""The parent of every row in a flat model."""
 
 STRETCH = None
 """In a `row` or `column`, the place that takes up the spare room."""

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QFont, QResizeEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLayout, QMessageBox, QTableView, QWidget
 
 from gui import theme
-from gui.controls import Button, column, label
+from gui.controls import ROOT, Button, Index, column, label
 
-_Index = QModelIndex | QPersistentModelIndex
-_TOP = QModelIndex()
 _ROWS_FITTED = 400
 
 
@@ -36,17 +34,17 @@ class _Cells(QAbstractTableModel):
         self.rows: Sequence[Sequence[str]] = ()
         self.tones: Sequence[str] = ()
 
-    def rowCount(self, parent: _Index = _TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: _Index = _TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.titles)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
         return self.titles[section] if is_title else None
 
-    def data(self, index: _Index, role: int = 0) -> object:
+    def data(self, index: Index, role: int = 0) -> object:
         tone = self.tones[index.row()] if self.tones else ""
         if role == Qt.ItemDataRole.DisplayRole:
             return self.rows[index.row()][index.column()]

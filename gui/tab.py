@@ -1,11 +1,21 @@
 """What the window asks of each tab."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from engine.base.sheet import TABLE_SUFFIXES
 from gui.tasks import TaskRunner
+
+
+def patterns(suffixes: Iterable[str]) -> str:
+    """As a file dialog's filter lists them."""
+    return " ".join(f"*{suffix}" for suffix in suffixes)
+
+
+TABLES = patterns(TABLE_SUFFIXES)
 
 
 class Tab(QWidget):

@@ -17,7 +17,7 @@ from gui.controls import Banner, column, panel
 from gui.menus import Menus
 from gui.settings import Settings
 from gui.spares import DRAFT, is_abandoned
-from gui.tab import Tab, ask_to_open
+from gui.tab import TABLES, Tab, ask_to_open
 
 if TYPE_CHECKING:
     from gui.editor.tab import EditorTab
@@ -27,12 +27,11 @@ T = TypeVar("T", bound=Tab)
 
 CONFIGURE, EDITOR, STUDY = range(3)
 _TITLES = ("Configure", "Knowledge base", "Context study")
-_TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 _PRODUCT_FILES = (
     "Knowledge bases and configurations (*.toml *.uvl *.xml *.dimacs *.cnf);;"
-    f"Order tables ({_TABLES});;Recommenders (*.onnx);;All files (*)"
+    f"Order tables ({TABLES});;Recommenders (*.onnx);;All files (*)"
 )
-_STUDY_FILES = f"Ratings and studies ({_TABLES} *.study.json);;All files (*)"
+_STUDY_FILES = f"Ratings and studies ({TABLES} *.study.json);;All files (*)"
 
 
 class Window(QMainWindow):

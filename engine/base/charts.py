@@ -72,12 +72,6 @@ def save_chart(chart: Chart, path: Path, size: tuple[float, float] = (8, 4)) -> 
     write_atomically(path, rendered(chart, path.suffix.lower()[1:], size=size))
 
 
-def shortened(text: str, most: int = 28) -> str:
-    """A label that leaves room for the chart."""
-    line = " ".join(text.split())
-    return line if len(line) <= most else f"{line[: most - 1]}…"
-
-
 def _style(ink: Ink) -> dict[Any, Any]:
     from matplotlib.font_manager import get_font_names
     from matplotlib.rcsetup import cycler

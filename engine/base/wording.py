@@ -13,3 +13,9 @@ def listed(items: Iterable[str], most: int = 6, word: str = "and") -> str:
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def shortened(text: str, most: int = 28) -> str:
+    """As one line of at most so many characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= most else f"{line[: most - 1]}…"

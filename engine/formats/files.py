@@ -22,7 +22,6 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 
 EXAMPLES = ("switchgear", "car")
 READABLE = (".toml", ".uvl", ".xml", ".dimacs", ".cnf")
-WRITABLE = (".toml", ".uvl", ".dimacs", ".cnf")
 
 _SIGNS = {
     ".xml": rb"\A\W{0,20}<",

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.base.charts import shortened
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.wording import counted, listed
+from engine.base.wording import counted, listed, shortened
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.printing import sentence
 from engine.knowledge.variables import NO, YES, Kind

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from engine.base.charts import Ink, shortened
-from engine.base.wording import counted
+from engine.base.charts import Ink
+from engine.base.wording import counted, shortened
 from engine.study import tables
 from engine.study.results import Convergence, Outcome, Study
 from engine.study.settings import METHODS, title

@@ -1,4 +1,4 @@
-"""Trains a model into a file, for the command line and the window. Imports no TensorFlow."""
+"""Trains a model into a file. Imports no TensorFlow."""
 
 import os
 from functools import partial

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
 from engine.configuring.outline import Question
 from gui.configure.delegate import ROW_HEIGHT, Chip, QuestionDelegate
 from gui.configure.pickers import DropDown, RangeBox
-from gui.configure.questions import Index, QuestionModel
-from gui.controls import tip
+from gui.configure.questions import QuestionModel
+from gui.controls import Index, tip
 
 
 class Board(QTableView):

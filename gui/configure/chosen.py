@@ -5,9 +5,8 @@ from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QListView
 
 from gui import theme
-from gui.configure.questions import ROOT, Index
 from gui.configure.session import Session
-from gui.controls import tip
+from gui.controls import ROOT, Index, tip
 
 
 class _Choices(QAbstractListModel):

@@ -13,7 +13,8 @@ from engine.configuring.wording import percent
 from engine.knowledge.variables import Kind
 from gui import theme
 from gui.configure import chips
-from gui.configure.questions import Index, QuestionModel
+from gui.configure.questions import QuestionModel
+from gui.controls import Index
 
 _MOST_CHIPS, _MARGIN, _INDENT, _TITLE, _SPACING = 14, 14, 16, 33, 8
 _SCROLL_BAR = 11  # its room is always kept, so that its coming and going moves no chip

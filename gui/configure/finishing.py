@@ -14,9 +14,8 @@ from engine.configuring.pricing import unit_price
 from engine.configuring.state import State
 from engine.knowledge.variables import NO, NOT_APPLICABLE
 from gui.configure.chips import price_tag
-from gui.configure.questions import ROOT, Index
 from gui.configure.session import Session
-from gui.controls import STRETCH, Banner, BusyBar, Button, column, label, row
+from gui.controls import ROOT, STRETCH, Banner, BusyBar, Button, Index, column, label, row
 from gui.tasks import message_for
 
 if TYPE_CHECKING:

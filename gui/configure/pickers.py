@@ -12,8 +12,8 @@ from engine.configuring.outline import Question
 from engine.configuring.state import Standing
 from engine.knowledge.variables import Range
 from gui.configure.chips import standing_icon
-from gui.configure.questions import ROOT, Index, QuestionModel
-from gui.controls import column
+from gui.configure.questions import QuestionModel
+from gui.controls import ROOT, Index, column
 
 Picked = Callable[[int], object]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractListModel, Qt, QTimer, Signal
 
 from engine.base.errors import KitwrightError
 from engine.configuring.outline import Outline, Question
@@ -11,13 +11,11 @@ from engine.configuring.state import Standing, State
 from engine.knowledge.variables import YES
 from gui.configure.chips import price_tag
 from gui.configure.session import Session
+from gui.controls import ROOT, Index
 from gui.tasks import message_for
 
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
-
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 
 
 class QuestionModel(QAbstractListModel):

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 from engine.configuring.outline import Step
 from gui import theme
 from gui.configure.chips import draw_box, draw_text
-from gui.configure.questions import ROOT, Index
 from gui.configure.session import Session
-from gui.controls import tip
+from gui.controls import ROOT, Index, tip
 
 
 class _Steps(QAbstractListModel):

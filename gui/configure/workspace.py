@@ -3,8 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSplitter, QWidget
 
-from engine.base.charts import shortened
-from engine.base.wording import counted
+from engine.base.wording import counted, shortened
 from engine.configuring.outline import Question
 from gui import theme
 from gui.configure.board import Board

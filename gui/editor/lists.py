@@ -1,14 +1,11 @@
 """A list of any length whose cost is that of its visible rows, which Qt's list and tree views lack."""
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from gui import theme
-from gui.controls import tip
-
-Index = QModelIndex | QPersistentModelIndex
-TOP = QModelIndex()
+from gui.controls import ROOT, Index, tip
 
 
 class _Lines(QAbstractListModel):
@@ -16,7 +13,7 @@ class _Lines(QAbstractListModel):
         super().__init__(view)
         self.view, self.count = view, 0
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return self.count
 
     def data(self, index: Index, role: int = 0) -> object:

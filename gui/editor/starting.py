@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from engine.base.sheet import TABLE_SUFFIXES, Sheet
+from engine.base.sheet import Sheet
 from engine.base.wording import counted, listed
 from engine.formats.starter import Verdict, look_alikes, verdicts
 from gui.controls import STRETCH, Button, column, label, panel, row, tip
 from gui.dialogs import Dialog
-from gui.tab import ask_to_open
+from gui.tab import TABLES, ask_to_open
 
 _BEGINNING = (
     "A product is made of variables, such as colour or length, and of rules between them. "
@@ -24,7 +24,7 @@ _PRIVACY = (
 
 
 def ask_for_table(parent: QWidget, title: str) -> Path | None:
-    return ask_to_open(parent, title, f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})")
+    return ask_to_open(parent, title, f"Tables ({TABLES})")
 
 
 class Welcome(QWidget):

@@ -12,7 +12,6 @@ from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QSizePolicy
 
 from engine.base.cells import plain
-from engine.base.sheet import TABLE_SUFFIXES
 from engine.base.wording import counted, listed
 from engine.configuring.offer import Offer, Terms
 from engine.configuring.pricing import money, totals, unit_price
@@ -25,14 +24,14 @@ from gui.quoting.comparison import ComparisonDialog
 from gui.quoting.details import CompanyDialog, TermsDialog
 from gui.quoting.filing import Filing
 from gui.quoting.starting import PastOrdersDialog, RequirementsDialog
-from gui.tab import ask_to_open
+from gui.tab import TABLES, ask_to_open
 
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
     from engine.configuring.quoting.past_orders import PastOrder
     from engine.configuring.quoting.requirements import Imported
 
-_TABLES = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"
+_TABLES = f"Tables ({TABLES})"
 
 
 class QuoteDesk(QFrame):

@@ -23,7 +23,7 @@ from gui.dialogs import asked
 from gui.quoting.comparison import OFFERS
 from gui.quoting.review import ReviewDialog
 from gui.spares import OFFER, Copy, Spare, abandoned
-from gui.tab import ask_to_open, ask_to_save
+from gui.tab import ask_to_open, ask_to_save, patterns
 from gui.tasks import message_for
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from engine.configuring.quoting.reopening import Remedy, Reopening
 
 _QUOTES = "PDF document (*.pdf);;Excel workbook (*.xlsx);;CSV table (*.csv)"
-_PRODUCTS = f"Knowledge bases ({' '.join(f'*{suffix}' for suffix in READABLE)});;All files (*)"
+_PRODUCTS = f"Knowledge bases ({patterns(READABLE)});;All files (*)"
 _NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|.\x00-\x1f]+')
 
 _Content = tuple[dict[str, str], frozenset[str], Offer]

@@ -9,12 +9,11 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from engine.base.files import is_shipped
 from engine.study.results import Source, Study
 from engine.study.settings import SAVED_SUFFIX, ColumnRole
-from gui.tab import ask_to_open, ask_to_save
+from gui.tab import TABLES, ask_to_open, ask_to_save
 
 if TYPE_CHECKING:
     from gui.study.loaded import Loaded
 
-_TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods"
 _EXPORTS = (
     "Report (*.html);;Figures for a spreadsheet (*.csv);;Charts (*.png);;Charts (*.svg);;Charts (*.pdf)"
 )
@@ -40,12 +39,12 @@ def export(study: Study, path: Path) -> None:
 
 
 def ask_for_ratings(parent: QWidget) -> Path | None:
-    kinds = f"Ratings and studies ({_TABLES} *{SAVED_SUFFIX});;All files (*)"
+    kinds = f"Ratings and studies ({TABLES} *{SAVED_SUFFIX});;All files (*)"
     return ask_to_open(parent, "Open ratings or a study", kinds)
 
 
 def ask_for_test_file(parent: QWidget) -> Path | None:
-    return ask_to_open(parent, "Choose the test ratings", f"Ratings ({_TABLES});;All files (*)")
+    return ask_to_open(parent, "Choose the test ratings", f"Ratings ({TABLES});;All files (*)")
 
 
 def _beside_ratings(study: Study, ending: str) -> Path:

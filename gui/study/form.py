@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QScrollArea, QSpinBox
 
-from engine.base.charts import shortened
+from engine.base.wording import shortened
 from engine.study.settings import METHODS, MOST_FOLDS, MOST_NEIGHBOURS, MOST_SEED, Settings, Split, title
 from engine.study.tables import SEARCHES
 from gui.controls import STRETCH, Button, caption, column, label, panel, tip

@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabWidget
 
-from engine.base.charts import shortened
 from engine.base.errors import KitwrightError
 from engine.base.progress import Report
+from engine.base.wording import shortened
 from engine.study import tables
 from engine.study.results import EXAMPLE_FILE, Convergence, Source, Study
 from engine.study.settings import SAVED_SUFFIX
-from gui.controls import STRETCH, Banner, BusyBar, Button, column, label, panel, row
+from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row
 from gui.study import files
 from gui.study.columns import ColumnsView
 from gui.study.form import SettingsForm
@@ -80,12 +80,9 @@ class StudyTab(Tab):
         self.runner.cancelled.connect(self._fail)
         self._refresh()
 
-    def _action(self, text: str, triggered: Callable[[], object], shortcut: str = "") -> QAction:
-        action = QAction(text, self)
-        action.setShortcut(QKeySequence(shortcut))
-        action.triggered.connect(lambda: triggered())
-        self.file_actions.append(action)
-        return action
+    def _action(self, text: str, triggered: Callable[[], object], *keys: str) -> QAction:
+        self.file_actions.append(entry := action(self, text, triggered, *keys))
+        return entry
 
     def _refresh(self) -> None:
         loaded, study, idle = self.loaded, self.study, not self._running
@@ -103,8 +100,8 @@ class StudyTab(Tab):
         self.run_button.setEnabled(idle and loaded is not None and not loaded.problem)
         self.save_button.setEnabled(idle and study is not None)
         self.export_button.setEnabled(idle and study is not None)
-        for action, button in self._buttons_of.items():
-            action.setEnabled(button.isEnabled())
+        for entry, button in self._buttons_of.items():
+            entry.setEnabled(button.isEnabled())
         finished = idle and study is not None
         for page, usable in enumerate((True, finished or not idle, finished, finished and self._can_try)):
             self.pages.setTabEnabled(page, usable)

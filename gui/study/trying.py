@@ -6,9 +6,9 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QListView, QScrollArea, QWidget
 
 from engine.base.cells import readings
-from engine.base.charts import shortened
 from engine.base.pages import Table
 from engine.base.progress import Progress
+from engine.base.wording import shortened
 from engine.study.results import Study
 from engine.study.settings import Role, title
 from gui.controls import STRETCH, Banner, column, label, panel, row

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 from engine.base.errors import InputError
 from engine.base.spreadsheets import inert
 from gui import theme
-from gui.controls import Button, action
+from gui.controls import Button, Index, action
 from gui.editor.forms.cells import Cells
 from gui.editor.forms.picking import Picker
-from gui.editor.lists import Index, write
+from gui.editor.lists import write
 
 
 class _Typing(QStyledItemDelegate):

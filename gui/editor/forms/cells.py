@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 
-from gui.controls import tip
-from gui.editor.lists import TOP, Index
+from gui.controls import ROOT, Index, tip
 from gui.editor.session import Session
 
 _Role = Qt.ItemDataRole
@@ -61,7 +60,7 @@ class Cells(QAbstractTableModel):
         for axis, new in enumerate((filled + 1, len(titles))):
             if (old := self._size[axis]) != new:
                 begin, end = changes[axis][:2] if new > old else changes[axis][2:]
-                begin(TOP, min(old, new), max(old, new) - 1)
+                begin(ROOT, min(old, new), max(old, new) - 1)
                 self._size[axis] = new
                 end()
         if only and titles:
@@ -70,10 +69,10 @@ class Cells(QAbstractTableModel):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(titles) - 1)
             self.dataChanged.emit(self.index(0, 0), self.index(filled, len(titles) - 1))
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return self._size[0]
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return self._size[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:

@@ -7,17 +7,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QScrollArea
 
 from engine.base.progress import Progress
-from engine.base.sheet import TABLE_SUFFIXES
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.recommending.history import HistorySource
 from gui.controls import STRETCH, Banner, BusyBar, Button, column, label, panel, row
-from gui.tab import ask_to_open
+from gui.tab import TABLES, ask_to_open
 from gui.tasks import TaskRunner
 
 if TYPE_CHECKING:
     from engine.recommending.standing import HistoryStanding
 
-_TABLES = f"Order tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)});;All files (*)"
+_TABLES = f"Order tables ({TABLES});;All files (*)"
 _NO_HISTORY = "Choose a table with a column for each variable and a row for each past order."
 
 

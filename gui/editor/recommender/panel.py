@@ -35,7 +35,6 @@ class RecommenderPanel(QWidget):
         self._candidate: Candidate | None = None
         self.runner = TaskRunner(self)
         self.history, self.outcome, self.banner = HistoryCard(), Outcome(), Banner()
-        self.choose_history = self.history.choose
         self.train = Button("Train", self._train, icon="play", role="primary")
         self.adopt = Button("Use the new model", self._adopt, icon="check", role="primary")
         self.discard = Button("Discard", self._discard)
