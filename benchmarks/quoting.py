@@ -11,12 +11,11 @@ import numpy as np
 import kitwright as kw
 from benchmarks.measuring import Clock, figure, models_in, print_header, print_row, timed_command
 from benchmarks.synthetic_models import feature_model
-from engine.base.sheet import read_sheet
-from engine.base.spreadsheets import csv_text
 from engine.configuring.opening import open_product
 from engine.configuring.quoting.batch import complete_table
 from engine.configuring.quoting.document import read_document
 from engine.configuring.quoting.exporting import SUFFIXES, export_quote
+from engine.tables.spreadsheets import csv_text
 
 _REPEATS, _BATCH_ROWS, _BATCH_COLUMNS = 3, 100, 6
 
@@ -34,7 +33,7 @@ def measure(model: str, folder: Path, seed: int = 1) -> list[str]:
     configurator, _ = open_product(model)
     _write_batch(configurator, rng, folder / "batch.csv")
     with clock("batch"):
-        impossible = complete_table(configurator, read_sheet(folder / "batch.csv")).impossible
+        impossible = complete_table(configurator, folder / "batch.csv").impossible
     configurator.adopt(configurator.kb.layout.named(configurator.reasoner.sample(rng)))
     for _ in range(_REPEATS):
         with clock("save"):

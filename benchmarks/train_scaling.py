@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measuring import figure, print_header, print_row, timed_command
-from engine.base.sheet import read_sheet
-from engine.base.spreadsheets import csv_text
+from engine.tables.sheet import read_sheet
+from engine.tables.spreadsheets import csv_text
 
 
 def enlarged(history: Path, times: int, path: Path) -> Path:

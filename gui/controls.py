@@ -5,9 +5,10 @@ from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -131,6 +132,27 @@ def panel(layout: QLayout, role: str = "card") -> QFrame:
     return frame
 
 
+class Choice(QComboBox):
+    def __init__(self, name: str, titles: list[str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.addItems(titles)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past it must not change it."""
+        event.ignore()
+
+
+def titled(title: str, field: QWidget) -> QWidget:
+    heading = label(title, "muted")
+    heading.setBuddy(field)
+    field.setAccessibleName(title)
+    both = QWidget()
+    both.setLayout(column(heading, field, spacing=3))
+    return both
+
+
 class Banner(QFrame):
     """A message where it arose, with at most one action. Hidden until it has something to say."""
 
@@ -145,6 +167,8 @@ class Banner(QFrame):
         layout.setStretch(0, 1)
         layout.setContentsMargins(12, 5, 5, 5)
         self.setLayout(layout)
+        self._read = QTimer(self, singleShot=True, interval=10_000)
+        self._read.timeout.connect(self.hide)
         self.hide()
 
     def text(self) -> str:
@@ -153,7 +177,7 @@ class Banner(QFrame):
     def say(
         self, text: str, kind: str = "info", action: tuple[str, Callable[[], object]] | None = None
     ) -> None:
-        """`kind` is `info`, `good`, `warning` or `error`."""
+        """`kind` is `info`, `good`, `warning` or `error`. Saying nothing hides the banner."""
         self._text.setText(text)
         self.action.setVisible(action is not None)
         if action:
@@ -161,7 +185,9 @@ class Banner(QFrame):
             self._act = action[1]
         self.setProperty("banner", kind)
         self.style().polish(self)
-        self.show()
+        self.setVisible(bool(text))
+        # Good news that floats over a page gets out of the way by itself.
+        self._read.start() if kind == "good" and self.property("floating") else self._read.stop()
 
     def error(self, text: str) -> None:
         self.say(text, "error")
@@ -171,7 +197,7 @@ class Banner(QFrame):
         self.hide()
 
 
-class BusyBar(QWidget):
+class BusyBar(QFrame):
     """A runner's progress with a Cancel button. It appears only once the work is slow enough to notice."""
 
     def __init__(self, runner: TaskRunner) -> None:
@@ -180,6 +206,7 @@ class BusyBar(QWidget):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self.cancel = Button("Cancel", runner.cancel)
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(row(self._what, self._bar, self.cancel))
         self._delay = QTimer(self, singleShot=True, interval=300)
         self._delay.timeout.connect(self.show)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QFont, QResizeEvent
-from PySide6.QtWidgets import QDialog, QHeaderView, QLayout, QMessageBox, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QLayout, QMessageBox, QSizePolicy, QTableView, QWidget
 
 from gui import theme
 from gui.controls import ROOT, Button, Index, column, label
@@ -22,9 +22,16 @@ class Dialog(QDialog):
     def arrange(self, heading: str, *parts: QWidget | QLayout | None, default: Button) -> None:
         layout = column(label(heading, "title", wrap=True), *parts, spacing=10, margin=18)
         for number, part in enumerate(parts, 1):
-            layout.setStretch(number, isinstance(part, Grid) or part is None)
+            layout.setStretch(number, part is None or _fills_the_room(part))
         self.setLayout(layout)
         default.setDefault(True)
+
+
+def _fills_the_room(part: QWidget | QLayout) -> bool:
+    is_elastic = (
+        isinstance(part, QWidget) and part.sizePolicy().verticalPolicy() == QSizePolicy.Policy.Ignored
+    )
+    return is_elastic or isinstance(part, Grid)
 
 
 class _Cells(QAbstractTableModel):

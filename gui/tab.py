@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from engine.base.sheet import TABLE_SUFFIXES
+from engine.tables.rows import TABLE_SUFFIXES
 from gui.tasks import TaskRunner
 
 

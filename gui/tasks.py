@@ -78,6 +78,12 @@ class TaskRunner(QObject):
         for task in self._tasks:
             task.progress.cancel()
 
+    def abandon(self) -> None:
+        """Like `close`, without waiting for work that cannot be stopped. Its result goes nowhere."""
+        self._closed = True
+        self.cancel()
+        self._worker.shutdown(wait=False, cancel_futures=True)
+
     def close(self) -> None:
         self._closed = True
         self.cancel()
@@ -101,7 +107,8 @@ class TaskRunner(QObject):
             outcome = self.cancelled.emit
         except Exception as error:
             outcome = partial(failed, error) if failed else partial(self.failed.emit, message_for(error))
-        self._arrived.emit((task, outcome, True))
+        if not self._closed:
+            self._arrived.emit((task, outcome, True))
 
     def _deliver(self, arrival: tuple[_Task, Callable[[], object], bool]) -> None:
         task, outcome, last = arrival

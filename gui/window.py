@@ -9,12 +9,14 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget
 
 from engine.base.files import shipped
-from engine.base.sheet import TABLE_SUFFIXES
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.tables.rows import TABLE_SUFFIXES
+from engine.text.locales import use_locale
 from gui import theme
 from gui.configure.tab import ConfigureTab
 from gui.controls import Banner, column, panel
 from gui.menus import Menus
+from gui.notices import Notices
 from gui.settings import Settings
 from gui.spares import DRAFT, is_abandoned
 from gui.tab import TABLES, Tab, ask_to_open
@@ -40,6 +42,7 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.settings = Settings()
+        use_locale(self.locale().name())
         self.setWindowTitle("Kitwright")
         self.setWindowIcon(theme.icon("kitwright"))
         self.setAcceptDrops(True)
@@ -48,7 +51,8 @@ class Window(QMainWindow):
         for title in _TITLES:
             self.tabs.addTab(panel(column(), ""), title)
         self._trouble = Banner()
-        self.setCentralWidget(panel(column(self._trouble, self.tabs, spacing=0), ""))
+        self.setCentralWidget(page := panel(column(self.tabs), ""))
+        Notices(page, self._trouble)
         self._built: dict[int, Tab] = {}
         # What the editor has made waits until the Configure tab is looked at.
         self._edited: KnowledgeBase | None = None

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from engine.base.errors import InputError, KitwrightError
+from engine.base.errors import Ambiguous, InputError, KitwrightError
 from engine.base.logbook import unexpected
 from kitwright.commands import (
     check,
@@ -15,13 +15,14 @@ from kitwright.commands import (
     finish,
     launcher,
     open,
+    prices,
     quote,
     study,
     suggest,
     train,
     why,
 )
-from kitwright.terminal import note
+from kitwright.terminal import note, with_option_to_pass
 
 app = typer.Typer(
     add_completion=False,
@@ -29,7 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"max_content_width": 110},
 )
-for module in (open, suggest, why, finish, quote, check, convert, train, evaluate, study, launcher):
+for module in (open, suggest, why, finish, quote, check, prices, convert, train, evaluate, study, launcher):
     app.add_typer(module.app)
 
 
@@ -40,6 +41,11 @@ def start(context: typer.Context) -> None:
         open.open_window()
 
 
+def _options_of(command: str) -> list[str]:
+    parameters = typer.main.get_group(app).commands[command].params
+    return [option for parameter in parameters for option in parameter.opts]
+
+
 def main(arguments: list[str] | None = None) -> None:
     # The matrices here are small: more BLAS threads only spin, on cores that the folds and the window need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -48,6 +54,9 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # not the pipe's code page
     try:
         app(arguments, prog_name="kitwright")
+    except Ambiguous as question:
+        note(f"kitwright: {with_option_to_pass(question, _options_of((arguments or sys.argv[1:])[0]))}")
+        sys.exit(2)
     except KitwrightError as error:
         note(f"kitwright: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,24 +1,72 @@
 """What the commands share: their common options, their output and their progress bar."""
 
 import json
+import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from engine.base.errors import Ambiguous, InputError
 from engine.base.progress import Progress, Report
+from engine.tables.options import TableOptions
+from engine.text.wording import listed
 
 KnowledgeBaseArgument = Annotated[
     str, typer.Argument(metavar="KB", help="A knowledge base, or the name of an example: car, switchgear.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 SeedOption = Annotated[int, typer.Option(min=0, help="The seed of everything random.")]
-SheetOption = Annotated[str, typer.Option(help="The workbook's sheet to read.", show_default="the first")]
+SheetOption = Annotated[
+    str, typer.Option(help="The workbook's sheet to read.", show_default="the one that fits")
+]
 EncodingOption = Annotated[
     str, typer.Option(help="The table's text encoding.", show_default="UTF-8, UTF-16 or Windows-1252")
 ]
+HeaderRowOption = Annotated[
+    int | None, typer.Option(min=0, metavar="LINE", help="The line of the table's header; 0 if it has none.")
+]
+DecimalMarkOption = Annotated[
+    Literal[".", ","] | None, typer.Option(help="What settles a number such as 1.250 in the table.")
+]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN=VARIABLE", help="Which variable a column holds; COLUMN= leaves it out."),
+]
+_OPTIONS = {
+    "sheet": "--sheet",
+    "decimal_mark": "--decimal-mark",
+    "on_request": "--on-request",
+    **{role: f"--{role}-column" for role in ("part", "price", "currency", "name", "value", "unit")},
+}
+
+
+def table_options(
+    sheet: str,
+    encoding: str,
+    header_row: int | None,
+    decimal_mark: str | None,
+    columns: list[str] | None = None,
+) -> TableOptions:
+    """`columns` are the values of a `ColumnOption`."""
+    if unclear := next((text for text in columns or () if "=" not in text), None):
+        raise InputError(f'"{unclear}" does not say what a column holds', mend="Write it as COLUMN=VARIABLE.")
+    roles = dict(text.rpartition("=")[::2] for text in columns or ())
+    return TableOptions(sheet, encoding, header_row, decimal_mark or "", roles)
+
+
+def with_option_to_pass(question: Ambiguous, options: Collection[str]) -> Ambiguous:
+    """The question, with the one among a command's `options` that answers it."""
+    option = _OPTIONS.get(question.setting, "")
+    if option in options:
+        answers = [f"{option} {shlex.quote(candidate)}" for candidate in question.candidates]
+    else:
+        answers = [f"--column {shlex.quote(f'{name}={question.setting}')}" for name in question.candidates]
+    if option in options or "--column" in options:
+        question.mend = f"Pass {listed(answers, 12, 'or')}."
+    return question
 
 
 def print_json(document: object) -> None:

@@ -14,6 +14,21 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def locale():
+    """English, whoever runs the tests; `locale("de_DE")` changes that for one test, in the window too."""
+    from PySide6.QtCore import QLocale
+
+    from engine.text.locales import use_locale
+
+    def use(name):
+        use_locale(name)
+        QLocale.setDefault(QLocale(name))
+
+    use("en_US")
+    return use
+
+
 @dataclass
 class Outcome:
     status: int

@@ -4,7 +4,26 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from engine.formats.files import knowledge_base_path
+from gui.importing.dialog import ImportDialog
 from gui.window import Window
+
+
+def preview_in(qtbot, parent):
+    """The import preview that is open, once it has read its table."""
+
+    def shown():
+        return [dialog for dialog in parent.findChildren(ImportDialog) if dialog.isVisible()]
+
+    qtbot.waitUntil(lambda: bool(shown()) and not shown()[0].runner.busy, timeout=60_000)
+    return shown()[0]
+
+
+def confirm_import(qtbot, parent):
+    dialog = preview_in(qtbot, parent)
+    assert dialog.ok.isEnabled(), dialog.problem.text()
+    qtbot.mouseClick(dialog.ok, Qt.MouseButton.LeftButton)
+    with qtbot.waitActive(parent.window()):
+        parent.activateWindow()
 
 
 class User:

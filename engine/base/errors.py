@@ -36,6 +36,14 @@ class InputError(KitwrightError, ValueError):
         return f"{f'{where}: ' if where else ''}{cause} {self.mend}".rstrip()
 
 
+class Ambiguous(InputError):
+    """Input that can be read in several ways. Giving `setting` one of the `candidates` settles it."""
+
+    def __init__(self, cause: str, setting: str, candidates: Iterable[str], *, mend: str = "") -> None:
+        super().__init__(cause, mend=mend)
+        self.setting, self.candidates = setting, tuple(candidates)
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known word, or nothing if none is near."""
     by_case = {name.casefold(): name for name in known}

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.base.errors import InputError, KitwrightError
-from engine.configuring.pricing import UnitPrice, money, unit_price
+from engine.configuring.pricing import UnitPrice, unit_price
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.reasoning.reasoner import Choices, Positions, Reasoner
+from engine.text.money import money
 
 if TYPE_CHECKING:
     from engine.reasoning.optimising import Optimiser

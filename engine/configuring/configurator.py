@@ -164,6 +164,12 @@ class Configurator:
         layout = self.kb.layout
         return layout.named(np.flatnonzero(allowed & (layout.counts(allowed) == 1)[layout.owners]))
 
+    def nearest_allowed(self, variable: str, value: str) -> str | None:
+        """The number closest to `value` that could take the place of the variable's choice, if any."""
+        flags = self.reasoner.alternatives(self.choices, (variable,))[self.kb.layout.span(variable)]
+        numbers = (v for v in compress(self.kb.variables[variable].values, flags) if v != NOT_APPLICABLE)
+        return min(numbers, key=lambda number: abs(Decimal(number) - Decimal(value)), default=None)
+
     def price(self) -> Decimal:
         """The base price plus the chosen and forced values, less any that are on request."""
         return self._price(self.choices)

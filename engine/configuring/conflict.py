@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from engine.base.errors import KitwrightError
-from engine.base.wording import listed
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.reasoning.explaining import Explanation, reasons
+from engine.text.wording import listed
 
 
 class Conflict(KitwrightError):

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.wording import listed
 from engine.configuring.configurator import Configurator
 from engine.formats.files import load_knowledge_base
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.renames import Renames
+from engine.text.wording import listed
 
 if TYPE_CHECKING:
     from engine.recommending.model import Recommender

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.base.cells import fold
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.structure import how_many
 from engine.knowledge.variables import NOT_APPLICABLE, YES, Group, Kind, Variable
+from engine.text.words import fold
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -6,18 +6,13 @@ half away from zero, to the currency's smallest unit, so the printed figures alw
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
+from decimal import Decimal, localcontext
 
-from engine.base.cells import plain
 from engine.configuring.offer import Terms
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import ON_REQUEST, Price
-
-_EXACT = Context(prec=200, rounding=ROUND_HALF_UP)
-_DECIMALS = {
-    **dict.fromkeys(("CLP", "ISK", "JPY", "KRW", "PYG", "UGX", "VND", "XAF", "XOF", "₩", "円"), 0),
-    **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
-}
+from engine.text.money import money
+from engine.text.numbers import EXACT
 
 
 @dataclass(frozen=True)
@@ -48,29 +43,20 @@ def unit_price(kb: KnowledgeBase, values: Mapping[str, str]) -> UnitPrice:
 
 
 def summed(base_price: Decimal | None, prices: Mapping[str, Price | None]) -> UnitPrice:
-    with localcontext(_EXACT):
+    with localcontext(EXACT):
         amount = sum((p for p in prices.values() if isinstance(p, Decimal)), base_price or Decimal(0))
     return UnitPrice(amount, tuple(name for name, price in prices.items() if price == ON_REQUEST))
 
 
-def totals(unit: UnitPrice, terms: Terms, currency: str) -> Totals:
-    with localcontext(_EXACT):
-        coin = Decimal(1).scaleb(-decimals(currency))
+def totals(unit: UnitPrice, terms: Terms, digits: int) -> Totals:
+    """`digits` are those of the currency's smallest unit."""
+    with localcontext(EXACT):
+        coin = Decimal(1).scaleb(-digits)
         subtotal = (unit.amount * terms.quantity).quantize(coin)
         discount = (subtotal * terms.discount / 100).quantize(coin)
         net = subtotal - discount
         tax = (net * terms.tax / 100).quantize(coin)
         return Totals(unit, subtotal, discount, net, tax, net + tax)
-
-
-def decimals(currency: str, amount: Decimal = Decimal(0)) -> int:
-    """Those of the currency, or more for a price such as 0.125."""
-    return max(_DECIMALS.get(currency.upper(), 2), len(plain(amount).partition(".")[2]))
-
-
-def money(amount: Decimal, currency: str, *, signed: bool = False) -> str:
-    figure = f"{amount:{'+' if signed else ''}z,.{decimals(currency, amount)}f}"
-    return f"{figure.replace('-', '−')} {currency}".rstrip()
 
 
 def price_text(price: Price | None, currency: str) -> str:

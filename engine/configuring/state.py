@@ -68,6 +68,10 @@ class State:
     def is_complete(self) -> bool:
         return not self.is_open.any()
 
+    def allowed_values(self, variable: str) -> list[str]:
+        flags = self.allowed[self.kb.layout.span(variable)]
+        return list(compress(self.kb.variables[variable].values, flags.tolist()))
+
     def standing(self, position: int) -> Standing:
         name, value = self.kb.layout.pair(position)
         if not self.allowed[position]:

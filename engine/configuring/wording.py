@@ -2,10 +2,11 @@
 
 from decimal import Decimal
 
-from engine.configuring.pricing import UnitPrice, money
+from engine.configuring.pricing import UnitPrice
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.reasoning.reasoner import Choices
 from engine.reasoning.repairing import Repair
+from engine.text.money import money
 
 
 def percent(probability: float) -> str:

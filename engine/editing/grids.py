@@ -2,19 +2,31 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cache, cached_property
+from typing import NamedTuple
 
-from engine.base import cells, limits
-from engine.base.errors import InputError, did_you_mean
-from engine.base.sheet import Sheet
+from engine.base import limits
+from engine.base.errors import InputError
 from engine.editing.draft import Draft, Item
 from engine.editing.edits import Set
 from engine.editing.uses import rows_of
 from engine.editing.values import Rows
 from engine.formats.table_text import WILDCARD, CellReader, cell_text, joined_rows, split_row
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.matching import Matcher
+from engine.knowledge.matching import Matcher, unit_of
 from engine.knowledge.variables import Variable
+from engine.text.numbers import decimal_mark, readings
+from engine.text.units import converted
+
+
+class VariableCells(NamedTuple):
+    """One variable's column from a spreadsheet, with the unit and the decimal mark of its numbers."""
+
+    variable: str
+    texts: Sequence[str]
+    unit: str = ""
+    mark: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,19 +83,21 @@ class Grid:
     def _matcher(self) -> Matcher:
         return Matcher(KnowledgeBase({name: reader.variable for name, reader in self._readers.items()}))
 
-    def spelt(self, column: int, text: str) -> str:
+    def spelt(self, column: int, text: str, unit: str = "", mark: str = "") -> str:
         """A person's text as the file writes it. What means nothing is kept, to be shown as faulty."""
-        name, text = self.columns[column], text.strip()
+        name = self.columns[column]
         if name in self._readers and text and text != WILDCARD:
-            if (value := self._matcher.find_value(name, text)) is not None:
+            if (value := self._matcher.find_value(name, text, unit, mark)) is not None:
                 return cell_text((value,))
-            if self.fault(column, text):
-                found = [
-                    self._matcher.find_value(name, part.strip())
-                    for part in text.replace(";", ", ").split(", ")
-                ]
+            is_foreign = unit and converted(Decimal(1), unit, unit_of(self.variables[name])) != 1
+            if is_foreign or self.fault(column, text):
+                parts = text.replace(";", ", ").split(", ")
+                found = [self._matcher.find_value(name, part.strip(), unit, mark) for part in parts]
                 if None not in found:
                     return cell_text(tuple(filter(None, found)))
+            if is_foreign and self.variables[name].is_numeric:
+                text = f"{text} {unit}"  # faulty, rather than read in the variable's own unit
+        text = str(text)
         fits_a_cell = text.isprintable() and "'''" not in text and len(split_row(f"{text} | x")) == 2
         return text if text and fits_a_cell else cell_text((text,))
 
@@ -104,40 +118,39 @@ class Grid:
 
     def pasted(self, row: int, column: int, block: Rows) -> "Grid":
         """Under a header row that names variables, the rows are added at the end, column by column."""
-        names = self._named(block[0]) if len(block) > 1 else []
+        headings = self._headings(block[0]) if len(block) > 1 else []
+        names = [name for name, _ in headings]
         is_header = bool(names) and None not in names
         if is_header and len(block[0]) <= len(self.columns) - column:
             is_header = any(self.fault(i, self.spelt(i, text)) for i, text in enumerate(block[0], column))
         if not is_header:
             return self.with_cells(row, column, block)
-        return self._extended([name for name in names if name], block[1:])
+        columns = zip(headings, zip(*block[1:], strict=True), strict=True)
+        return self.extended(
+            [VariableCells(name or "", texts, unit, decimal_mark(texts)) for (name, unit), texts in columns]
+        )
 
-    def imported(self, sheet: Sheet) -> "Grid":
-        """The sheet's columns and rows take the place of the table's."""
-        if not len(sheet):
-            raise InputError("the table has a header but no rows", file=sheet.path)
-        names = self._named(headers := [column.name for column in sheet.columns])
-        for header, name in zip(headers, names, strict=True):
-            if name is None:
-                mend = did_you_mean(header, self.variables) or "Add the variable first, or remove the column."
-                raise InputError(f'the column "{header}" is no variable', file=sheet.path, mend=mend)
-        return replace(self, columns=(), lines=())._extended([name for name in names if name], sheet.rows())
+    def _headings(self, texts: Sequence[str]) -> list[tuple[str | None, str]]:
+        """The variable that each text names, and its unit. Indexes all variables only if that can help."""
+        others = [text for text in texts if text not in self.variables]
+        if not others or any(readings(text) or not text for text in others):
+            return [(text if text in self.variables else None, "") for text in texts]
+        return list(map(Matcher(KnowledgeBase(self.variables)).find_heading, texts))
 
-    def _named(self, headers: Sequence[str]) -> list[str | None]:
-        if all(header in self.variables for header in headers):
-            return list(headers)
-        if any(cells.readings(header) or not header for header in headers if header not in self.variables):
-            return [header if header in self.variables else None for header in headers]
-        return list(map(Matcher(KnowledgeBase(self.variables)).find_variable, headers))
-
-    def _extended(self, names: Sequence[str], rows: Rows) -> "Grid":
+    def extended(self, columns: Sequence[VariableCells]) -> "Grid":
+        """With these rows added, and these columns where it lacks them."""
+        names = [column.variable for column in columns]
         if len(set(names)) < len(names):
             raise InputError("two columns are the same variable", mend="Keep only one of them.")
         grid = self.with_columns([*self.columns, *(name for name in names if name not in self.columns)])
-        spelt = cache(grid.spelt)
-        sources = [names.index(name) if name in names else None for name in grid.columns]
-        added = [[WILDCARD if s is None else spelt(i, row[s]) for i, s in enumerate(sources)] for row in rows]
-        return replace(grid, lines=(*grid.lines, *joined_rows(added).split("\n")[:-1]))
+        spelt, given = cache(grid.spelt), dict(zip(names, columns, strict=True))
+        added = [
+            [spelt(place, text, cells.unit, cells.mark) for text in cells.texts]
+            if (cells := given.get(name))
+            else [WILDCARD] * len(columns[0].texts)
+            for place, name in enumerate(grid.columns)
+        ]
+        return replace(grid, lines=(*grid.lines, *joined_rows(zip(*added, strict=True)).split("\n")[:-1]))
 
     def with_columns(self, columns: Sequence[str]) -> "Grid":
         """A new column holds wildcards, so it changes nothing."""

@@ -6,13 +6,13 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.base.cells import plain
 from engine.base.errors import InputError
-from engine.editing.values import read_cell
+from engine.formats.integrity import checked_number
 from engine.formats.table_text import parse_cell
 from engine.knowledge import expressions as x
 from engine.knowledge.printing import source
 from engine.knowledge.variables import NO, NOT_APPLICABLE, YES, YES_NO, Variable
+from engine.text.numbers import plain, read_typed
 
 
 class Verb(StrEnum):
@@ -120,7 +120,7 @@ def picked_clause(variable: Variable, verb: Verb, text: str) -> Clause:
     if not text.strip():
         raise InputError(f'choose a value of "{variable.id}"')
     if verb in ORDERS:
-        return Clause(variable.id, verb, (plain(read_cell("#", text.strip())),))
+        return Clause(variable.id, verb, (plain(checked_number(read_typed(text, variable.unit))),))
     found = parse_cell(variable, text) or variable.values
     if len(found) > 1 and verb not in LISTING:
         raise InputError(f'"{verb}" takes one value')

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.wording import counted, listed
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.printing import sentence
 from engine.knowledge.renames import Renames
@@ -18,6 +17,7 @@ from engine.recommending.breaches import Breach, Breaches, find_breaches
 from engine.recommending.history import History, HistorySource, read_history
 from engine.recommending.orders import MISSING
 from engine.recommending.recorded import recorded_orders_path
+from engine.text.wording import counted, listed
 
 _EXAMPLES = 8
 _Rows = NDArray[np.intp]

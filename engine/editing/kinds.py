@@ -7,6 +7,7 @@ from engine.editing import values
 from engine.editing.draft import Draft, Item
 from engine.editing.edits import Add, Set
 from engine.knowledge.variables import NOT_APPLICABLE, Kind
+from engine.text.numbers import read_number
 
 _KEYS = {
     Kind.YES_NO: ("type", "price", "part", "numbers", "mandatory", "abstract"),
@@ -57,7 +58,7 @@ class ChangeKind:
         elif self.kind is Kind.RANGE:
             ids = [values.value_id(value) for value in listed]
             is_numeric = listed and variable.has_number("") and NOT_APPLICABLE not in ids
-            numbers = [values.read_cell("#", text) for text in ids] if is_numeric else [1, 10]
+            numbers = [read_number(text, ".") for text in ids] if is_numeric else [1, 10]
             keys["range"] = {"from": min(numbers), "to": max(numbers)}
         else:
             keys["values"] = values.folded(values.as_kind(listed, self.kind is Kind.NUMBERS))

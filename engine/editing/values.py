@@ -1,17 +1,19 @@
 """A variable's list of values as rows of cells, and what typing or pasting makes of them."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count
 from typing import Any
 
-from engine.base import cells
 from engine.base.errors import InputError
+from engine.editing.prices import check_currency, is_price, read_price
 from engine.formats.integrity import checked_number
 from engine.formats.toml_fields import is_number
-from engine.knowledge.variables import NO, ON_REQUEST, YES
+from engine.knowledge.variables import NO, YES
+from engine.text.money import currencies_in
+from engine.text.numbers import decimal_mark, plain, read_typed, readings, shown, typed_mark
+from engine.text.words import fold
 
 Value = dict[str, Any]  # as in the file, always with its "id"
 Rows = Sequence[Sequence[str]]
@@ -32,7 +34,7 @@ def value_id(written: object) -> str:
     written = written.get("id", "") if isinstance(written, dict) else written
     if isinstance(written, bool):
         return YES if written else NO
-    return cells.plain(Decimal(written)) if isinstance(written, int | Decimal) else str(written)
+    return plain(Decimal(written)) if isinstance(written, int | Decimal) else str(written)
 
 
 def unfolded(written: object) -> list[Value]:
@@ -54,12 +56,6 @@ def columns_of(values: Sequence[Value]) -> list[str]:
     return [*COLUMNS, *dict.fromkeys(f"#{name}" for numbers in named for name in numbers)]
 
 
-def shown(written: object) -> str:
-    if written is None:
-        return ""
-    return f"{written:f}" if isinstance(written, Decimal) else str(written)
-
-
 def cell_of(value: Value, column: str) -> str:
     if column.startswith("#"):
         numbers = value.get("numbers")
@@ -67,30 +63,32 @@ def cell_of(value: Value, column: str) -> str:
     return shown(value.get(column))
 
 
-def read_column(column: str, texts: Sequence[str], numeric: bool = False) -> list[Any]:
-    """None for an empty cell. The other cells of the column settle what `1,234` is.
+@dataclass(frozen=True)
+class Notation:
+    """What reading a variable's cells depends on."""
 
-    An id stays text, `007` and `1,7` too, unless the variable is `numeric`.
-    """
+    is_numeric: bool = False  # otherwise an id stays text, `007` and `1,7` too
+    currency: str = ""
+    unit: str = ""
+
+
+def read_column(column: str, texts: Sequence[str], notation: Notation) -> list[Any]:
+    """None for an empty cell. What `1,234` is, the column's other cells settle, or else the user's locale."""
     texts = [text.strip() for text in texts]
-    if column in ("label", "part") or (column == "id" and not numeric):
+    if column in ("label", "part") or (column == "id" and not notation.is_numeric):
         return [text or None for text in texts]
-    known: dict[str, object] = {text: checked_number(n) for text, n in cells.numbers(texts).items()}
-    for text in texts:
-        if column == "price" and cells.fold(text) == ON_REQUEST:
-            known[text] = ON_REQUEST
-        elif text and text not in known:
-            mend = f'Write it as 12.50, or as "{ON_REQUEST}".' if column == "price" else ""
-            raise InputError(f'"{text}" is not a number', mend=mend)
-    return [known.get(text) for text in texts]
+    mark = decimal_mark(texts)
+
+    def read(text: str) -> object:
+        if column == "price":
+            return read_price(text, notation.currency, mark or typed_mark(text))
+        return checked_number(read_typed(text, notation.unit if column == "id" else "", mark))
+
+    return [read(text) if text else None for text in texts]
 
 
-def read_cell(column: str, text: str, numeric: bool = False) -> Any:
-    """In one typed cell a point is a decimal point, as it is in the file."""
-    number = None if "," in text else cells.readings(text).get(".")
-    if number is not None and column not in ("label", "part") and (column != "id" or numeric):
-        return checked_number(number)
-    return read_column(column, [text], numeric)[0]
+def read_cell(column: str, text: str, notation: Notation) -> Any:
+    return read_column(column, [text], notation)[0]
 
 
 def with_cell(value: Mapping[str, Any], column: str, content: object) -> Value:
@@ -101,38 +99,25 @@ def with_cell(value: Mapping[str, Any], column: str, content: object) -> Value:
     return {key: kept for key, kept in {**value, column: content}.items() if kept is not None}
 
 
-def copied_block(text: str) -> Rows:
-    """Cells from the clipboard. Empty ones keep their places, or those after them would shift."""
-    try:
-        lines = csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True)
-        rows = [[cell.strip() for cell in row] for row in lines]
-    except csv.Error:  # a spreadsheet quotes only the cells that have line breaks
-        rows = [[cell.strip() for cell in line.split("\t")] for line in text.splitlines()]
-    while rows and not any(rows[-1]):
-        rows.pop()
-    if not rows:
-        raise InputError("there is nothing to paste", mend="Copy cells in a spreadsheet first.")
-    width = max(place + 1 for row in rows for place, cell in enumerate(row) if cell)
-    return [(*row, *[""] * width)[:width] for row in rows]
-
-
 def pasted(
-    values: Sequence[Value], rows: Rows, columns: Sequence[str], at: tuple[int, int], numeric: bool
+    values: Sequence[Value], rows: Rows, columns: Sequence[str], at: tuple[int, int], notation: Notation
 ) -> list[Value]:
     """Rows that bring their ids update those values and add the others. Other rows fill cells from `at`."""
     row, column = at
     targets = _header(rows[0]) if len(rows) > 1 else None
     if targets:
+        for sign in currencies_in(rows[0][targets.index("price")]) if "price" in targets else ():
+            check_currency(sign, notation.currency)
         rows = rows[1:]
     else:
         targets = list(columns[column : column + len(rows[0])])
-        if targets == ["id", "label"] and all(_is_price(text) for _, text in rows):
+        if targets == ["id", "label"] and all(not text or is_price(text) for _, text in rows):
             targets = ["id", "price"]
         if len(targets) < len(rows[0]):
             mend = "Copy the header row too, so that each column has a name."
             raise InputError("the pasted cells have more columns than fit here", mend=mend)
     read = {
-        name: read_column(name, texts, numeric) for name, *texts in zip(targets, *rows, strict=True) if name
+        name: read_column(name, texts, notation) for name, *texts in zip(targets, *rows, strict=True) if name
     }
     result = list(values)
     if "id" not in read:
@@ -160,18 +145,16 @@ def _places(values: list[Value], ids: list[Any]) -> list[int | None]:
     return [None if written is None else known[value_id(written)] for written in ids]
 
 
-def _is_price(text: str) -> bool:
-    return not text or bool(cells.readings(text)) or cells.fold(text) == ON_REQUEST
-
-
-def header_role(text: str) -> str:
+def _header_role(text: str) -> str:
     """What a column with this header holds, if it is a usual one; a currency in brackets is no matter."""
-    return _HEADERS.get(cells.fold(text.partition("(")[0].partition("[")[0]), "")
+    for sign in currencies_in(text):
+        text = text.replace(sign, "")
+    return _HEADERS.get(fold(text.partition("(")[0].partition("[")[0]), "")
 
 
 def _header(row: Sequence[str]) -> list[str] | None:
-    roles = [header_role(text) for text in row]
-    if not any(roles) or any(cells.readings(text) for text in row):
+    roles = [_header_role(text) for text in row]
+    if not any(roles) or any(readings(text) for text in row):
         return None
     if "id" not in roles and len(row) > 1 and roles[0] in ("", "label"):
         roles[0] = "id"
@@ -184,8 +167,10 @@ def _header(row: Sequence[str]) -> list[str] | None:
 def as_kind(values: Sequence[Value], numeric: bool) -> list[Value]:
     """The same values as numbers or as names. One whose spelling changes keeps the old as a former name."""
     old = [value_id(value) for value in values]
+    if numeric and are_numbers(values):
+        return list(values)
     result = []
-    for value, was, now in zip(values, old, read_column("id", old, numeric), strict=True):
+    for value, was, now in zip(values, old, read_column("id", old, Notation(numeric)), strict=True):
         result.append(renamed(value, now) if value_id(now) != was else {**value, "id": now})
     return result
 

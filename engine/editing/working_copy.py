@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -12,11 +12,9 @@ from typing import NamedTuple
 from engine.base import limits
 from engine.base.errors import InputError, KitwrightError
 from engine.base.files import is_shipped, read_bytes, read_text, write_atomically
-from engine.base.sheet import Sheet
 from engine.editing.draft import BYTE_ORDER_MARK, EMPTY, PRODUCT, Block, Draft, Item
 from engine.editing.edits import Become, Edit, Set
 from engine.formats.files import knowledge_base_path, load_knowledge_base, relocated
-from engine.formats.starter import starter_knowledge_base
 from engine.formats.toml_writing import toml_text
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
 
@@ -120,9 +118,8 @@ def opened(path: Path) -> WorkingCopy:
     return WorkingCopy(draft, Home(path, "" if is_shipped(path) else _digest(data)), draft)
 
 
-def from_orders(sheet: Sheet, columns: Iterable[str]) -> WorkingCopy:
-    kb = starter_knowledge_base(sheet, columns)
-    product = replace(kb.product, history=path_from(Home(), sheet.path) if sheet.path else "")
+def from_starter(kb: KnowledgeBase) -> WorkingCopy:
+    product = replace(kb.product, history=path_from(Home(), kb.path) if kb.path else "")
     return WorkingCopy(Draft.of(toml_text(replace(kb, product=product))), Home(), None)
 
 

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 
 from engine.base.pages import Block, Finding, Heading, Picture, Table, page
-from engine.base.wording import counted
 from engine.evaluating.charts import charts
 from engine.evaluating.results import OURS, REQUIREMENTS, TITLES, Evaluation
+from engine.text.wording import counted
 
 _SHOWN_KNOWN = 10
 _CAPTIONS = {

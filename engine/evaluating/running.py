@@ -9,7 +9,6 @@ import numpy as np
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.wording import counted, listed
 from engine.evaluating.curves import known_counts, measure_curves, requirements
 from engine.evaluating.methods import WITHOUT_TRAINING, build_methods
 from engine.evaluating.results import METHODS, OURS, REQUIREMENTS, Evaluation
@@ -26,6 +25,7 @@ from engine.recommending.orders import Orders, same_names
 from engine.recommending.origin import Origin
 from engine.recommending.predictor import Predictor
 from engine.recommending.scoring import score, trials
+from engine.text.wording import counted, listed
 from engine.training.bank import affordable_propagations
 from engine.training.child import in_child
 from engine.training.lesson import Lesson, prepare

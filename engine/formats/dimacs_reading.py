@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from engine.base import limits
 from engine.base.errors import InputError
-from engine.base.wording import counted
 from engine.knowledge import expressions as x
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import Variable
+from engine.text.wording import counted
 
 _HEADER = re.compile(r"^[ \t]*+p[ \t]++cnf[ \t]++([0-9]{1,18})[ \t]++([0-9]{1,18})[ \t]*+\r?$", re.MULTILINE)
 _NAME = re.compile(r"c[ \t]++([0-9]{1,18})\$?[ \t]++(.+)")

@@ -8,7 +8,6 @@ from pathlib import Path
 from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import read_bytes, read_text, shipped, write_atomically
-from engine.base.sheet import TABLE_SUFFIXES
 from engine.formats.dimacs_reading import parse_dimacs
 from engine.formats.dimacs_writing import dimacs_text
 from engine.formats.featureide import ROOTS, parse_featureide
@@ -19,6 +18,7 @@ from engine.formats.uvl_writing import uvl_text
 from engine.formats.xcsp import parse_xcsp
 from engine.formats.xml_tree import parse_xml
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.tables.rows import TABLE_SUFFIXES
 
 EXAMPLES = ("switchgear", "car")
 READABLE = (".toml", ".uvl", ".xml", ".dimacs", ".cnf")

@@ -11,12 +11,13 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.base import cells, limits
+from engine.base import limits
 from engine.base.errors import InputError
-from engine.base.wording import counted
 from engine.knowledge.knowledge_base import unknown_value
 from engine.knowledge.rules import Cell, Table
 from engine.knowledge.variables import NOT_APPLICABLE, Variable
+from engine.text.numbers import plain, read_number, readings
+from engine.text.wording import counted
 
 WILDCARD = "*"
 
@@ -60,7 +61,7 @@ class CellReader:
         if self.variable.is_numeric:
             if ".." in item:
                 return self._between(item)
-            meant = self.known.intersection(map(cells.plain, cells.readings(item).values()))
+            meant = self.known.intersection(map(plain, readings(item).values()))
             if len(meant) > 1:
                 raise InputError(
                     f'"{item}" could be {" or ".join(sorted(meant))}', mend="Write the one you mean."
@@ -73,7 +74,7 @@ class CellReader:
         raise error
 
     def _between(self, item: str) -> list[str]:
-        ends = [set(cells.readings(end.strip()).values()) for end in item.split("..")]
+        ends = [set(readings(end.strip()).values()) for end in item.split("..")]
         if len(ends) != 2 or not all(ends):
             raise InputError(f'"{item}" is not a range', mend="Write it as 100..200.")
         least, most = (self._bound(end.strip()) for end in item.split(".."))
@@ -85,7 +86,7 @@ class CellReader:
 
     def _bound(self, text: str) -> Decimal:
         """A point is always a decimal point here, as it is in rules."""
-        return cells.numbers([text], "" if "," in text else ".")[text]
+        return read_number(text, "" if "," in text else ".")
 
     def text(self, cell: Cell) -> str:
         """Like `cell_text`, with runs of numbers as ranges."""

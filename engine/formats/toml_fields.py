@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import Any, TypeVar
 
 from engine.base.errors import InputError, did_you_mean
-from engine.base.wording import listed
 from engine.formats.integrity import checked_number
 from engine.knowledge.variables import ON_REQUEST, Price
+from engine.text.wording import listed
 
 _T = TypeVar("_T")
 

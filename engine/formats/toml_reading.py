@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from engine.base import limits
-from engine.base.cells import plain
 from engine.base.errors import InputError, did_you_mean
 from engine.base.progress import UNWATCHED, Progress
 from engine.formats.integrity import check_constraint_id, checked_number, misplaced_groups
 from engine.formats.table_text import CellReader, parse_rows
 from engine.formats.toml_document import toml_document as toml_document
 from engine.formats.toml_fields import FieldError, Fields, blaming, is_number
+from engine.formats.toml_options import read_options
 from engine.formats.toml_sections import Section, toml_sections
 from engine.formats.toml_variables import read_variable
 from engine.knowledge.expressions import Condition
@@ -24,6 +24,7 @@ from engine.knowledge.resolving import Scope
 from engine.knowledge.rules import Case, Rule, Table
 from engine.knowledge.tokens import RuleError
 from engine.knowledge.variables import NO, YES, Group, Kind, Variable
+from engine.text.numbers import plain
 
 FORMAT = 1
 KINDS = ("groups", "variables", "rules", "tables", "tests")
@@ -256,7 +257,9 @@ class _Reader:
 
 
 def _product(table: object) -> Product:
-    fields = Fields(table, ("name", "description", "currency", "base_price", "history", "model"))
+    fields = Fields(
+        table, ("name", "description", "currency", "base_price", "history", "history_options", "model")
+    )
     name, description, currency = map(fields.text, ("name", "description", "currency"))
     paths = [fields.text(key).replace("\\", "/") for key in ("history", "model")]
     for key, path in zip(("history", "model"), paths, strict=True):
@@ -265,4 +268,6 @@ def _product(table: object) -> Product:
             raise FieldError(
                 key, f'"{key}" must be a path on this computer', "Give it relative to this file."
             )
-    return Product(name, description, currency, fields.number("base_price"), *paths)
+    with blaming("history_options", 'in "history_options", '):
+        options = read_options(fields.pairs("history_options"))
+    return Product(name, description, currency, fields.number("base_price"), paths[0], paths[1], options)

@@ -3,12 +3,12 @@
 from decimal import Decimal
 
 from engine.base import limits
-from engine.base.cells import plain
 from engine.base.errors import InputError
 from engine.formats.integrity import checked_number
 from engine.formats.toml_fields import FieldError, Fields, blaming, is_number
 from engine.knowledge.expressions import TRUE
 from engine.knowledge.variables import NO_DETAILS, NOT_APPLICABLE, YES, YES_NO, Details, Kind, Range, Variable
+from engine.text.numbers import plain
 
 _FOR_YES_NO = ("price", "part", "numbers", "mandatory", "abstract")
 VARIABLE_KEYS = (

@@ -30,7 +30,7 @@ def toml_text(kb: KnowledgeBase) -> str:
 
 
 def product_section(product: Product) -> str:
-    return section_text("product", "", vars(product))
+    return section_text("product", "", vars(product) | {"history_options": product.history_options.stated})
 
 
 def group_section(group: Group) -> str:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import is_shipped
-from engine.base.wording import listed
 from engine.knowledge.layout import Layout
 from engine.knowledge.rules import Case, Constraint, Rule, Table
 from engine.knowledge.structure import structural_rules
 from engine.knowledge.variables import Group, Variable
+from engine.tables.options import AS_FOUND, TableOptions
+from engine.text.wording import listed
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Product:
     base_price: Decimal | None = None
     history: str = ""  # paths relative to the knowledge base's file
     model: str = ""
+    history_options: TableOptions = AS_FOUND
 
 
 @dataclass(frozen=True)

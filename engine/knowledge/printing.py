@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from engine.base.wording import listed
 from engine.knowledge import expressions as x
 from engine.knowledge.rules import Constraint, Table
 from engine.knowledge.tokens import quoted, spelt_name, spelt_value
 from engine.knowledge.variables import YES, Variable
+from engine.text.wording import listed
 
 _IFF, _IMPLIES, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _ATOM = range(9)
 _LONGEST_PROSE = 400

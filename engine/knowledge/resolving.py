@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.base import limits
-from engine.base.cells import plain
 from engine.base.errors import did_you_mean
 from engine.knowledge import expressions as x
 from engine.knowledge.knowledge_base import unknown_value
 from engine.knowledge.tokens import RuleError, Token, spelt_name, spelt_value
 from engine.knowledge.variables import Kind, Variable
+from engine.text.numbers import plain
 
 
 class Scope:

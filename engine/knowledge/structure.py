@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from engine.base.wording import listed
 from engine.knowledge.expressions import And, Compare, Condition, Count, Iff, Implies, Is, Not, Number, Or
 from engine.knowledge.printing import prose
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import NOT_APPLICABLE, Group, Kind, Variable
+from engine.text.wording import listed
 
 PREFIXES = ("applies:", "member:", "mandatory:", "group:")
 """How the ids of these rules begin; the rest is the id of the variable or group."""

@@ -9,9 +9,9 @@ from fractions import Fraction
 from typing import Final, Literal, TypeAlias
 
 from engine.base import limits
-from engine.base.cells import plain
 from engine.base.errors import InputError
 from engine.knowledge.expressions import Condition
+from engine.text.numbers import Bounds, plain
 
 YES, NO, NOT_APPLICABLE = "yes", "no", "n/a"
 YES_NO = (YES, NO)
@@ -49,6 +49,9 @@ class Range:
     most: Decimal
     step: Decimal = Decimal(1)
 
+    def bounds(self, unit: str = "") -> Bounds:
+        return Bounds(self.least, self.most, self.step, unit)
+
     def values(self) -> tuple[str, ...]:
         if self.step <= 0 or self.most < self.least:
             raise InputError("a range must run upwards, in steps greater than 0")
@@ -84,6 +87,15 @@ class Variable:
     @property
     def is_numeric(self) -> bool:
         return self.kind in (Kind.NUMBERS, Kind.RANGE)
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        """Also true of a list that holds no other names."""
+        return len(self.values) < 4 and set(self.values) - {NOT_APPLICABLE} <= set(YES_NO)
+
+    def is_left_out(self, value: str) -> bool:
+        """Whether the value only says that the product lacks this. Among countries, `no` is Norway."""
+        return value == NOT_APPLICABLE or (value == NO and self.is_yes_or_no)
 
     def about(self, value: str) -> Details:
         return self.details.get(value, NO_DETAILS)

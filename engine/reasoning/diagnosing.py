@@ -9,13 +9,13 @@ import numpy as np
 
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.wording import listed
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.rules import Case, Constraint
 from engine.knowledge.variables import NO, NOT_APPLICABLE, YES, Group, Kind, Variable
 from engine.reasoning.explaining import Explainer, Explanation, Reason, reasons
 from engine.reasoning.reasoner import Mask, Reasoner
 from engine.reasoning.redundancy import redundant_rules
+from engine.text.wording import listed
 
 
 class Fault(StrEnum):

@@ -9,13 +9,13 @@ import numpy as np
 
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.wording import counted, listed
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.printing import sentence
 from engine.knowledge.rules import Cell, Constraint, Table
 from engine.reasoning.clauses import Clause
 from engine.reasoning.encoding import Encoder
 from engine.reasoning.solver import Solver
+from engine.text.wording import counted, listed
 
 T = TypeVar("T")
 

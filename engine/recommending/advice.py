@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import InputError
-from engine.base.wording import listed
 from engine.reasoning.optimising import Optimiser
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.model import Recommender
 from engine.recommending.orders import MISSING, Floats, Positions
 from engine.recommending.origin import Correspondence
 from engine.recommending.predictor import normalised, totals
+from engine.text.wording import listed
 
 _FLOOR = 1e-6  # for a value that the model has never met, such as one added since training
 _RARE, _RARE_BY_NET = 0.02, 0.01

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.wording import counted
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.recommending.model import Blend, Recommender
 from engine.recommending.orders import MISSING, Orders, Positions, distinct_rows
 from engine.recommending.origin import Correspondence
 from engine.recommending.predictor import likeliest
 from engine.recommending.scoring import Trial, trials
+from engine.text.wording import counted
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.wording import counted, listed, shortened
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.printing import sentence
-from engine.knowledge.variables import NO, YES, Kind
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.breaches import Breaches, find_breaches
 from engine.recommending.history import History, HistorySource, read_history
-from engine.recommending.orders import MISSING, Orders
+from engine.recommending.orders import MISSING
+from engine.text.wording import counted, listed, shortened
 
 _NAMED = 8
-_STRAY_GAPS = 0.1
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,7 @@ class BrokenRule:
 class HistoryFit:
     file: str
     sheet: str
+    notes: tuple[str, ...]  # on how it was read
     rows: int  # recorded ones included
     used: int  # rows with at least one known value
     orders: int  # what those rows stand for, by the count column
@@ -50,14 +49,17 @@ class HistoryFit:
     unknown_columns: tuple[str, ...]
     unknown_values: tuple[UnknownValue, ...]
     without_history: tuple[str, ...]
-    never_no: tuple[str, ...]  # yes/no variables whose cells say yes or nothing, as in a sheet of ticks
+    tick_columns: tuple[str, ...]
+    date_columns: tuple[str, ...]
     broken_rules: tuple[BrokenRule, ...]
 
     def sentences(self) -> list[str]:
         """Those that begin with two spaces are details of the one before."""
-        source = f'{self.file} (sheet "{self.sheet}")' if self.sheet else self.file
+
         own = f", with {counted(self.recorded, 'recorded order')}" if self.recorded else ""
-        found = [f"Used {self.used:,} of {counted(self.rows, 'row')} from {source}{own}."]
+        found = [f"Used {self.used:,} of {counted(self.rows, 'row')} from {self.file}{own}.", *self.notes]
+        if self.tick_columns:
+            found.append(f"Read a blank as no in the tick columns {listed(self.tick_columns, _NAMED)}.")
         if self.count_column:
             found.append(f'By the column "{self.count_column}" they are {counted(self.orders, "order")}.')
         if self.date_column:
@@ -77,11 +79,6 @@ class HistoryFit:
             ],
             "unknown values",
         )
-        if self.never_no:
-            found.append(
-                f"Only yes or nothing is written for {listed(self.never_no, _NAMED)}, so the model learns "
-                "only yes. An empty cell means not known: write no where the option was not taken."
-            )
         if self.breaking:
             found.append(f"{counted(self.breaking, 'row breaks', 'rows break')} today's rules.")
         elif self.has_rules:
@@ -119,6 +116,7 @@ def describe_fit(kb: KnowledgeBase, history: History, breaches: Breaches) -> His
     return HistoryFit(
         file=history.path.name if history.path else "",
         sheet=history.sheet,
+        notes=history.notes,
         rows=len(orders),
         used=int(used.sum()),
         orders=orders.total,
@@ -132,20 +130,10 @@ def describe_fit(kb: KnowledgeBase, history: History, breaches: Breaches) -> His
         unknown_columns=history.unknown_columns,
         unknown_values=tuple(UnknownValue(*key, rows) for key, rows in history.unknown_values.most_common()),
         without_history=tuple(kb.layout.names[i] for i in np.flatnonzero(~covered)),
-        never_no=_never_no(kb, orders, len(orders) - history.recorded),
+        tick_columns=history.tick_columns,
+        date_columns=history.date_columns,
         broken_rules=tuple(broken_rules),
     )
-
-
-def _never_no(kb: KnowledgeBase, orders: Orders, rows: int) -> tuple[str, ...]:
-    """Among the first rows. A stray gap in a column of yeses is no sign that gaps mean no."""
-    found = []
-    for name, column in zip(kb.layout.names, orders.cells[:rows][orders.counts[:rows] > 0].T, strict=True):
-        if kb.variables[name].kind is Kind.YES_NO:
-            yes, no = ((column == kb.layout.position(name, value)).any() for value in (YES, NO))
-            if yes and not no and (column == MISSING).mean() > _STRAY_GAPS:
-                found.append(name)
-    return tuple(found)
 
 
 def _broken(rule: BrokenRule) -> str:

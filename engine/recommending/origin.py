@@ -6,12 +6,12 @@ from hashlib import blake2b
 
 import numpy as np
 
-from engine.base.wording import counted, listed
 from engine.knowledge import expressions as x
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.layout import Layout
 from engine.knowledge.rules import Constraint, Table
 from engine.recommending.orders import MISSING, Positions
+from engine.text.wording import counted, listed
 
 _Formers = Mapping[str, Iterable[str]]
 

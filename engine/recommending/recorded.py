@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from engine.base.errors import InputError
 from engine.base.files import is_shipped, user_folder, write_atomically
-from engine.base.sheet import Sheet, read_sheet
-from engine.base.spreadsheets import csv_text
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.tables.sheet import Sheet, read_sheet
+from engine.tables.spreadsheets import csv_text, unguarded
 
 if TYPE_CHECKING:
     from engine.recommending.model import Recommender
@@ -58,11 +58,6 @@ def record_order(kb: KnowledgeBase, product: Mapping[str, str], key: str) -> boo
 def orders_since_training(kb: KnowledgeBase, recommender: "Recommender | None") -> int:
     now, then = len(recorded_orders(kb) or ()), recommender.origin.recorded if recommender else 0
     return now - then if now >= then else now  # fewer than then: the file was begun anew
-
-
-def unguarded(text: str) -> str:
-    """Undoes the apostrophe that keeps a spreadsheet from reading a cell as a formula."""
-    return text[1:] if text[:1] == "'" and text[1:2] in tuple("=+-@") else text
 
 
 def _digest(key: str) -> str:

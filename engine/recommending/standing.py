@@ -2,24 +2,21 @@
 
 from dataclasses import dataclass
 
-from engine.base import cells
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.sheet import read_sheet
-from engine.base.wording import counted
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.recommending.fit import HistoryFit, history_fit
 from engine.recommending.history import HistorySource
 from engine.recommending.model import load_recommender
 from engine.recommending.origin import Correspondence
 from engine.recommending.recorded import orders_since_training, recorded_orders_path
+from engine.text.wording import counted
 
 
 @dataclass(frozen=True)
 class HistoryStanding:
     fit: HistoryFit | None  # None without a history, or with a `fault`
     fault: str = ""
-    date_columns: tuple[str, ...] = ()
 
 
 def model_standing(kb: KnowledgeBase) -> list[str]:
@@ -44,14 +41,7 @@ def history_standing(
     path = source.path or kb.history_path
     if not path and not recorded_orders_path(kb).exists():
         return HistoryStanding(None)
-    dated: tuple[str, ...] = ()
     try:
-        columns = read_sheet(path, sheet=source.sheet).columns if path else ()
-        dated = tuple(c.name for c in columns if any(c.values) and all(map(_date_or_empty, c.values)))
-        return HistoryStanding(history_fit(kb, source, progress), "", dated)
+        return HistoryStanding(history_fit(kb, source, progress))
     except InputError as error:
-        return HistoryStanding(None, str(error), dated)
-
-
-def _date_or_empty(text: str) -> bool:
-    return not text or cells.is_date(text)
+        return HistoryStanding(None, str(error))

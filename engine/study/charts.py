@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from engine.base.charts import Ink
-from engine.base.wording import counted, shortened
 from engine.study import tables
 from engine.study.results import Convergence, Outcome, Study
 from engine.study.settings import METHODS, title
+from engine.text.wording import counted, shortened
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase

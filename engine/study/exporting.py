@@ -10,11 +10,11 @@ from engine.base.charts import IMAGE_SUFFIXES, Ink, save_chart
 from engine.base.errors import InputError
 from engine.base.files import is_shipped, write_atomically
 from engine.base.pages import Block, Finding, Heading, Picture, Table, page
-from engine.base.spreadsheets import Cell, csv_text
 from engine.study import charts, tables
 from engine.study.results import Outcome, Source, Study
 from engine.study.saved import save_study
 from engine.study.settings import ALWAYS_RUN, METHODS, SAVED_SUFFIX, components, title
+from engine.tables.spreadsheets import Cell, csv_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.base.wording import listed
 from engine.study.arrays import Floats
 from engine.study.choosing import search_of
 from engine.study.intervals import LEAST_GAIN, difference
@@ -14,6 +13,7 @@ from engine.study.ratings import Ratings
 from engine.study.results import Effect, Interval, Outcome, Verdict
 from engine.study.scoring import Drop, ScoredFold
 from engine.study.settings import Role, Settings, title
+from engine.text.wording import listed
 
 
 class Findings:

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.base import cells, limits
+from engine.base import limits
 from engine.base.errors import InputError
-from engine.base.sheet import Column, Sheet
-from engine.base.wording import counted, listed
 from engine.study.arrays import Flags, Floats, Ints, compact
 from engine.study.ratings import Attribute, Ratings
 from engine.study.settings import ATTRIBUTE_ROLES, KEY_ROLES, ColumnRole, Role
 from engine.study.table import as_bins, as_categories, as_names, known_values
+from engine.tables.sheet import Column, Sheet
+from engine.text.numbers import read_number, readings
+from engine.text.wording import counted, listed
+from engine.text.words import truth
 
 MOST_ATTRIBUTES = 60  # each takes a bit of a 64-bit mask
 MOST_RATINGS = 5_000_000
@@ -41,7 +43,7 @@ def _dataset(tables: list[Sheet], roles: Sequence[ColumnRole]) -> Dataset:
     described = [column for column in roles if column.role in ATTRIBUTE_ROLES]
     limits.within(len(described), MOST_ATTRIBUTES, "contexts and features", "Leave some columns out.")
     limits.within(sum(map(len, tables)), MOST_RATINGS, "ratings")
-    notes = [f'Read the sheet "{table.name}".' for table in tables if table.name]
+    notes = [note for table in tables for note in table.notes()]
     values = [_values(table, rating_name) for table in tables]
     usable = [
         _usable(table, value, (user_name, item_name, rating_name), notes)
@@ -59,7 +61,7 @@ def _dataset(tables: list[Sheet], roles: Sequence[ColumnRole]) -> Dataset:
         codes[place] = column.codes
         if each.binned:
             notes.append(f'"{each.name}" is continuous, and was binned: {listed(column.values)}.')
-            if words := [f'"{text[:20]}"' for text in known_values(written) if not cells.readings(text)]:
+            if words := [f'"{text[:20]}"' for text in known_values(written) if not readings(text)]:
                 notes.append(f'In "{each.name}", what is not a number counts as unknown: {listed(words, 4)}.')
     if doubtful := [f'"{c.name}" as the {c.role}' for c in roles if c.note and c.role in KEY_ROLES]:
         notes.append(f"Took {listed(doubtful)}, going by the order of the columns alone.")
@@ -84,10 +86,12 @@ def _values(table: Sheet, name: str) -> Floats:
     """Each row's rating, or NaN. A column of yes and no gives ones and zeros."""
     column = table.column(name)
     try:
-        found = {text: float(number) for text, number in cells.numbers(column.values).items()}
+        found = {
+            text: float(read_number(text, column.decimal_mark)) for text in column.values if readings(text)
+        }
     except InputError as error:
         raise error.at(file=table.path, place=f'column "{name}"') from None
-    truths = {text: float(truth) for text in column.values if (truth := cells.truth(text)) is not None}
+    truths = {text: float(answer) for text in column.values if (answer := truth(text)) is not None}
     if set(found.values()) <= {0, 1} and set(truths.values()) == {0, 1}:
         found |= truths
     values = np.array([found.get(text, np.nan) for text in column.values], float)
@@ -120,7 +124,8 @@ def _joined(tables: list[Sheet], name: str, kept: Flags) -> Column:
         codes.append(column.codes.astype(np.int64) + len(values))
         values += column.values
     used, renumbered = compact(np.concatenate(codes)[kept])
-    return Column(name, tuple(values[code] for code in used.tolist()), renumbered.astype(np.uint32))
+    texts = tuple(values[code] for code in used.tolist())
+    return Column(name, texts, renumbered.astype(np.uint32), stated_mark=column.stated_mark)
 
 
 def _names(column: Column, notes: list[str]) -> tuple[Ints, tuple[str, ...]]:

@@ -10,7 +10,6 @@ import numpy as np
 
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Cancelled, Progress
-from engine.base.wording import counted
 from engine.study.arrays import Flags
 from engine.study.choosing import Chooser, given, search_of
 from engine.study.findings import Findings
@@ -25,6 +24,7 @@ from engine.study.scoring import ScoredFold, score
 from engine.study.settings import ColumnRole, Settings, Split
 from engine.study.space import space_of
 from engine.study.swarm import ITERATIONS
+from engine.text.wording import counted
 
 SCORED_ROWS = 100_000
 _SCORED_CANDIDATES = 250_000_000

@@ -7,7 +7,6 @@ import numpy as np
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.wording import listed
 from engine.study.folds import Holdout
 from engine.study.loading import Dataset
 from engine.study.methods import family_of, predict
@@ -15,6 +14,7 @@ from engine.study.ratings import Ratings
 from engine.study.results import Choice, Study
 from engine.study.settings import Role
 from engine.study.table import spelling
+from engine.text.wording import listed
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.base.files import shipped
 from engine.study.settings import ColumnRole, Role, Search, Settings
+from engine.tables.options import TableOptions
 
 EXAMPLE_FILE = shipped("resources", "synthetic-food-ratings.csv").resolve()
 
@@ -103,6 +104,18 @@ class Source:
     sheet: str = ""
     encoding: str = ""
     test_file: str = ""
+    header_row: int | None = None
+    decimal_mark: str = ""
+
+    @classmethod
+    def of(cls, file: str, options: TableOptions, test_file: str = "") -> "Source":
+        return cls(
+            file, "", options.sheet, options.encoding, test_file, options.header_row, options.decimal_mark
+        )
+
+    @property
+    def options(self) -> TableOptions:
+        return TableOptions(self.sheet, self.encoding, self.header_row, self.decimal_mark)
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from engine.base import cells
 from engine.base.errors import InputError
-from engine.base.sheet import Column, Sheet
 from engine.study.arrays import compact
 from engine.study.settings import ATTRIBUTE_ROLES, KEY_ROLES, ColumnRole, Role
 from engine.study.table import as_categories, as_names, is_missing, mostly
+from engine.tables.sheet import Column, Sheet
+from engine.text.dates import is_date
+from engine.text.numbers import readings
+from engine.text.words import truth
 
 _WORDS = {
     Role.USER: "user uid u customer client reviewer rater member person subject respondent participant guest"
@@ -64,7 +66,7 @@ def with_role(table: Sheet, roles: Sequence[ColumnRole], name: str, role: Role) 
 def is_numeric(column: Column) -> bool:
     """Whether the column has enough different numbers that it might be binned."""
     many = sum(not is_missing(value) for value in column.values[:100]) > _MOST_CATEGORIES
-    return many and mostly(cells.readings, column)
+    return many and mostly(readings, column)
 
 
 def is_continuous(column: Column) -> bool:
@@ -93,7 +95,7 @@ def _guess_keys(table: Sheet, roles: dict[Column, Role]) -> set[Column]:
         return [] if role in roles.values() else [column for column in table.columns if column not in roles]
 
     def suits(column: Column, role: Role) -> bool:
-        return role is not Role.RATING or mostly(cells.readings, column) or mostly(_is_truth, column)
+        return role is not Role.RATING or mostly(readings, column) or mostly(_is_truth, column)
 
     for role in (Role.RATING, Role.USER, Role.ITEM):
         # A column called "rating" is taken even when full of words, so that no other is silently used.
@@ -113,14 +115,14 @@ def _guess_keys(table: Sheet, roles: dict[Column, Role]) -> set[Column]:
 
 
 def _is_truth(text: str) -> bool:
-    return cells.truth(text) is not None
+    return truth(text) is not None
 
 
 def _is_time(column: Column) -> bool:
     if {"date", "timestamp"} & set(_words(column.name)) and is_numeric(column):
         return True
     named = re.search("time|date|^ts$", column.name, re.IGNORECASE) or column.name.startswith("column ")
-    return mostly(cells.is_date, column) or bool(named and mostly(re.compile(r"\d{9,13}").fullmatch, column))
+    return mostly(is_date, column) or bool(named and mostly(re.compile(r"\d{9,13}").fullmatch, column))
 
 
 def _guess_attribute(column: Column, owners: Mapping[Role, Column]) -> ColumnRole:

@@ -16,7 +16,7 @@ from engine.base.files import read_text, write_atomically
 from engine.study.results import EXAMPLE_FILE, Study
 from engine.study.settings import ALWAYS_RUN, ATTRIBUTE_ROLES, EXAMPLE, METHODS
 
-FORMAT = 1
+FORMAT = 2
 _fields = cache(get_type_hints)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.base.errors import InputError, did_you_mean
-from engine.base.wording import listed
+from engine.text.wording import listed
 
 EXAMPLE = "food"
 SAVED_SUFFIX = ".study.json"

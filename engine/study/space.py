@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 
-from engine.base.cells import fold
 from engine.base.errors import InputError, did_you_mean
-from engine.base.wording import listed
 from engine.study.arrays import Flags, Floats
 from engine.study.ratings import Ratings
 from engine.study.settings import ATTRIBUTE_ROLES, Role
+from engine.text.wording import listed
+from engine.text.words import fold
 
 _OF_USER, _OF_ITEM = (Role.CONTEXT, Role.USER_FEATURE), (Role.CONTEXT, Role.ITEM_FEATURE)
 _PLACES: dict[str, tuple[tuple[Role, ...], ...]] = {

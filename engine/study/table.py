@@ -2,16 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from engine.base import cells
 from engine.base.errors import InputError
-from engine.base.sheet import Column, Sheet, read_sheet
 from engine.study.arrays import combined
+from engine.tables.headers import find_header
+from engine.tables.options import NO_HEADER
+from engine.tables.rows import Row
+from engine.tables.sheet import Column, Sheet
+from engine.text.numbers import read_number, readings
+from engine.text.words import fold, truth
 
 UNKNOWN = "unknown"
 _MISSING = {"", "na", "null", "n/a", "#n/a"}
@@ -21,23 +24,28 @@ _BINS = 4
 MOST_COLUMNS = 300
 
 
-def read_table(path: Path, sheet: str = "", encoding: str = "") -> Sheet:
-    table = read_sheet(path, sheet=sheet, encoding=encoding)
-    if _header_is_data(table):
-        table = read_sheet(path, sheet=sheet, encoding=encoding, header=False)
+def header_row(sample: Sequence[Row]) -> int:
+    """There is no header if every column of numbers would be named by a number."""
+    line = find_header(sample)
+    first, *rows = (cells for number, cells in sample if number >= line)
+    columns = ([row[p].strip() for row in rows if p < len(row)] for p in range(len(first)))
+    known = ([text for text in column if not is_missing(text)] for column in columns)
+    numeric = [
+        p
+        for p, texts in enumerate(known)
+        if texts and sum(map(bool, map(readings, texts))) >= 0.8 * len(texts)
+    ]
+    return NO_HEADER if numeric and all(readings(first[place]) for place in numeric) else line
+
+
+def rating_columns(table: Sheet) -> Sheet:
     columns = _without_one_hot(table.columns)
     if len(columns) > MOST_COLUMNS:
         cause = f"more than {MOST_COLUMNS} columns, which is the limit for ratings"
         raise InputError(
-            cause, file=path, mend="Give each rating a row of its own: user, item, rating, contexts."
+            cause, file=table.path, mend="Give each rating a row of its own: user, item, rating, contexts."
         )
     return replace(table, columns=columns)
-
-
-def _header_is_data(table: Sheet) -> bool:
-    """Whether every column of numbers is also named by a number."""
-    numeric = [column for column in table.columns if mostly(cells.readings, column)]
-    return bool(numeric) and all(cells.readings(column.name) for column in numeric)
 
 
 def is_missing(text: str) -> bool:
@@ -57,20 +65,20 @@ def mostly(test: Callable[[str], object], column: Column, share: float = 0.8) ->
 
 def _without_one_hot(columns: tuple[Column, ...]) -> tuple[Column, ...]:
     """Each set of yes/no columns named `dimension:condition` becomes one column, as in CARSKit."""
-    taken = {cells.fold(column.name) for column in columns}
+    taken = {fold(column.name) for column in columns}
     groups: defaultdict[str | Column, list[Column]] = defaultdict(list)
     for column in columns:
         dimension, colon, _ = column.name.partition(":")
-        one_hot = colon and cells.fold(dimension) not in taken
-        if one_hot and all(cells.truth(value) is not None for value in known_values(column)):
-            groups[cells.fold(dimension)].append(column)
+        one_hot = colon and fold(dimension) not in taken
+        if one_hot and all(truth(value) is not None for value in known_values(column)):
+            groups[fold(dimension)].append(column)
         else:
             groups[column].append(column)
     return tuple(_folded(group) if group[1:] else group[0] for group in groups.values())
 
 
 def _folded(group: list[Column]) -> Column:
-    flags = [np.array([bool(cells.truth(v)) for v in c.values], np.int8)[c.codes] for c in group]
+    flags = [np.array([bool(truth(v)) for v in c.values], np.int8)[c.codes] for c in group]
     conditions = [column.name.partition(":")[2].strip() for column in group]
     pattern = combined(flags, len(flags[0]))
     values = tuple(
@@ -88,13 +96,13 @@ def _merged(column: Column, key: Callable[[str], object], label: Callable[[str],
     for value in column.values:
         renumbered.append(places.setdefault(key(value), len(places)))
         if len(places) > len(labels):
-            labels.append(label(value))
+            labels.append(str(label(value)))
     return Column(column.name, tuple(labels), np.array(renumbered, np.uint32)[column.codes])
 
 
 def spelling(text: str) -> str:
     """`Home` is `home` and `2.0` is `2`, but `007` is not `7`."""
-    return _WHOLE.sub("", cells.fold(text))
+    return _WHOLE.sub("", fold(text))
 
 
 def as_names(column: Column) -> Column:
@@ -107,8 +115,8 @@ def _category(text: str) -> str:
 
 
 def as_categories(column: Column) -> Column:
-    truths = {cells.truth(value) for value in known_values(column)}
-    key: Callable[[str], object] = cells.truth if truths == {True, False} else _category
+    truths = {truth(value) for value in known_values(column)}
+    key: Callable[[str], object] = truth if truths == {True, False} else _category
     return _merged(
         column,
         lambda text: None if is_missing(text) else key(text),
@@ -118,7 +126,7 @@ def as_categories(column: Column) -> Column:
 
 def as_bins(column: Column) -> Column:
     """A column of numbers in quartiles. What is not a number is unknown."""
-    found = cells.numbers(column.values, ".")
+    found = {text: read_number(text, column.decimal_mark or ".") for text in column.values if readings(text)}
     number = np.array([found.get(value, "nan") for value in column.values], float)[column.codes]
     known = number[~np.isnan(number)]
     if not len(known):

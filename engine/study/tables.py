@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from engine.base.pages import Table
-from engine.base.wording import counted
 from engine.study.results import Choice, Interval, Outcome, Study
 from engine.study.settings import Search, Split, components, title
+from engine.text.wording import counted
 
 SEARCHES = {
     Search.AUTO: "automatic",

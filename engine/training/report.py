@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.base.charts import Chart, Ink
-from engine.base.wording import counted
 from engine.recommending.fit import HistoryFit
+from engine.text.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,12 +1,17 @@
 """The middle column: the questions of a step, worked by mouse or keyboard."""
 
+from decimal import Decimal
+from functools import partial
+
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
 
 from engine.configuring.outline import Question
+from engine.knowledge.variables import NOT_APPLICABLE
+from engine.text.numbers import plain
 from gui.configure.delegate import ROW_HEIGHT, Chip, QuestionDelegate
-from gui.configure.pickers import DropDown, RangeBox
+from gui.configure.pickers import DropDown, RangeField
 from gui.configure.questions import QuestionModel
 from gui.controls import Index, tip
 
@@ -20,6 +25,7 @@ class Board(QTableView):
         super().__init__()
         self.questions = questions
         self.painter = QuestionDelegate(self, questions)
+        self.field: RangeField | None = None  # while a number is typed
         self.setModel(questions)
         self.setItemDelegate(self.painter)
         self.setAccessibleName("Variables")
@@ -53,8 +59,6 @@ class Board(QTableView):
 
     def _lay_out(self) -> None:
         self.painter.forget_geometry()
-        for editor in self.findChildren(RangeBox):
-            editor.close()
         self._measure()
 
     def _measure(self) -> None:
@@ -62,6 +66,58 @@ class Board(QTableView):
         while row < self.questions.rowCount() and self.rowViewportPosition(row) < self.height() + ROW_HEIGHT:
             self.setRowHeight(row, self.painter.geometry(self.questions.questions[row]).height)
             row += 1
+        self._place_field()
+
+    def _place_field(self) -> None:
+        """An open field follows its question, whatever moves the page or replaces the product."""
+        if not (field := self.field):
+            return
+        name, questions = field.variable.id, self.questions
+        question = next((each for each in questions.questions if each.variables == (name,)), None)
+        if question and questions.state.kb.variables[name].range == field.variable.range:
+            field.setGeometry(self.box_of(question))
+        elif questions.questions:
+            self.close_field()
+
+    def close_field(self) -> None:
+        """Takes what the field holds, or says that it could not."""
+        if (field := self.field) and not field.commit():
+            text = f"{field.variable.title}: “{field.text()}” was not taken. {field.fault}"
+            self.questions.session.told.emit(text, "warning")
+        self._remove_field()
+
+    def _remove_field(self) -> None:
+        field, self.field = self.field, None
+        if field:
+            if field.hasFocus():
+                self.setFocus()
+            field.hide()
+            field.deleteLater()
+
+    def _take_number(self, name: str, number: Decimal | None) -> None:
+        """An emptied field retracts the choice."""
+        self._remove_field()
+        kb, place = self.questions.state.kb, self.questions.outline.places.get(name)
+        if place and number is None:
+            self.questions.retract(place[1])
+        elif place and number is not None and kb.layout.has(name, plain(number)):
+            self.questions.enter(name, plain(number))
+            self._attend(place[1], kb.position(name, plain(number)))
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab goes to the next option, and opens its field if it takes a number. Past the last it leaves."""
+        if self.field and self.field.hasFocus() and not self.field.commit():
+            return True
+        step, shown = 1 if next else -1, self.questions.questions
+        rows = range(self.currentIndex().row() + step, len(shown) if next else -1, step)
+        for row in (row for row in rows if shown[row].answers):
+            self.setFocus()
+            self.setCurrentIndex(self.questions.index(row))
+            if self.painter.is_range(shown[row]):
+                self._open_field(shown[row])
+            return True
+        self.setFocus()
+        return super().focusNextPrevChild(next)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -91,25 +147,17 @@ class Board(QTableView):
             popup = DropDown(self, self.questions, question, lambda position: self._take(question, position))
             popup.open_at(box.translated(self.viewport().mapToGlobal(QPoint())))
             return
-        lead, allowed = self.questions.leading(question), self.questions.state.allowed
-        numbers = question.answers[: -1 if variable.condition else None]
-        start = (
-            lead
-            if lead is not None and lead in numbers
-            else next((p for p in numbers if allowed[p]), numbers[0])
-        )
-        editor = RangeBox(
-            self.viewport(),
-            variable.range,
-            variable.unit,
-            start - numbers[0],
-            lambda step: self._take(question, numbers[step]),
-        )
-        editor.setAccessibleName(question.title)
-        editor.setGeometry(box)
-        editor.show()
-        editor.setFocus()
-        editor.selectAll()
+        self.close_field()
+        lead = self.questions.leading(question)
+        value = NOT_APPLICABLE if lead is None else self.questions.state.kb.layout.values[lead]
+        start = None if value == NOT_APPLICABLE else Decimal(value)
+        field = self.field = RangeField(self.viewport(), self.questions, variable, start)
+        field.committed.connect(partial(self._take_number, variable.id))
+        field.finished.connect(lambda: self._remove_field() if self.field is field else None)
+        field.setGeometry(box)
+        field.show()
+        field.setFocus()
+        field.selectAll()
 
     def _take(self, question: Question, position: int) -> None:
         """Unlike a chip, a field does not retract when given the chosen value again."""
@@ -176,7 +224,12 @@ class Board(QTableView):
             return
         question = self.questions.questions[row]
         has_field = self.painter.geometry(question).field is not None
-        if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        is_typing = event.text().strip() and event.text().isprintable()
+        if has_field and is_typing and self.painter.is_range(question):
+            self._open_field(question)
+            if self.field:
+                self.field.insert(event.text())
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.questions.retract(question)
         elif key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._open_field(question) if has_field else self._pick(question, focused)

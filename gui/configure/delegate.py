@@ -134,8 +134,10 @@ class QuestionDelegate(QStyledItemDelegate):
         colours, font, lead = theme.current.colours, self._view.font(), self._model.leading(question)
         chips.draw_box(painter, field, colours.surface, colours.accent if has_keyboard else colours.border, 6)
         box, is_range = field.adjusted(0, 0, -24, 0), self.is_range(question)
-        for name, offset in (("raise", -5), ("drop", 5)) if is_range else (("drop", 0),):
-            theme.icon(name).paint(painter, field.right() - 17, field.center().y() - 5 + offset, 12, 12)
+        if is_range:
+            box = field
+        else:
+            theme.icon("drop").paint(painter, field.right() - 17, field.center().y() - 5, 12, 12)
         if lead is None:
             prompt = "Enter a value" if is_range else "Choose a value"
             chips.draw_text(painter, box.adjusted(10, 0, 0, 0), prompt, colours.muted, font)

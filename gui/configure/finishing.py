@@ -1,21 +1,21 @@
 """Finish it for me: a completion, previewed before it is applied."""
 
+from contextlib import suppress
 from decimal import Decimal
 from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QRadioButton, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QRadioButton, QTableView, QWidget
 
-from engine.base import cells
 from engine.base.errors import InputError
-from engine.base.wording import counted
 from engine.configuring import wording
 from engine.configuring.pricing import unit_price
 from engine.configuring.state import State
-from engine.knowledge.variables import NO, NOT_APPLICABLE
+from engine.text.wording import counted
 from gui.configure.chips import price_tag
 from gui.configure.session import Session
 from gui.controls import ROOT, STRETCH, Banner, BusyBar, Button, Index, column, label, row
+from gui.fields import PriceField
 from gui.tasks import message_for
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class FinishDialog(QDialog):
         self.within = QRadioButton(
             "Most likely within a &budget of" if state.has_model else "Within a &budget of"
         )
-        self.budget = QLineEdit(placeholderText=state.kb.product.currency)
+        self.budget = PriceField(lambda: state.kb.product.currency, placeholder=state.kb.product.currency)
         self.budget.setMaximumWidth(130)
         self.budget.setAccessibleName("Budget")
         self.likely.setChecked(True)
@@ -139,7 +139,7 @@ class FinishDialog(QDialog):
             product, rows = configurator.complete(aim, budget), []
             for name in state.open:
                 variable, value = state.kb.variables[name], product[name]
-                if value not in (NO, NOT_APPLICABLE) or variable.price_of(value):
+                if not variable.is_left_out(value) or variable.price_of(value):
                     rows.append(
                         (variable.title, variable.title_of(value), price_tag(variable.price_of(value)))
                     )
@@ -150,13 +150,12 @@ class FinishDialog(QDialog):
         )
 
     def _budget(self) -> Decimal | None:
-        text = self.budget.text().strip()
-        try:
-            budget = cells.numbers([text]).get(text)
-        except InputError:  # three digits after the mark: nobody budgets in thousandths
-            budget = max(cells.readings(text).values())
-        if budget is None:
+        budget = None
+        with suppress(InputError):
+            budget = self.budget.read(self.budget.text().strip())
+        if not isinstance(budget, Decimal):
             self._count.setText("Type the most that one unit may cost, before discount and tax.")
+            return None
         return budget
 
     def _show(self, found: tuple[dict[str, str], _Rows]) -> None:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
 
-from engine.base.wording import counted
 from engine.configuring import wording
 from engine.configuring.outline import Question
 from engine.configuring.state import Standing
+from engine.text.wording import counted
 from gui.configure.chips import standing_icon
 from gui.configure.questions import QuestionModel
 from gui.controls import STRETCH, Button, breakable, column, label, panel, row

@@ -1,19 +1,22 @@
-"""Picking among more values than chips can hold: a searchable drop-down and a spin box."""
+"""Picking among more values than chips can hold: a searchable drop-down, and a field for a range."""
 
+from bisect import bisect
 from collections.abc import Callable
 from decimal import Decimal
 
-from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QRect, Qt
+from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QFrame, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListView, QWidget
 
-from engine.base.cells import fold
 from engine.configuring.outline import Question
 from engine.configuring.state import Standing
-from engine.knowledge.variables import Range
+from engine.knowledge.variables import NOT_APPLICABLE, Variable
+from engine.text.numbers import OutOfRange, read_typed
+from engine.text.words import fold
 from gui.configure.chips import standing_icon
 from gui.configure.questions import QuestionModel
 from gui.controls import ROOT, Index, column
+from gui.fields import NumberField
 
 Picked = Callable[[int], object]
 
@@ -90,47 +93,44 @@ class DropDown(QFrame):
         return False
 
 
-class RangeBox(QDoubleSpinBox):
-    """Enter takes the number shown, and so does leaving the box after changing it. Escape takes nothing."""
+class RangeField(NumberField):
+    """Lies over a question's field while its number is typed. Escape closes it without taking anything."""
 
-    def __init__(self, parent: QWidget, span: Range, unit: str, step: int, picked: Picked) -> None:
-        """`step` and what `picked` gets count steps from the range's start."""
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._span, self._picked, self._is_done = span, picked, False
-        self.setDecimals(max(0, *(-int(number.as_tuple().exponent) for number in (span.least, span.step))))
-        self.setRange(float(span.least), float(span.most))
-        self.setSingleStep(float(span.step))
-        self.setSuffix(f" {unit}" if unit else "")
-        self.setValue(float(span.least + step * span.step))
-        self._first = self.value()
+    finished = Signal()
 
-    def _finish(self, take: bool) -> None:
-        if self._is_done:
-            return
-        self._is_done = True
-        span = self._span
-        nearest = round((Decimal(repr(self.value())) - span.least) / span.step)
-        if self.hasFocus() and (view := self.parentWidget()):
-            view.setFocus()
-        self.close()
-        if take:
-            self._picked(min(nearest, int((span.most - span.least) // span.step)))
+    def __init__(
+        self, parent: QWidget, model: QuestionModel, variable: Variable, start: Decimal | None
+    ) -> None:
+        assert variable.range
+        super().__init__(variable.range.bounds(variable.unit))
+        self._model, self.variable = model, variable
+        self.setParent(parent)
+        self.setAccessibleName(variable.title)
+        self.show_value(start)
+
+    def read(self, text: str) -> object:
+        """The numbers on offer are those that the other choices leave."""
+        try:
+            return super().read(text)
+        except OutOfRange as error:
+            state, number = self._model.state, read_typed(text, self.unit)
+            if self.variable.id in state.choices:
+                raise
+            left = [Decimal(v) for v in state.allowed_values(self.variable.id) if v != NOT_APPLICABLE]
+            place = bisect(left, number)
+            raise OutOfRange(error.cause, left[max(place - 1, 0) : place + 1], self.unit) from None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            if self.hasAcceptableInput():
-                self._finish(take=True)
-            else:
-                self.selectAll()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.is_edited and self.text():
+            self.take(self.value)  # such as a suggestion
         elif event.key() == Qt.Key.Key_Escape:
-            self._finish(take=False)
-        elif event.text() in (".", ","):  # either decimal mark, whatever the locale
-            self.lineEdit().insert(self.locale().decimalPoint())
+            self.show_value(self.value)
+            self.finished.emit()
         else:
             super().keyPressEvent(event)
+            event.accept()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
-            self._finish(take=self.value() != self._first)
+        if event.reason() != Qt.FocusReason.ActiveWindowFocusReason and not self.refusal:
+            self.finished.emit()

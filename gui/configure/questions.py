@@ -1,17 +1,19 @@
 """The questions on show, with the standing of each answer, and what picking one does."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QAbstractListModel, Qt, QTimer, Signal
 
 from engine.base.errors import KitwrightError
+from engine.configuring.conflict import Conflict
 from engine.configuring.outline import Outline, Question
 from engine.configuring.state import Standing, State
 from engine.knowledge.variables import YES
 from gui.configure.chips import price_tag
 from gui.configure.session import Session
-from gui.controls import ROOT, Index
+from gui.controls import ROOT, Index, caption
 from gui.tasks import message_for
 
 if TYPE_CHECKING:
@@ -129,6 +131,32 @@ class QuestionModel(QAbstractListModel):
             if not self.is_answered(question):
                 self._alternatives[question] = frozenset(p for p in question.answers if self.state.allowed[p])
             self.session.change(lambda c: c.apply(changes, accepted), failed=self._refused)
+
+    def enter(self, name: str, value: str) -> None:
+        """Chooses a typed number. If the rules refuse it, the nearest one that they allow is offered."""
+
+        def choose(configurator: "Configurator") -> str | None:
+            try:
+                if configurator.settled().get(name) != value:
+                    configurator.choose(name, value)
+            except Conflict:
+                return configurator.nearest_allowed(name, value)
+            return value
+
+        def tell(nearest: str | None) -> None:
+            variable = self.state.kb.variables[name]
+            text = f"“{self.state.kb.phrase(name, value)}” is ruled out, and was not taken."
+            if nearest is None:
+                self.session.told.emit(text, "warning")
+            elif nearest != value:
+                offer = caption(f"Take {variable.title_of(nearest)}"), partial(take, nearest)
+                self.session.offered.emit(text, offer)
+
+        def take(nearest: str) -> None:
+            self.session.told.emit("", "")
+            self.enter(name, nearest)
+
+        self.session.change(choose, tell)
 
     def retract(self, question: Question) -> None:
         self.session.change(lambda c: c.apply(dict.fromkeys(question.variables)))

@@ -1,9 +1,10 @@
 """The configuration behind the Configure tab. The configurator works on the runner; views read the state."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from engine.base.progress import Cancelled, Progress
 from engine.configuring.outline import Outline
@@ -23,6 +24,8 @@ class Session(QObject):
     replaced = Signal()
     told = Signal(str, str)  # a text, and its kind for the banner
 
+    offered = Signal(str, object)  # a warning, and the title and function of what to do about it
+
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.runner = TaskRunner(self)
@@ -31,6 +34,9 @@ class Session(QObject):
         self.outline: Outline | None = None
         self.state: State | None = None
         self._questions: set[str] = set()
+        # What is asked for while another configurator is being made is meant for that one.
+        self._held: list[Callable[[], object]] | None = None
+        self.runner.busy_changed.connect(self._release, Qt.ConnectionType.QueuedConnection)
 
     def replace(
         self,
@@ -48,13 +54,24 @@ class Session(QObject):
         def take_over(made: "tuple[Configurator, Outline, State]") -> None:
             self._drop_questions()
             self.configurator, self.outline, self.state = made
+            held, self._held = self._held or [], None
             self.replaced.emit()
             self.changed.emit()
             if done:
                 done()
+            for wish in held:
+                wish()
 
         self._drop_questions()
+        self._held = self._held or []
         self.runner.run(work, take_over, failed=failed, key="replace")
+
+    def _release(self) -> None:
+        """After a replacement that failed or was cancelled, the old configurator takes what was held."""
+        if not self.runner.busy:
+            held, self._held = self._held or [], None
+            for wish in held:
+                wish()
 
     def change(
         self,
@@ -63,6 +80,9 @@ class Session(QObject):
         failed: Failed | None = None,
     ) -> None:
         """Cancelling takes the change back, so that the state shown is always the configurator's."""
+        if self._held is not None:
+            self._held.append(partial(self.change, act, done, failed))
+            return
         if (configurator := self.configurator) is None:
             return
 
@@ -93,6 +113,9 @@ class Session(QObject):
         failed: Failed | None = None,
     ) -> None:
         """A question with a `key` gives way to a newer one with that key, and to any change."""
+        if self._held is not None and not key:
+            self._held.append(partial(self.ask, question, done, key, failed))
+            return
         if (configurator := self.configurator) is None:
             return
 

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from engine.base.errors import InputError
 from engine.base.progress import Progress
-from engine.base.wording import counted
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.text.wording import counted
 from gui.configure.finishing import FinishDialog
 from gui.configure.session import Session
 from gui.configure.workspace import Workspace
 from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row, tip
+from gui.notices import Notices
 from gui.quoting.desk import QuoteDesk
 from gui.tab import Tab, ask_to_open
 from gui.tasks import message_for
@@ -63,8 +64,10 @@ class ConfigureTab(Tab):
         self._pages = QStackedWidget()
         self._pages.addWidget(panel(welcome, ""))
         self._pages.addWidget(panel(body, ""))
-        self.setLayout(column(self.banner, self._pages, BusyBar(session.runner), margin=12))
+        self.setLayout(column(self._pages, margin=12))
+        Notices(self, self.banner, BusyBar(session.runner))
         session.told.connect(self.banner.say)
+        session.offered.connect(lambda text, offer: self.banner.say(text, "warning", offer))
         session.replaced.connect(self.banner.clear)
         session.changed.connect(self._follow)
         session.runner.busy_changed.connect(self._follow_runner)
@@ -77,14 +80,15 @@ class ConfigureTab(Tab):
             *self.desk.file_actions,
         ]
         self.edit_actions = [
-            action(self, "&Undo", self.undo.click, keys.Undo),
-            action(self, "&Redo", self.redo.click, "Ctrl+Shift+Z", "Ctrl+Y"),
-            action(self, "Retract all &choices", self.reset.click),
+            # Not through the buttons, which only follow a change once it is made.
+            action(self, "&Undo", self._changer("undo"), keys.Undo),
+            action(self, "&Redo", self._changer("redo"), "Ctrl+Shift+Z", "Ctrl+Y"),
+            action(self, "Retract all &choices", self._changer("reset")),
             action(self, "Accept this &suggestion", workspace.accept_focused, "Ctrl+Return"),
             action(self, "Accept the s&tep's suggestions", workspace.accept_shown, "Ctrl+Shift+Return"),
-            action(self, "Accept &all suggestions", self.accept_all.click),
-            action(self, "Ask me what &matters next", self.ask_next.click, "Ctrl+J"),
-            action(self, "&Finish it for me…", self.finish.click, "Ctrl+Shift+F"),
+            action(self, "Accept &all suggestions", self._changer("accept")),
+            action(self, "Ask me what &matters next", self._ask_next, "Ctrl+J"),
+            action(self, "&Finish it for me…", self._finish, "Ctrl+Shift+F"),
             action(self, "S&earch", workspace.search.setFocus, keys.Find),
             action(self, "&Next step", lambda: workspace.turn(1), "Ctrl+PgDown"),
             action(self, "&Previous step", lambda: workspace.turn(-1), "Ctrl+PgUp"),
@@ -163,7 +167,7 @@ class ConfigureTab(Tab):
             self._say(notes)
             self.model_attached.emit(path)
 
-        if self.session.state is None:
+        if self.session.state is None and not self.session.runner.busy:
             self.banner.say("Open a knowledge base first, and then its recommender.", "warning")
         self.session.change(attach, done)
 
@@ -178,11 +182,14 @@ class ConfigureTab(Tab):
         def question(configurator: "Configurator") -> str | None:
             return configurator.adviser.next_question(configurator.choices) if configurator.adviser else None
 
-        self.session.ask(question, lambda name: self.workspace.visit(name or ""), key="next")
+        self.session.ask(question, lambda name: self.workspace.visit(name or ""))
 
     def _finish(self) -> None:
-        if self.session.state:
-            FinishDialog(self, self.session, self.session.state).open()
+        def show(_: object) -> None:
+            if (state := self.session.state) and not state.is_complete:
+                FinishDialog(self, self.session, state).open()
+
+        self.session.ask(bool, show)  # once the changes before it are made
 
     def _follow_runner(self, busy: bool) -> None:
         self._waiting.setText("Opening the product…" if busy else "No product is open")

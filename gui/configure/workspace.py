@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSplitter, QWidget
 
-from engine.base.wording import counted, shortened
 from engine.configuring.outline import Question
+from engine.text.wording import counted, shortened
 from gui import theme
 from gui.configure.board import Board
 from gui.configure.chosen import ChoiceList

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 from engine.base.errors import KitwrightError
 from engine.base.files import is_shipped
 from engine.base.progress import Progress
-from engine.base.wording import counted
 from engine.editing import working_copy
 from engine.editing.draft import Draft
 from engine.editing.edits import Become
 from engine.editing.working_copy import ChangedOnDisk, Home, WorkingCopy
+from engine.text.wording import counted
 from gui.controls import Banner
 from gui.dialogs import asked
 from gui.editor.checks import Checks

@@ -5,11 +5,11 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from engine.base.errors import InputError
-from engine.base.wording import counted
 from engine.editing.checking import Checked, place_of
 from engine.editing.draft import Item, Problem, source_of
 from engine.reasoning.diagnosing import Blame, Fault, Finding, lead_in
 from engine.reasoning.explaining import Reason
+from engine.text.wording import counted
 from gui import theme
 from gui.controls import Button, column, label, panel, row
 from gui.editor.checks import Checks

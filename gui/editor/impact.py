@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from engine.base.wording import listed
 from engine.editing.draft import Item, source_of
 from engine.editing.impact import Impact
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.text.wording import listed
 from gui.controls import STRETCH, Button, column, label, panel, row
 from gui.dialogs import Dialog
 from gui.editor.checks import Checks

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QFrame
 
 from engine.base.errors import KitwrightError
 from engine.base.progress import Progress
-from engine.base.wording import counted
 from engine.editing.draft import Item
 from engine.editing.edits import Add, Derived
 from engine.editing.impact import has_history
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.reasoning.diagnosing import reasoner_of
 from engine.recommending.history import HistorySource, read_history
+from engine.text.wording import counted
 from gui.controls import BusyBar, Button, column, label, row
 from gui.dialogs import Grid
 from gui.editor.checks import Checks

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import InputError
 from engine.editing import working_copy
-from engine.editing.draft import Draft, Item
+from engine.editing.draft import PRODUCT, Draft, Item
 from engine.editing.edits import Become, Edit
 from engine.editing.working_copy import WorkingCopy
 from gui.tasks import TaskRunner, message_for
@@ -58,6 +58,10 @@ class Session(QObject):
     @property
     def draft(self) -> Draft:
         return self.copy.draft
+
+    @property
+    def currency(self) -> str:
+        return str(self.draft.field(PRODUCT, "currency") or "")
 
     def replace(self, copy: WorkingCopy) -> None:
         self.runner.drop("edit")

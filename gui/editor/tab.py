@@ -8,12 +8,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QStackedWidget, QTabBar
 
-from engine.base.sheet import Sheet, read_sheet
 from engine.editing import working_copy
 from engine.editing.draft import PRODUCT, Item
 from engine.editing.edits import Set
 from engine.editing.working_copy import WorkingCopy
-from engine.formats.starter import Verdict
+from engine.formats.starter.building import Starter, StarterTable
+from engine.tables.importing import Reading
+from engine.tables.options import TableOptions
 from gui.controls import Banner, BusyBar, Button, action, caption, column, label, row, tip
 from gui.dialogs import asked
 from gui.editor.checks import Checks
@@ -26,7 +27,9 @@ from gui.editor.recommender.panel import RecommenderPanel
 from gui.editor.recovery import RecoveryOffer
 from gui.editor.session import Session
 from gui.editor.source import SourcePage
-from gui.editor.starting import ColumnsDialog, ask_for_table, remarks
+from gui.editor.starting import ask_for_table
+from gui.importing.dialog import ImportDialog
+from gui.notices import Notices
 from gui.tab import Tab
 
 MODEL, SOURCE, PROPOSALS, RECOMMENDER = range(4)
@@ -62,7 +65,7 @@ class EditorTab(Tab):
         self.model.source_wanted.connect(lambda: self.pages.setCurrentIndex(SOURCE))
         self.model.orders_wanted.connect(self._ask_for_orders)
         self.proposals.history_wanted.connect(lambda: self.pages.setCurrentIndex(RECOMMENDER))
-        self.recommender.history_chosen.connect(partial(self._name_file, "history"))
+        self.recommender.history_chosen.connect(self._use_history)
         self.recommender.model_adopted.connect(self._adopt)
         self.recommender.save_wanted.connect(self.filing.save)
         self.recovery.accepted.connect(self._restore)
@@ -121,9 +124,10 @@ class EditorTab(Tab):
             splitter.setSizes(sizes)
         columns.setStretchFactor(0, 1)
         bars = BusyBar(self.filing.runner), BusyBar(self.session.runner)
-        layout = column(self.recovery, self.banner, header, columns, *bars, spacing=10, margin=12)
+        layout = column(header, columns, spacing=10, margin=12)
         layout.setStretchFactor(columns, 1)
         self.setLayout(layout)
+        Notices(self, self.recovery, self.banner, *bars)
 
     def open(self, path: Path) -> None:
         self._replace(path.name, partial(working_copy.opened, path))
@@ -169,14 +173,10 @@ class EditorTab(Tab):
             self.start_from_orders(path)
 
     def start_from_orders(self, path: Path) -> None:
-        def ask(found: tuple[Sheet, list[tuple[Verdict, str]]]) -> None:
-            dialog = ColumnsDialog(self, *found)
-            dialog.accepted.connect(
-                lambda: self._replace(path.name, partial(working_copy.from_orders, found[0], dialog.chosen))
-            )
-            dialog.open()
+        def take(reading: Reading[Starter]) -> None:
+            self._replace(path.name, partial(working_copy.from_starter, reading.taken().kb))
 
-        self.filing.runner.run(lambda _: (sheet := read_sheet(path), remarks(sheet)), ask, key="load")
+        ImportDialog(self, StarterTable(), path, take).open()
 
     def may_close(self) -> bool:
         if self.recommender.is_training:
@@ -229,9 +229,12 @@ class EditorTab(Tab):
         if is_untouched and checked.problems and checked.problems[0].item is None:
             self._visit(checked.problems[0].error.line or 1)
 
-    def _name_file(self, key: str, path: Path) -> None:
+    def _use_history(self, path: Path, options: TableOptions) -> None:
+        self._name_file("history", path, history_options=options.stated or None)
+
+    def _name_file(self, key: str, path: Path, **more: object) -> None:
         written = working_copy.path_from(self.session.copy.home, path)
-        self.session.edit(Set({PRODUCT: {key: written}}), f"choosing the {key}", PRODUCT)
+        self.session.edit(Set({PRODUCT: {key: written, **more}}), f"choosing the {key}", PRODUCT)
         self.checks.hurry()
 
     def _adopt(self, path: Path) -> None:

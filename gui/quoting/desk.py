@@ -11,15 +11,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QSizePolicy
 
-from engine.base.cells import plain
-from engine.base.wording import counted, listed
 from engine.configuring.offer import Offer, Terms
-from engine.configuring.pricing import money, totals, unit_price
+from engine.configuring.pricing import totals, unit_price
 from engine.configuring.quoting.quote import Quote, fingerprint
+from engine.configuring.quoting.requirements import Request, RequirementTable
 from engine.configuring.saved import Snapshot
+from engine.text.money import currency_digits, money
+from engine.text.numbers import plain
+from engine.text.wording import counted, listed
 from gui.configure.session import Session
 from gui.controls import Button, action, caption, column, label, row, tip
 from gui.dialogs import asked
+from gui.importing.dialog import ImportDialog
 from gui.quoting.comparison import ComparisonDialog
 from gui.quoting.details import CompanyDialog, TermsDialog
 from gui.quoting.filing import Filing
@@ -29,7 +32,7 @@ from gui.tab import TABLES, ask_to_open
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
     from engine.configuring.quoting.past_orders import PastOrder
-    from engine.configuring.quoting.requirements import Imported
+
 
 _TABLES = f"Tables ({TABLES})"
 
@@ -203,19 +206,20 @@ class QuoteDesk(QFrame):
         self._session.ask(find, show)
 
     def _import(self) -> None:
-        def work(path: Path, configurator: "Configurator") -> "Imported":
-            from engine.configuring.quoting.requirements import import_requirements
-
-            return import_requirements(configurator, path)
-
-        def show(path: Path, imported: "Imported") -> None:
-            if imported.refused:
-                RequirementsDialog(self, path.name, imported).open()
+        def show(name: str, request: Request) -> None:
+            if request.refused:
+                RequirementsDialog(self, name, request).open()
             else:
-                self._session.told.emit(" ".join([imported.summary, *imported.notes]), "good")
+                self._session.told.emit(request.summary, "good")
 
-        if path := ask_to_open(self, "Import requirements", _TABLES, self.filing.folder):
-            self._session.change(partial(work, path), partial(show, path))
+        def apply(name: str, request: Request) -> None:
+            self._session.change(request.applied, partial(show, name))
+
+        state = self._session.state
+        if state and (path := ask_to_open(self, "Import requirements", _TABLES, self.filing.folder)):
+            ImportDialog(
+                self, RequirementTable(state.kb), path, lambda found: apply(path.name, found.taken())
+            ).open()
 
     def _record(self) -> None:
         def work(now: Snapshot, configurator: "Configurator") -> bool:
@@ -256,7 +260,7 @@ def _price_lines(now: Snapshot, is_complete: bool) -> tuple[str, str, str]:
     kb, terms = now.kb, now.offer
     if not kb.is_priced:
         return "No prices", "Its quote lists the options and parts.", ""
-    sums = totals(unit_price(kb, now.settled), terms, kb.product.currency)
+    sums = totals(unit_price(kb, now.settled), terms, currency_digits(kb.product.currency))
     unknown = [kb.variables[name].title for name in sums.unit.on_request]
     remarks = (
         ("Total" if is_complete else "So far") + f" for {terms.quantity:,}" * (terms.quantity > 1),

@@ -8,16 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
-    QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
-    QSpinBox,
     QWidget,
 )
 
 from engine.base import limits
-from engine.base.cells import plain
 from engine.base.errors import InputError
 from engine.configuring.offer import Terms
 from engine.configuring.pricing import price_text
@@ -30,10 +27,14 @@ from engine.configuring.quoting.company import (
     remembered_company,
 )
 from engine.configuring.quoting.quote import Quote
+from engine.text.numbers import Bounds
 from gui.controls import STRETCH, Banner, Button, column, label, panel, row
 from gui.dialogs import Dialog
+from gui.fields import NumberField, commit_all, whole_bounds
 from gui.tab import ask_to_open
 from gui.tasks import TaskRunner, message_for
+
+_PERCENT = Bounds(Decimal(0), Decimal(100), unit="%")
 
 
 def _lines(text: str, height: int, hint: str = "") -> QPlainTextEdit:
@@ -49,29 +50,21 @@ def _form(rows: dict[str, QWidget]) -> QFormLayout:
     return form
 
 
-class _Percentage(QDoubleSpinBox):
-    def __init__(self, rate: Decimal) -> None:
-        super().__init__(suffix=" %", maximum=100, decimals=max(3, len(plain(rate).partition(".")[2])))
-        self.setValue(float(rate))
-
-    def rate(self) -> Decimal:
-        return Decimal(plain(Decimal(repr(self.value()))))
-
-    def textFromValue(self, value: float) -> str:
-        return plain(Decimal(repr(value))).replace(".", self.locale().decimalPoint())
-
-
 class TermsDialog(Dialog):
     def __init__(self, parent: QWidget, quote: Quote, keep: Callable[[Terms], object]) -> None:
         super().__init__(parent, "Offer details", 720)
         self._quote, terms = quote, quote.terms
         self.customer, self.reference = QLineEdit(terms.customer), QLineEdit(terms.reference)
         self.address, self.notes = _lines(terms.address, 72), _lines(terms.notes, 124, "Printed on the quote")
-        self.quantity = QSpinBox(minimum=1, maximum=limits.QUANTITY, value=terms.quantity)
-        self.validity = QSpinBox(suffix=" days", maximum=limits.VALIDITY_DAYS)
-        self.validity.setSpecialValueText("not stated")
-        self.validity.setValue(terms.valid_days)
-        self.discount, self.tax = _Percentage(terms.discount), _Percentage(terms.tax)
+        self.quantity = NumberField(whole_bounds(1, limits.QUANTITY), empty=1)
+        self.validity = NumberField(
+            whole_bounds(0, limits.VALIDITY_DAYS, "days"), empty=0, placeholder="not stated"
+        )
+        self.discount, self.tax = (NumberField(_PERCENT, empty=0) for _ in range(2))
+        self.quantity.show_value(terms.quantity)
+        self.validity.show_value(terms.valid_days)
+        self.discount.show_value(terms.discount)
+        self.tax.show_value(terms.tax)
         self._names, self.amounts = label(role="muted"), label(role="heading")
         self.amounts.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
         self._names.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -88,9 +81,13 @@ class TermsDialog(Dialog):
         buttons = row(company, STRETCH, Button("Cancel", self.reject), self.ok)
         self.arrange("Offer details", body, STRETCH, buttons, default=self.ok)
         for box in (self.quantity, self.discount, self.tax):
-            box.valueChanged.connect(self._add_up)
+            box.textChanged.connect(self._add_up)
         self.accepted.connect(lambda: keep(self._terms()))
         self._add_up()
+
+    def accept(self) -> None:
+        if commit_all(self):
+            super().accept()
 
     def _terms(self) -> Terms:
         return Terms(
@@ -98,10 +95,10 @@ class TermsDialog(Dialog):
             self.address.toPlainText().strip(),
             self.reference.text().strip(),
             self.notes.toPlainText().strip(),
-            self.quantity.value(),
-            self.discount.rate(),
-            self.tax.rate(),
-            self.validity.value(),
+            int(self.quantity.number),
+            self.discount.number,
+            self.tax.number,
+            int(self.validity.number),
         )
 
     def _add_up(self) -> None:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from engine.base.wording import counted, listed
 from engine.configuring.quoting import content
 from engine.configuring.quoting.comparing import total_delta
 from engine.configuring.quoting.quote import Quote
+from engine.text.wording import counted, listed
 from gui.controls import STRETCH, Banner, Button, label, row
 from gui.dialogs import Dialog, Grid
 

@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from engine.base.wording import listed
+from engine.configuring.quoting.requirements import Request
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
+from engine.text.wording import listed
 from gui.controls import STRETCH, Button, label, row
 from gui.dialogs import Dialog, Grid
 
 if TYPE_CHECKING:
     from engine.configuring.quoting.past_orders import PastOrder
-    from engine.configuring.quoting.requirements import Imported
+
 
 _SHOWN = 4
 
@@ -74,7 +75,7 @@ def _unlike(kb: KnowledgeBase, order: "PastOrder") -> str:
 class RequirementsDialog(Dialog):
     """Those that were not applied come first, each with its reason."""
 
-    def __init__(self, parent: QWidget, title: str, imported: "Imported") -> None:
+    def __init__(self, parent: QWidget, title: str, imported: Request) -> None:
         super().__init__(parent, title, 900, 520)
         self.grid = Grid("Requirements")
         rows = sorted(imported.requirements, key=lambda each: not each.reason)

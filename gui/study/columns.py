@@ -4,13 +4,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from engine.base.pages import Table
-from engine.base.wording import counted
 from engine.study.settings import ATTRIBUTE_ROLES, Role
-from gui.controls import Banner, column, label, panel, tip
+from engine.text.wording import counted
+from gui.controls import Banner, Choice, column, label, panel, tip
 from gui.study.tableview import TableView
 
 if TYPE_CHECKING:
@@ -18,11 +17,6 @@ if TYPE_CHECKING:
 
 _ROLES = list(Role)
 _HELP = "A context can differ between one user’s ratings. A feature belongs to the user, or to the item."
-
-
-class _RoleBox(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the list must not change a role on the way
 
 
 class ColumnsView(QWidget):
@@ -42,9 +36,9 @@ class ColumnsView(QWidget):
             label("Columns", "heading"), label(_HELP, "muted", wrap=True), self._columns, spacing=4, margin=12
         )
         rows = column(label("First rows", "heading"), self._preview, spacing=4, margin=12)
-        layout = column(self.notes, panel(roles), panel(rows))
-        layout.setStretch(1, 5)
-        layout.setStretch(2, 2)
+        layout = column(panel(roles), panel(rows), self.notes)
+        layout.setStretch(0, 5)
+        layout.setStretch(1, 2)
         self.setLayout(layout)
 
     def show_file(self, loaded: "Loaded | None") -> None:
@@ -64,9 +58,7 @@ class ColumnsView(QWidget):
         self._preview.show_table(loaded.preview() if loaded else Table((), ()))
         previous: QWidget = self._columns
         for place, name in enumerate(each.name for each in columns):
-            box = self.boxes[name] = _RoleBox()
-            box.addItems([role.capitalize() for role in _ROLES])
-            box.setAccessibleName(f"Role of {name}")
+            box = self.boxes[name] = Choice(f"Role of {name}", [role.capitalize() for role in _ROLES])
             box.activated.connect(partial(self._choose, name))
             bins = self.bins[name] = QCheckBox("Quartiles")
             bins.setAccessibleName(f"Bin {name} into quartiles")

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QScrollArea, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QScrollArea
 
-from engine.base.wording import shortened
 from engine.study.settings import METHODS, MOST_FOLDS, MOST_NEIGHBOURS, MOST_SEED, Settings, Split, title
 from engine.study.tables import SEARCHES
+from engine.text.wording import shortened
 from gui.controls import STRETCH, Button, caption, column, label, panel, tip
+from gui.fields import NumberField, whole_bounds
 
 _METHODS = {
     "prefilter": "Context decides only who may be a neighbour.",
@@ -31,10 +32,9 @@ class SettingsForm(QScrollArea):
         self.search, self.split = QComboBox(), QComboBox()
         self.search.addItems([name[0].upper() + name[1:] for name in SEARCHES.values()])
         self.split.addItems(list(_SPLITS.values()))
-        self.neighbours = QSpinBox(minimum=0, maximum=MOST_NEIGHBOURS)
-        self.neighbours.setSpecialValueText("All")
-        self.folds = QSpinBox(minimum=2, maximum=MOST_FOLDS)
-        self.seed = QSpinBox(minimum=0, maximum=MOST_SEED)
+        self.neighbours = NumberField(whole_bounds(0, MOST_NEIGHBOURS), empty=0, placeholder="All")
+        self.folds = NumberField(whole_bounds(2, MOST_FOLDS), empty=Settings().folds)
+        self.seed = NumberField(whole_bounds(0, MOST_SEED), empty=0)
         self.relaxation = QLineEdit(placeholderText="Found by search")
         self.all_rows = QCheckBox("Score every row of a large file")
         self._has_test_file = False
@@ -74,10 +74,10 @@ class SettingsForm(QScrollArea):
         return Settings(
             tuple(method for method, box in self.methods.items() if box.isChecked()),
             list(SEARCHES)[self.search.currentIndex()],
-            self.neighbours.value() or None,
-            self.folds.value(),
+            int(self.neighbours.number) or None,
+            int(self.folds.number),
             list(_SPLITS)[self.split.currentIndex()],
-            self.seed.value(),
+            int(self.seed.number),
             self.relaxation.text().strip() or None,
             self.all_rows.isChecked(),
         )
@@ -86,10 +86,10 @@ class SettingsForm(QScrollArea):
         for method, box in self.methods.items():
             box.setChecked(method in settings.methods)
         self.search.setCurrentIndex(list(SEARCHES).index(settings.search))
-        self.neighbours.setValue(settings.neighbours or 0)
-        self.folds.setValue(settings.folds)
+        self.neighbours.show_value(settings.neighbours or 0)
+        self.folds.show_value(settings.folds)
         self.split.setCurrentIndex(list(_SPLITS).index(settings.split))
-        self.seed.setValue(settings.seed)
+        self.seed.show_value(settings.seed)
         self.relaxation.setText(settings.relaxation or "")
         self.all_rows.setChecked(settings.all_rows)
 

@@ -12,7 +12,8 @@ from engine.study.results import EXAMPLE_FILE, Source, Study
 from engine.study.roles import guess_roles, is_numeric, with_role
 from engine.study.saved import open_study
 from engine.study.settings import ColumnRole, Role, Settings
-from engine.study.sources import Tables, read_source
+from engine.study.sources import RatedTable, Tables, read_source
+from engine.tables.importing import Reading
 
 _PREVIEW_ROWS = 100
 
@@ -55,10 +56,7 @@ class Loaded:
 
     def preview(self) -> Table:
         columns = self.tables.table.columns
-        cells = (
-            [column.values[code] for code in column.codes[:_PREVIEW_ROWS].tolist()] for column in columns
-        )
-        return Table([column.name for column in columns], list(zip(*cells, strict=True)))
+        return Table([column.name for column in columns], self.tables.table.rows(_PREVIEW_ROWS))
 
 
 def load(source: Source, roles: Sequence[ColumnRole] = ()) -> Loaded:
@@ -66,6 +64,13 @@ def load(source: Source, roles: Sequence[ColumnRole] = ()) -> Loaded:
     if [column.name for column in roles] != [column.name for column in tables.table.columns]:
         roles = guess_roles(tables.table)
     return Loaded(tables, tuple(roles)).checked()
+
+
+def imported(path: Path, reading: Reading[RatedTable]) -> Loaded:
+    """As the user confirmed it in the import preview."""
+    table, roles, data = reading.taken()
+    source = Source.of(str(path), replace(reading.options, sheet=table.name))
+    return Loaded(read_source(source, table), roles, data)
 
 
 def reopen(path: Path) -> tuple[Study, Loaded | str]:

@@ -6,15 +6,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from engine.base.errors import KitwrightError
 from engine.base.progress import Report
-from engine.base.wording import shortened
 from engine.study import tables
 from engine.study.results import EXAMPLE_FILE, Convergence, Source, Study
 from engine.study.settings import SAVED_SUFFIX
+from engine.tables.importing import Reading
+from engine.tables.options import AS_FOUND, TableOptions
+from engine.text.wording import shortened
 from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row
+from gui.fields import commit_all
+from gui.importing.dialog import ImportDialog
+from gui.notices import Notices
 from gui.study import files
 from gui.study.columns import ColumnsView
 from gui.study.form import SettingsForm
@@ -36,9 +41,7 @@ class StudyTab(Tab):
         self._unsaved = self._running = self._can_try = False
         self.runner, self.banner = TaskRunner(self), Banner()
         self._name, self._size = label(role="title"), label(role="muted")
-        self.sheets = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.sheets.setAccessibleName("The workbook’s sheet")
-        self.sheets.activated.connect(self._change_sheet)
+        self.reread = Button("Read as…", self._read_again, hint="Another sheet, encoding or header row")
         opening = Button("Open…", self._choose_file, icon="folder", hint="Open ratings or a saved study")
         self.save_button = Button("Save…", self.save, icon="save", hint="Save the settings and the results")
         self.export_button = Button("Export…", self.export, icon="document", hint="As HTML, CSV or an image")
@@ -58,13 +61,14 @@ class StudyTab(Tab):
             page.setContentsMargins(0, 8, 0, 0)
             self.pages.addTab(page, name)
         buttons = (opening, self.save_button, self.export_button, self.run_button)
-        self._header = panel(row(self._name, self.sheets, self._size, STRETCH, *buttons, spacing=10), "")
+        self._header = panel(row(self._name, self._size, STRETCH, self.reread, *buttons, spacing=10), "")
         self._stack = QStackedWidget()
         self.welcome = Welcome(self._choose_file, self.open_example)
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(self.pages)
         self.busy = BusyBar(self.runner)
-        self.setLayout(column(self._header, self.banner, self._stack, self.busy, spacing=6, margin=12))
+        self.setLayout(column(self._header, self._stack, spacing=6, margin=12))
+        Notices(self, self.banner, self.busy)
         self._action("Open ratings or a study…", self._choose_file)
         self._action("Open the example ratings", self.open_example)
         self._buttons_of = {
@@ -90,11 +94,7 @@ class StudyTab(Tab):
         self._header.setVisible(source is not None)
         self._stack.setCurrentIndex(source is not None)
         self._name.setText(shortened(Path(source.file).name, 36) if source else "")
-        self.sheets.clear()
-        if loaded:
-            self.sheets.addItems(loaded.tables.table.siblings)
-            self.sheets.setCurrentText(loaded.tables.table.name)
-        self.sheets.setVisible(self.sheets.count() > 1)
+        self.reread.setEnabled(idle and loaded is not None)
         ratings = loaded.data.ratings if loaded and loaded.data else None
         self._size.setText(tables.size(len(ratings), ratings.users, ratings.items) if ratings else "")
         self.run_button.setEnabled(idle and loaded is not None and not loaded.problem)
@@ -112,15 +112,24 @@ class StudyTab(Tab):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        if not self._make_room():
-            return
-        if path.name.lower().endswith(SAVED_SUFFIX):
+        if not path.name.lower().endswith(SAVED_SUFFIX):
+            self._preview(path, AS_FOUND)
+        elif self._make_room():
             self.runner.run(lambda _: files.reopen(path), lambda found: self._reopened(*found), key="load")
-        else:
-            self.runner.run(lambda _: files.load(Source(str(path))), self._opened, key="load")
 
     def open_example(self) -> None:
-        self.open(EXAMPLE_FILE)
+        if self._make_room():
+            self.runner.run(lambda _: files.load(Source(str(EXAMPLE_FILE))), self._opened, key="load")
+
+    def _preview(self, path: Path, options: TableOptions) -> None:
+        from engine.study.sources import RatedTable, RatingTable
+        from gui.study.loaded import imported
+
+        def take(reading: Reading[RatedTable]) -> None:
+            if self._make_room():
+                self.runner.run(lambda _: imported(path, reading), self._opened, key="load")
+
+        ImportDialog(self, RatingTable(), path, take, options).open()
 
     def _make_room(self) -> bool:
         if not self.may_close():
@@ -162,12 +171,9 @@ class StudyTab(Tab):
             self.columns.show_roles(loaded)
             self._refresh()
 
-    def _change_sheet(self) -> None:
-        name = self.sheets.currentText()
-        if (loaded := self.loaded) and name != loaded.tables.table.name and self._make_room():
-            source = Source(loaded.tables.source.file, sheet=name)
-            self.runner.run(lambda _: files.load(source), self._opened, key="load")
-        self._refresh()
+    def _read_again(self) -> None:
+        if self.loaded:
+            self._preview(Path(self.loaded.tables.source.file), self.loaded.tables.source.options)
 
     def _change_test_file(self, wanted: bool) -> None:
         path = files.ask_for_test_file(self) if wanted else None
@@ -178,7 +184,7 @@ class StudyTab(Tab):
 
     def run(self) -> None:
         loaded, settings = self.loaded, self.form.settings()
-        if loaded is None or self._running:
+        if loaded is None or self._running or not commit_all(self.form):
             return
 
         def done(found: tuple[Study, "Loaded"]) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from engine.base.pages import Table
-from engine.base.spreadsheets import inert
+from engine.tables.spreadsheets import inert
 from gui.controls import tip
 
 _WIDEST = 260

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QListView, QScrollArea, QWidget
 
-from engine.base.cells import readings
 from engine.base.pages import Table
 from engine.base.progress import Progress
-from engine.base.wording import shortened
 from engine.study.results import Study
 from engine.study.settings import Role, title
+from engine.text.numbers import readings
+from engine.text.wording import shortened
 from gui.controls import STRETCH, Banner, column, label, panel, row
 from gui.study.tableview import TableView
 from gui.tasks import TaskRunner, message_for

@@ -8,15 +8,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.base.progress import Progress
-from engine.base.wording import counted
+from engine.text.wording import counted
 from kitwright.terminal import (
+    ColumnOption,
+    DecimalMarkOption,
     EncodingOption,
+    HeaderRowOption,
     JsonOption,
     KnowledgeBaseArgument,
     SheetOption,
     note,
     print_json,
     shown_progress,
+    table_options,
 )
 
 if TYPE_CHECKING:
@@ -37,6 +41,9 @@ def check(
     ] = 25,
     sheet: SheetOption = "",
     encoding: EncodingOption = "",
+    header_row: HeaderRowOption = None,
+    decimal_mark: DecimalMarkOption = None,
+    column: ColumnOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find contradictions, dead values, redundant rules and failing tests. Exit status 1 on findings."""
@@ -47,7 +54,8 @@ def check(
     from engine.recommending.history import HistorySource, read_history
 
     kb = load_knowledge_base(source)
-    orders = history and read_history(kb, HistorySource(history, sheet, encoding, with_recorded=False))
+    options = table_options(sheet, encoding, header_row, decimal_mark, column)
+    orders = history and read_history(kb, HistorySource(history, options, with_recorded=False))
     with shown_progress() as progress:
         diagnosis, fit = diagnose(kb, progress), None
         if orders and diagnosis.reasoner:

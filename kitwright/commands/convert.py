@@ -1,13 +1,22 @@
 """`kitwright convert`: between formats, and from an order table to a starter knowledge base."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from engine.base.errors import InputError
-from engine.base.wording import counted, listed
-from kitwright.terminal import EncodingOption, SheetOption, names
+from engine.tables.options import TableOptions
+from engine.text.wording import counted
+from kitwright.terminal import (
+    DecimalMarkOption,
+    EncodingOption,
+    HeaderRowOption,
+    SheetOption,
+    names,
+    table_options,
+)
 
 if TYPE_CHECKING:
     from engine.knowledge.knowledge_base import KnowledgeBase
@@ -27,11 +36,13 @@ def convert(
     ] = "",
     sheet: SheetOption = "",
     encoding: EncodingOption = "",
+    header_row: HeaderRowOption = None,
+    decimal_mark: DecimalMarkOption = None,
 ) -> None:
     """Convert a knowledge base, or make a starter one from a table of orders."""
-    from engine.base.sheet import TABLE_SUFFIXES
     from engine.formats.files import knowledge_base_path, load_knowledge_base, save_knowledge_base
     from engine.formats.uvl_reading import uvl_files
+    from engine.tables.rows import TABLE_SUFFIXES
 
     path = knowledge_base_path(source)
     if path.exists() and target.exists():
@@ -39,10 +50,11 @@ def convert(
         if any(map(target.samefile, inputs)):
             raise InputError("this would overwrite the input", file=target, mend="Give it another name.")
     account: list[str] = []
+    options = table_options(sheet, encoding, header_row, decimal_mark)
     if path.suffix.lower() in TABLE_SUFFIXES:
-        kb, account = _starter(path, names(columns), sheet, encoding)
-    elif columns or sheet or encoding:
-        raise InputError("--columns, --sheet and --encoding are for tables of orders", file=path)
+        kb, account = _starter(path, names(columns), options)
+    elif columns or options.stated:
+        raise InputError("--columns, --sheet and the like are for tables of orders", file=path)
     else:
         kb = load_knowledge_base(path)
     save_knowledge_base(kb, target)
@@ -50,23 +62,21 @@ def convert(
     print(*account, f"Wrote {target}: {', '.join(counted(len(v), k) for k, v in parts.items())}.", sep="\n")
 
 
-def _starter(path: Path, columns: list[str], sheet: str, encoding: str) -> tuple["KnowledgeBase", list[str]]:
-    from engine.base.sheet import read_sheet
-    from engine.formats.starter import look_alikes, starter_knowledge_base, verdicts
+def _starter(path: Path, columns: list[str], options: TableOptions) -> tuple["KnowledgeBase", list[str]]:
+    from engine.formats.starter.building import OPTION, StarterTable, described, spelling_notes
+    from engine.tables.importing import read_table
 
-    table = read_sheet(path, sheet=sheet, encoding=encoding)
-    kb = starter_knowledge_base(table, columns or None)
-    left = [verdict for verdict in verdicts(table) if verdict.column not in kb.variables]
-    where = f' from the sheet "{table.name}"' if table.name else ""
+    kind = StarterTable(only_given=bool(columns))
+    starter = read_table(kind, path, replace(options, roles=dict.fromkeys(columns, OPTION))).taken()
+    kb, left = starter.kb, starter.left_out
     account = [
-        f"Read {counted(len(table), 'order')}{where}.",
+        *starter.sheet.notes(),
+        f"Read {counted(len(starter.sheet), 'order')}.",
         f"Took {counted(len(kb.variables), 'column')}:",
+        *(f"  {name}: {described(variable)}" for name, variable in kb.variables.items()),
+        *spelling_notes(kb),
     ]
-    account += [f"  {name}: {counted(len(v.values), 'value')}" for name, v in kb.variables.items()]
-    for name, variable in kb.variables.items():
-        if alike := look_alikes(variable.values):
-            account.append(f"Check {name}: {listed(map(repr, alike))} may be spellings of one value.")
     if left:
         account.append(f"Left out {counted(len(left), 'column')} (--columns names the ones to take):")
-        account += [f"  {verdict.column}: {verdict.left_out or 'was not named'}" for verdict in left]
+        account += [f"  {column}: {reason}" for column, reason in left.items()]
     return kb, account

@@ -7,7 +7,10 @@ import typer
 
 from kitwright.commands.train import CountOption, DateOption, HalfLifeOption, HistoryArgument, RecordedOption
 from kitwright.terminal import (
+    ColumnOption,
+    DecimalMarkOption,
     EncodingOption,
+    HeaderRowOption,
     JsonOption,
     KnowledgeBaseArgument,
     SeedOption,
@@ -16,6 +19,7 @@ from kitwright.terminal import (
     note,
     print_json,
     shown_progress,
+    table_options,
 )
 
 app = typer.Typer()
@@ -40,6 +44,9 @@ def evaluate(
     recorded: RecordedOption = True,
     sheet: SheetOption = "",
     encoding: EncodingOption = "",
+    header_row: HeaderRowOption = None,
+    decimal_mark: DecimalMarkOption = None,
+    column: ColumnOption = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
 ) -> None:
@@ -52,7 +59,8 @@ def evaluate(
     from engine.training.retraining import check_output
 
     kb = load_knowledge_base(knowledge_base)
-    source = HistorySource(history, sheet, encoding, count_column, date_column, half_life, recorded)
+    options = table_options(sheet, encoding, header_row, decimal_mark, column)
+    source = HistorySource(history, options, count_column, date_column, half_life, recorded)
     if output:
         check_output(output, ".html", kb.path, history or kb.history_path, test)
     with shown_progress() as progress:

@@ -30,14 +30,15 @@ def finish(
     as_json: JsonOption = False,
 ) -> None:
     """Complete the choices to the most likely or the cheapest valid product. Status 1 if over budget."""
-    from engine.base.cells import numbers
     from engine.configuring.completing import OverBudget
     from engine.configuring.pricing import unit_price
     from engine.configuring.wording import total
+    from engine.text.numbers import read_number
 
-    limit = numbers([budget]).get(budget)
-    if budget and limit is None:
-        raise InputError(f'the budget "{budget}" is not a number')
+    try:
+        limit = read_number(budget) if budget else None
+    except InputError as error:
+        raise error.at(place="--budget") from None
     configurator = configured(kb, model, settings, as_json)
     if compare:
         _compare(configurator, compare, as_json)

@@ -14,13 +14,16 @@ from engine.base.errors import InputError, KitwrightError
 from engine.base.progress import Cancelled, Progress
 from engine.study.settings import METHODS, SAVED_SUFFIX, Role, Search, Settings, Split, title
 from kitwright.terminal import (
+    DecimalMarkOption,
     EncodingOption,
+    HeaderRowOption,
     JsonOption,
     SeedOption,
     SheetOption,
     names,
     print_json,
     shown_progress,
+    table_options,
 )
 
 if TYPE_CHECKING:
@@ -72,6 +75,8 @@ def study(
     ] = None,
     sheet: SheetOption = "",
     encoding: EncodingOption = "",
+    header_row: HeaderRowOption = None,
+    decimal_mark: DecimalMarkOption = None,
     seed: SeedOption = 0,
     json: JsonOption = False,
 ) -> None:
@@ -92,7 +97,10 @@ def study(
         Role.ITEM_FEATURE: names(item_features),
     }
     wanted_context = _context(situation or [], try_user)
-    source, result = Source(ratings, "", sheet, encoding, str(test or "")), None
+    source, result = (
+        Source.of(ratings, table_options(sheet, encoding, header_row, decimal_mark), str(test or "")),
+        None,
+    )
     if ratings.lower().endswith(SAVED_SUFFIX):
         if settings != Settings() or source != Source(ratings) or any(named.values()) or unbinned:
             raise InputError(

@@ -1,21 +1,27 @@
 """`kitwright suggest`: what is forced, possible and suggested."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from engine.base.errors import InputError
-from engine.base.wording import listed
+from engine.tables.options import TableOptions
+from engine.text.wording import listed
 from kitwright.choosing import ModelOption, SetOption, configured, print_columns
 from kitwright.terminal import (
+    ColumnOption,
+    DecimalMarkOption,
     EncodingOption,
+    HeaderRowOption,
     JsonOption,
     KnowledgeBaseArgument,
     SheetOption,
     note,
     print_json,
     shown_progress,
+    table_options,
 )
 
 if TYPE_CHECKING:
@@ -24,6 +30,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_Column = Annotated[str, typer.Option(metavar="NAME", help="That column of the requirements.")]
+
 
 @app.command()
 def suggest(
@@ -31,36 +39,68 @@ def suggest(
     model: ModelOption = None,
     settings: SetOption = None,
     batch: Annotated[Path | None, typer.Option(help="A table of partial configurations to complete.")] = None,
+    requirements: Annotated[
+        Path | None, typer.Option(help="A customer's table of names and values to start from.")
+    ] = None,
+    name_column: _Column = "",
+    value_column: _Column = "",
+    unit_column: _Column = "",
     output: Annotated[Path | None, typer.Option("--output", "-o", help="CSV or XLSX, for --batch.")] = None,
     sheet: SheetOption = "",
     encoding: EncodingOption = "",
+    header_row: HeaderRowOption = None,
+    decimal_mark: DecimalMarkOption = None,
+    column: ColumnOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show what is forced, possible and suggested, or complete a table of configurations."""
+    """Show what is forced, possible and suggested, or complete a table. Status 1 if a row does not fit."""
+    from engine.configuring.quoting import requirements as listing
     from engine.configuring.state import State
 
     if output and not batch:
         raise InputError("--output goes with --batch")
+    if batch and requirements:
+        raise InputError("--batch and --requirements each read a table", mend="Give one of them.")
     configurator = configured(kb, model, settings, as_json)
+    options = table_options(sheet, encoding, header_row, decimal_mark, column)
     if batch:
-        raise typer.Exit(_complete_batch(configurator, batch, output, sheet, encoding, as_json))
+        raise typer.Exit(_complete_batch(configurator, batch, output, options, as_json))
+    refused: list[dict[str, object]] = []
+    if requirements:
+        named = {name_column: listing.NAME, value_column: listing.VALUE, unit_column: listing.UNIT}
+        roles = {name: role for name, role in named.items() if name}
+        refused = _start_from(configurator, requirements, replace(options, roles=roles))
     state = State.of(configurator)
-    if not as_json:
+    if as_json:
+        print_json(_state_json(state, configurator) | ({"not_applied": refused} if requirements else {}))
+    else:
         _print_state(state, configurator.allowed())
-        return
+    raise typer.Exit(int(bool(refused)))
+
+
+def _start_from(configurator: "Configurator", path: Path, options: TableOptions) -> list[dict[str, object]]:
+    """Applies the requirements, and returns those that do not fit."""
+    from engine.configuring.quoting.requirements import RequirementTable
+    from engine.tables.importing import read_table
+
+    request = read_table(RequirementTable(configurator.kb), path, options).taken().applied(configurator)
+    for text in (*request.notes, request.summary):
+        note(text)
+    for each in request.refused:
+        note(f"  Line {each.line}, {each.name}: {each.value}. {each.reason}")
+    return [{"line": r.line, "name": r.name, "value": r.value, "reason": r.reason} for r in request.refused]
+
+
+def _state_json(state: "State", configurator: "Configurator") -> dict[str, object]:
     suggestions = state.suggestions.items()
-    print_json(
-        {
-            "choices": dict(state.choices),
-            "forced": {name: value for name, value in state.settled.items() if name not in state.choices},
-            "allowed": configurator.allowed(),
-            "suggestions": {
-                name: {"value": s.value, "probability": s.probability} for name, s in suggestions
-            },
-            "unusual": state.unusual,
-            "price": configurator.price() if state.kb.is_priced else None,
-        }
-    )
+    return {
+        "choices": dict(state.choices),
+        "forced": {name: value for name, value in state.settled.items() if name not in state.choices},
+        "allowed": configurator.allowed(),
+        "suggestions": {name: {"value": s.value, "probability": s.probability} for name, s in suggestions},
+        "unusual": state.unusual,
+        "price": configurator.price() if state.kb.is_priced else None,
+    }
 
 
 def _print_state(state: "State", allowed: dict[str, tuple[str, ...]]) -> None:
@@ -88,13 +128,12 @@ def _print_state(state: "State", allowed: dict[str, tuple[str, ...]]) -> None:
 
 
 def _complete_batch(
-    configurator: "Configurator", batch: Path, output: Path | None, sheet: str, encoding: str, as_json: bool
+    configurator: "Configurator", batch: Path, output: Path | None, options: TableOptions, as_json: bool
 ) -> int:
-    from engine.base.sheet import read_sheet
     from engine.configuring.quoting.batch import complete_table
 
     with shown_progress() as progress:
-        result = complete_table(configurator, read_sheet(batch, sheet=sheet, encoding=encoding), progress)
+        result = complete_table(configurator, batch, options, progress)
     for text in result.notes:
         note(text)
     if output:

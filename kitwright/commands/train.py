@@ -7,13 +7,17 @@ from typing import Annotated
 import typer
 
 from kitwright.terminal import (
+    ColumnOption,
+    DecimalMarkOption,
     EncodingOption,
+    HeaderRowOption,
     JsonOption,
     KnowledgeBaseArgument,
     SeedOption,
     SheetOption,
     print_json,
     shown_progress,
+    table_options,
 )
 
 app = typer.Typer()
@@ -45,6 +49,9 @@ def train(
     recorded: RecordedOption = True,
     sheet: SheetOption = "",
     encoding: EncodingOption = "",
+    header_row: HeaderRowOption = None,
+    decimal_mark: DecimalMarkOption = None,
+    column: ColumnOption = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
 ) -> None:
@@ -53,7 +60,8 @@ def train(
     from engine.recommending.history import HistorySource
     from engine.training.retraining import train_model
 
-    source = HistorySource(history, sheet, encoding, count_column, date_column, half_life, recorded)
+    options = table_options(sheet, encoding, header_row, decimal_mark, column)
+    source = HistorySource(history, options, count_column, date_column, half_life, recorded)
     with shown_progress() as progress:
         report = train_model(load_knowledge_base(knowledge_base), source, output, seed, progress)
     if as_json:

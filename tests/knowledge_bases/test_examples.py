@@ -2,11 +2,11 @@ from itertools import islice
 
 import pytest
 
-from engine.base.sheet import read_sheet
 from engine.formats.files import EXAMPLES, load_knowledge_base
 from engine.knowledge.meaning import obeys
 from engine.reasoning.explaining import Explainer
 from engine.reasoning.reasoner import Reasoner
+from engine.tables.sheet import read_sheet
 from knowledge_bases.synthetic_orders import MARKETS, history_lines
 
 

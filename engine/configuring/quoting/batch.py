@@ -9,19 +9,21 @@ from pathlib import Path
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import write_atomically
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.sheet import Sheet
-from engine.base.spreadsheets import Cell, csv_text
-from engine.base.wording import listed
 from engine.configuring.configurator import Configurator
 from engine.configuring.conflict import Conflict
 from engine.configuring.pricing import UnitPrice, unit_price
 from engine.configuring.saved import refuse_overwriting
+from engine.knowledge.columns import VariableColumns
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.matching import Matcher
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST
 from engine.reasoning.explaining import Explanation
 from engine.reasoning.repairing import minimal_clash
-from engine.recommending.recorded import unguarded
+from engine.tables.importing import ImportEffects, Roles, read_table
+from engine.tables.options import AS_FOUND, TableOptions
+from engine.tables.sheet import Column, Sheet
+from engine.tables.spreadsheets import Cell, csv_text, unguarded
+from engine.text.wording import counted
 
 STATUS, PRICE, UNPRICED, REASON = OWN_COLUMNS = ("(status)", "(price)", "(on request)", "(reason)")
 
@@ -96,32 +98,51 @@ class CompletedTable:
         write_atomically(path, self.csv_text() if suffix == ".csv" else table_workbook(self._cells()))
 
 
+@dataclass(frozen=True)
+class Batch:
+    sheet: Sheet
+    columns: Mapping[str, Column]  # by variable
+
+
+class BatchTable(VariableColumns[Batch]):
+    """A table with a row for each partial configuration."""
+
+    subject = "the table of configurations"
+
+    def read(self, sheet: Sheet, roles: Roles, options: TableOptions) -> Batch:
+        return Batch(sheet, self.columns(sheet, roles))
+
+    def effects(self, result: Batch) -> ImportEffects:
+        others = [c.name for c in result.sheet.columns if c not in result.columns.values()]
+        notes = (
+            f'The column "{name}" is no variable, and is only copied. {did_you_mean(name, self.kb.variables)}'
+            for name in others
+            if name not in OWN_COLUMNS
+        )
+        return ImportEffects(
+            f"{counted(len(result.sheet), 'row')} will be completed.",
+            [*result.sheet.notes(), *map(str.rstrip, notes)],
+        )
+
+
 def complete_table(
-    configurator: Configurator, sheet: Sheet, progress: Progress = UNWATCHED
+    configurator: Configurator, path: Path, options: TableOptions = AS_FOUND, progress: Progress = UNWATCHED
 ) -> CompletedTable:
     """An empty cell is open, or has the configurator's own choice. The configurator is left as it is."""
-    kb, matcher = configurator.kb, Matcher(configurator.kb)
-    columns: dict[str, list[str]] = {}
-    others: dict[str, list[str]] = {}
-    notes = [f'Read the sheet "{sheet.name}".'] if sheet.name else []
-    for column in sheet.columns:
-        name = matcher.find_variable(unguarded(column.name))
-        if name in columns:
-            raise InputError(f'two columns stand for "{name}"', file=sheet.path, mend="Remove one.")
-        if name is not None:
-            columns[name] = column.cells()
-        elif column.name not in OWN_COLUMNS:
-            others[column.name] = column.cells()
-            hint = did_you_mean(column.name, kb.variables)
-            notes.append(f'The column "{column.name}" is no variable, and is only copied. {hint}'.rstrip())
-    if not columns:
-        mend = f"The columns are {listed(others)}; the variables {listed(kb.variables)}."
-        raise InputError(f"no column is a variable of {kb.title}", file=sheet.path, mend=mend)
+    kb, kind = configurator.kb, BatchTable(configurator.kb)
+    batch = read_table(kind, path, options).taken()
+    sheet, columns = batch.sheet, {name: column.cells() for name, column in batch.columns.items()}
+    notations = {name: kind.notation(name, column) for name, column in batch.columns.items()}
+    copied = (c for c in sheet.columns if c not in batch.columns.values() and c.name not in OWN_COLUMNS)
+    others, notes = (
+        {column.name: list(map(str, column.cells())) for column in copied},
+        list(kind.effects(batch).notes),
+    )
 
     @cache
     def completed(cells: tuple[str, ...]) -> Completion:
         given = {name: text for name, text in zip(columns, cells, strict=True) if text}
-        return _completion(configurator, matcher, given)
+        return _completion(configurator, kind.matcher, given, notations)
 
     rows: list[Completion] = []
     for cells in zip(*columns.values(), strict=True):
@@ -130,11 +151,19 @@ def complete_table(
     return CompletedTable(kb, sheet, others, rows, notes)
 
 
-def _completion(configurator: Configurator, matcher: Matcher, given: Mapping[str, str]) -> Completion:
+def _completion(
+    configurator: Configurator,
+    matcher: Matcher,
+    given: Mapping[str, str],
+    notations: Mapping[str, tuple[str, str]],
+) -> Completion:
     kb, choices, faults = configurator.kb, dict(configurator.choices), []
     for name, text in given.items():
         try:
-            choices[name] = matcher.find_value(name, text) or matcher.choice(name, unguarded(text))[1]
+            choices[name] = (
+                matcher.find_value(name, text, *notations[name])
+                or matcher.choice(name, unguarded(text), *notations[name])[1]
+            )
         except InputError as error:
             faults.append(str(error))
     if faults:

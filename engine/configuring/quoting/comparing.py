@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from engine.base.cells import plain
-from engine.configuring.pricing import money, price_text, summed
+from engine.configuring.pricing import price_text, summed
 from engine.configuring.quoting.lines import Line
 from engine.configuring.quoting.quote import Quote
 from engine.knowledge.variables import ON_REQUEST, Price
+from engine.text.money import money
+from engine.text.numbers import plain
 
 MOST_COMPARED = 3
 

@@ -6,12 +6,14 @@ from datetime import date
 from decimal import Decimal
 from itertools import groupby
 
-from engine.base.cells import plain
-from engine.base.wording import counted
-from engine.configuring.pricing import money
 from engine.configuring.quoting.lines import STEP, Line
+from engine.configuring.quoting.parts import ListedPart
 from engine.configuring.quoting.quote import Quote
 from engine.knowledge.variables import ON_REQUEST, Price
+from engine.text.locales import ENGLISH, locale_named
+from engine.text.money import money
+from engine.text.numbers import plain, written
+from engine.text.wording import counted
 
 PARTS, OPEN = "Parts list", "Still to be decided"
 
@@ -82,20 +84,10 @@ def open_options(quote: Quote) -> Iterator[tuple[str, list[str]]]:
         yield section, [question.option for question in questions]
 
 
-def part_quantity(line: Line, quote: Quote) -> int | None:
-    """None for a feature that only stands for those below it, and for a mere property such as 50 Hz."""
-    is_property = quote.has_part_numbers and not (line.part or line.price)
-    return None if line.implied or is_property else quote.terms.quantity
-
-
-def indented_parts(quote: Quote) -> Iterator[tuple[Line, str]]:
-    """Each part with its description, in which indentation stands for the features listed above it."""
-    above: list[str] = []
-    for line in quote.parts:
-        while above and not line.title.startswith(above[-1]):
-            above.pop()
-        yield line, "\u00a0" * 4 * len(above) + line.title.removeprefix(above[-1] if above else "")
-        above.append(f"{line.title}{STEP if line.choice else ': '}")
+def quantity_text(part: ListedPart) -> str:
+    if part.quantity is None:
+        return ""
+    return f"{written(part.quantity, grouped=True, locale=locale_named(ENGLISH))} {part.unit}".rstrip()
 
 
 def sums(quote: Quote) -> list[tuple[str, Price]]:

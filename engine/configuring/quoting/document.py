@@ -10,26 +10,28 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from engine.base.cells import plain
+from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.files import read_text
 from engine.configuring.offer import Offer, Terms
 from engine.configuring.quoting.company import COMPANY_KEYS, company_from, logo_from, logo_text
 from engine.configuring.quoting.lines import Line, Question
 from engine.configuring.quoting.quote import Quote
+from engine.formats.integrity import checked_number
 from engine.formats.toml_fields import FieldError, Fields, is_number
 from engine.formats.toml_reading import toml_document
 from engine.formats.toml_writing import key_text, value_text
 from engine.knowledge.variables import NO, YES
+from engine.text.numbers import plain
 
-FORMAT = 1
+FORMAT = 2
 KIND = "configuration"
 SIGN = re.compile(rf"""^\W{{0,20}}kind\s*=\s*["']{KIND}["']""", re.MULTILINE)
 
 _TERMS, _LINE, _QUESTION = ([each.name for each in fields(kind)] for kind in (Terms, Line, Question))
 _TOP = ("format", "kind", "revisions", "accepted", "product", "offer", "choices", "quotes", "logos")
 _QUOTE = (
-    *("date", "sent", "replaces", "product", "currency", "priced", "base_price", "basis"),
+    *("date", "sent", "replaces", "product", "currency", "priced", "base_price", "basis", "digits"),
     *("terms", "company", "open", "lines", "total"),
 )
 
@@ -81,6 +83,7 @@ def _quote_keys(quote: Quote, logos: Mapping[bytes, str]) -> dict[str, object]:
         "priced": quote.is_priced,
         "base_price": quote.base_price,
         "basis": quote.basis,
+        "digits": quote.digits,
         "terms": _given(vars(quote.terms)),
         "company": _given(vars(quote.company) | {"logo": logos.get(quote.company.logo)}),
         "open": [_given({key: getattr(each, key) for key in _QUESTION}) for each in quote.open],
@@ -186,6 +189,7 @@ def _quote(keys: Fields, logos: Mapping[str, bytes]) -> Quote:
         tuple(_question(Fields(table, _QUESTION)) for table in keys.items("open")),
         _terms(Fields(keys.pairs("terms"), _TERMS)),
         keys.text("basis"),
+        _digits(keys),
         _day(keys, "date") or date.min,
         company_from(company, logos[company.text("logo")]),
         keys.flag("sent"),
@@ -199,11 +203,23 @@ def _quote(keys: Fields, logos: Mapping[str, bytes]) -> Quote:
     return quote
 
 
+def _digits(keys: Fields) -> int:
+    """Format 1 does not state them, but wrote the total with just that many."""
+    stated, total = keys.count("digits"), keys.number("total") or Decimal(0)
+    digits = max(0, -int(total.as_tuple().exponent)) if stated is None else stated
+    limits.within(digits, limits.NUMBER_DIGITS, "digits")
+    return digits
+
+
 def _line(keys: Fields) -> Line:
     variable, value, section, option, choice, part = map(keys.text, _LINE[:6])
     price, per_unit, unit = keys.price("price"), keys.number("per_unit"), keys.text("unit")
     abstract, implied = keys.flag("abstract"), keys.flag("implied")
-    return Line(variable, value, section, option, choice, part, price, per_unit, unit, abstract, implied)
+    # Format 1 does not state the amount, which is the value of a line with a price per unit.
+    amount = keys.number("amount") if "amount" in keys or per_unit is None else checked_number(value)
+    return Line(
+        variable, value, section, option, choice, part, price, per_unit, unit, abstract, implied, amount
+    )
 
 
 def _question(keys: Fields) -> Question:

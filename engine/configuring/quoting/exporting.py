@@ -1,15 +1,17 @@
 """Writes a quote in the format that the file's extension names."""
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from pathlib import Path
 
 from engine.base.errors import InputError
 from engine.base.files import write_atomically
 from engine.base.progress import UNWATCHED, Progress
-from engine.base.spreadsheets import Cell, csv_text
 from engine.configuring.quoting import content
 from engine.configuring.quoting.quote import Quote
 from engine.configuring.saved import refuse_overwriting
+from engine.tables.spreadsheets import Cell, csv_text
+from engine.text.numbers import plain
 
 SUFFIXES = (".pdf", ".xlsx", ".csv")
 
@@ -42,7 +44,7 @@ def _document(quote: Quote, suffix: str, progress: Progress) -> bytes | str:
         from engine.configuring.quoting.workbook import quote_workbook
 
         return quote_workbook(quote)
-    header = ("Record", "Section", "Item", "Value", "Part number", "Quantity", "Price", "Currency")
+    header = ("Record", "Section", "Item", "Value", "Part number", "Quantity", "Price", "Currency", "Unit")
     return csv_text([header, *((*row, *[None] * (len(header) - len(row))) for row in _records(quote))])
 
 
@@ -71,5 +73,10 @@ def _records(quote: Quote) -> Iterator[tuple[Cell, ...]]:
     yield from (("total", "", name, "", "", None, amount, currency) for name, amount in content.sums(quote))
     for section, options in content.open_options(quote):
         yield from (("open", section, option) for option in options)
-    for line in quote.parts:
-        yield "part", line.section, line.option, line.choice, line.part, content.part_quantity(line, quote)
+    for part in quote.parts:
+        first, quantity = part.lines[0], None if part.quantity is None else Decimal(plain(part.quantity))
+        option, choice = (
+            "; ".join(dict.fromkeys(texts))
+            for texts in zip(*((x.option, x.choice) for x in part.lines), strict=True)
+        )
+        yield "part", first.section, option, choice, part.number, quantity, None, None, part.unit

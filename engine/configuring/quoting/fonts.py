@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.base.errors import InputError
 from engine.base.files import user_folder
-from engine.base.wording import listed
+from engine.text.wording import listed
 
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _PLAIN_FACES = ("sans", "gothic", "hei", "msyh", "malgun", "pingfang", "nirmala", "segoe", "arial", "leelaw")

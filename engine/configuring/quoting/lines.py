@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.variables import NO, NOT_APPLICABLE, YES, Group, Kind, Price, Variable
+from engine.knowledge.variables import NOT_APPLICABLE, YES, Group, Kind, Price, Variable
 
 STEP = " › "
 
@@ -26,6 +26,7 @@ class Line:
     unit: str = ""
     abstract: bool = False  # no part of the delivery; it has a line only for its price
     implied: bool = False  # free of charge, and named by the lines of the features below it
+    amount: Decimal | None = None  # for a number with a price per unit, how many of its part there are
 
     @property
     def title(self) -> str:
@@ -68,7 +69,7 @@ def _is_listed(variable: Variable, value: str) -> bool:
         return True
     if value == NOT_APPLICABLE or variable.abstract:
         return False
-    return value != NO or bool(variable.about(value).part)
+    return not variable.is_left_out(value) or bool(variable.about(value).part)
 
 
 def _line(variable: Variable, value: str, section: str, titles: list[str], is_named: bool) -> Line:
@@ -92,6 +93,7 @@ def _line(variable: Variable, value: str, section: str, titles: list[str], is_na
         "" if per_unit is None else variable.unit,
         variable.abstract,
         implied=is_named and not (price or details.part),
+        amount=None if per_unit is None else Decimal(value),
     )
 
 

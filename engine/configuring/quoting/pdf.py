@@ -20,6 +20,7 @@ from engine.configuring.quoting.pages import (
     Style,
     printable,
 )
+from engine.configuring.quoting.parts import indented
 from engine.configuring.quoting.quote import Quote
 
 _WARNING, _WARNING_BAND = "#8a5a00", "#fdf2d8"
@@ -180,15 +181,15 @@ def _parts(pages: Pages, quote: Quote, progress: Progress) -> None:
         return
     # Rather than begin with a few rows at the foot of a page, a list starts on the next.
     _title(pages, content.PARTS, min(14 + 5.4 * len(parts), 130))
-    has_numbers = quote.has_part_numbers
+    has_numbers = any(part.number for part in parts)
     first = [_fitted(pages, "No.", [str(len(parts))], Style(colour=MUTED, right=True), 20)]
-    first += [_fitted(pages, "Part number", [line.part for line in parts], _BODY, 50)] * has_numbers
-    room = pages.width - sum(column.width for column in first) - 20
-    pages.begin_table([*first, Column("Description", room), Column("Quantity", 20, _FIGURE)])
-    for number, (line, text) in enumerate(content.indented_parts(quote), 1):
+    first += [_fitted(pages, "Part number", [part.number for part in parts], _BODY, 50)] * has_numbers
+    last = _fitted(pages, "Quantity", list(map(content.quantity_text, parts)), _FIGURE, 45)
+    room = pages.width - sum(column.width for column in (*first, last))
+    pages.begin_table([*first, Column("Description", room), last])
+    for number, (part, text) in enumerate(indented(parts), 1):
         progress.check()
-        quantity = content.part_quantity(line, quote)
-        pages.row([str(number), *[line.part] * has_numbers, text, f"{quantity:,}" if quantity else ""])
+        pages.row([str(number), *[part.number] * has_numbers, text, content.quantity_text(part)])
     pages.end_table()
 
 

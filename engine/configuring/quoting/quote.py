@@ -12,7 +12,9 @@ from engine.configuring.offer import Offer, Terms
 from engine.configuring.pricing import Totals, summed, total_text, totals
 from engine.configuring.quoting.company import Company, remembered_company
 from engine.configuring.quoting.lines import Line, Question, lines_of, product_name
+from engine.configuring.quoting.parts import ListedPart, parts_list
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.text.money import currency_digits
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Quote:
     open: tuple[Question, ...]
     terms: Terms
     basis: str  # the `fingerprint` of the choices
+    digits: int  # that its sums are rounded to; kept, as those of a currency can change
     day: date = field(default_factory=date.today, compare=False)
     company: Company = field(default=Company(), compare=False)
     sent: bool = field(default=False, compare=False)  # exported from the window
@@ -35,7 +38,7 @@ class Quote:
     @cached_property
     def totals(self) -> Totals:
         unit = summed(self.base_price, {line.variable: line.price for line in self.lines})
-        return totals(unit, self.terms, self.currency)
+        return totals(unit, self.terms, self.digits)
 
     @property
     def total_text(self) -> str:
@@ -51,13 +54,9 @@ class Quote:
         days = 0 if self.is_draft else self.terms.valid_days
         return self.day + min(timedelta(days), date.max - self.day) if days else None
 
-    @property
-    def parts(self) -> list[Line]:
-        return [line for line in self.lines if not line.abstract]
-
     @cached_property
-    def has_part_numbers(self) -> bool:
-        return any(line.part for line in self.parts)
+    def parts(self) -> list[ListedPart]:
+        return parts_list(self.lines, self.terms.quantity)
 
     @property
     def summary(self) -> str:
@@ -74,7 +73,17 @@ def priced(kb: KnowledgeBase, choices: Mapping[str, str], settled: Mapping[str, 
     product = kb.product
     lines, questions = lines_of(kb, settled)
     name, basis = product_name(kb), fingerprint(choices)
-    return Quote(name, product.currency, product.base_price, kb.is_priced, lines, questions, terms, basis)
+    return Quote(
+        name,
+        product.currency,
+        product.base_price,
+        kb.is_priced,
+        lines,
+        questions,
+        terms,
+        basis,
+        currency_digits(product.currency),
+    )
 
 
 def issued(quote: Quote, offer: Offer) -> Quote:

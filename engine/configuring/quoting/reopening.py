@@ -9,10 +9,8 @@ from itertools import islice
 
 import numpy as np
 
-from engine.base.cells import readings
-from engine.base.wording import counted, listed
 from engine.configuring.configurator import Configurator
-from engine.configuring.pricing import money, price_text
+from engine.configuring.pricing import price_text
 from engine.configuring.quoting.document import Saved
 from engine.configuring.quoting.lines import Line
 from engine.configuring.quoting.quote import Quote, fingerprint, priced
@@ -20,6 +18,9 @@ from engine.knowledge.printing import sentence
 from engine.knowledge.renames import Renames
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST
 from engine.reasoning.repairing import diagnoses, minimal_clash
+from engine.text.money import money
+from engine.text.numbers import readings
+from engine.text.wording import counted, listed
 
 _DIAGNOSES, _ALTERNATIVES, _CHANGES_TOLD = 3, 4, 12
 

@@ -12,10 +12,10 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from engine.base import limits
-from engine.base.spreadsheets import Cell
-from engine.configuring.pricing import decimals
 from engine.configuring.quoting import content
 from engine.configuring.quoting.quote import Quote
+from engine.tables.spreadsheets import Cell
+from engine.text.numbers import decimals_of
 
 _ROWS, _COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # what a sheet holds
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
@@ -38,7 +38,7 @@ class _Sheet:
 
     def __init__(self, book: Any, name: str, widths: Sequence[int], quote: Quote) -> None:
         self.cells, self.row, self._book = book.add_worksheet(name), 0, book
-        self._widths, self._currency = widths, quote.currency
+        self._widths, self._digits = widths, quote.digits
         self._format = cache(self._new_format)
         for column, width in enumerate(widths):
             self.cells.set_column(column, column, width)
@@ -51,13 +51,13 @@ class _Sheet:
         common = {"valign": "top", "text_wrap": True, "align": align, "num_format": numbers}
         return self._book.add_format(common | _STYLES[style])
 
-    def put(self, *cells: Cell | date, style: str = "", right: int = 0) -> None:
+    def put(self, *cells: Cell | date, style: str = "", right: int = 0, is_money: bool = True) -> None:
         """The last `right` cells stand to the right."""
         for column, cell in enumerate(cells):
             align = "right" if column >= len(cells) - right else "left"
             numbers = "d mmmm yyyy" if isinstance(cell, date) else "@" if isinstance(cell, str) else "#,##0"
             if isinstance(cell, Decimal):
-                numbers = f"#,##0.{'0' * decimals(self._currency, cell)}".rstrip(".")
+                numbers = f"#,##0.{'0' * max(self._digits * is_money, decimals_of(cell))}".rstrip(".")
             _write(self.cells, self.row, column, cell, self._format(style, align, numbers))
         self.row += 1
 
@@ -123,11 +123,20 @@ def quote_workbook(quote: Quote) -> bytes:
         _letterhead(sheet, quote, title)
         _options(sheet, quote)
         _closing(sheet, quote)
-        sheet = _Sheet(book, content.PARTS, (7, 22, 72, 11), quote)
-        sheet.head("No.", "Part number", "Description", "Quantity", right=1)
+        sheet = _Sheet(book, content.PARTS, (7, 22, 64, 11, 8), quote)
+        sheet.head("No.", "Part number", "Description", "Quantity", "Unit", right=2)
         sheet.cells.freeze_panes(1, 0)
-        for number, line in enumerate(quote.parts, 1):
-            sheet.put(number, line.part, line.title, content.part_quantity(line, quote), style="row", right=1)
+        for number, part in enumerate(quote.parts, 1):
+            sheet.put(
+                number,
+                part.number,
+                part.title,
+                part.quantity,
+                part.unit,
+                style="row",
+                right=2,
+                is_money=False,
+            )
     return file.getvalue()
 
 

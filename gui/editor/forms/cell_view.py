@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.base.errors import InputError
-from engine.base.spreadsheets import inert
+from engine.tables.spreadsheets import inert
 from gui import theme
 from gui.controls import Button, Index, action
 from gui.editor.forms.cells import Cells

@@ -1,5 +1,7 @@
 """Rows of "variable, is, value" that are picked instead of typed."""
 
+from decimal import Decimal
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -7,10 +9,12 @@ from engine.base.errors import InputError
 from engine.editing.if_then import LISTING, ORDERS, Clause, Clauses, Verb, picked_clause, verbs_for
 from engine.formats.table_text import cell_text
 from engine.knowledge.variables import Variable
-from gui.controls import STRETCH, Button, column, label, row
-from gui.editor.forms.form import Choice, fill, mark
+from engine.text.numbers import readings, shown
+from gui.controls import STRETCH, Button, Choice, column, label, row
+from gui.editor.forms.form import fill
 from gui.editor.forms.picking import Picker
 from gui.editor.session import Session
+from gui.fields import mark
 
 
 class ClauseRow(QWidget):
@@ -42,7 +46,7 @@ class ClauseRow(QWidget):
 
     def show_clause(self, clause: Clause | None) -> None:
         fill(self.variable, clause and clause.variable)
-        fill(self.value, clause and cell_text(clause.values))
+        fill(self.value, clause and _value_text(clause))
         self._offer_verbs(clause.verb if clause else Verb.IS)
         for field in (self.variable, self.value):
             mark(field, "")
@@ -63,7 +67,9 @@ class ClauseRow(QWidget):
     def _take_verb(self) -> None:
         self._offer_verbs(Verb(self.verb.currentText()))
         if not self.value.lists:
-            fill(self.value, self.value.text().partition(", ")[0])
+            first = self.value.text().partition(", ")[0]
+            becomes_limit = self.verb.currentText() in ORDERS and readings(first) and first in self._values()
+            fill(self.value, Decimal(first) if becomes_limit else first)
         self.changed.emit()
 
     def clause(self) -> Clause | None:
@@ -77,10 +83,18 @@ class ClauseRow(QWidget):
                     raise InputError(f'there is no variable "{name}"')
                 return None
             field = self.value
-            return picked_clause(subject, Verb(self.verb.currentText()), self.value.text())
+            clause = picked_clause(subject, Verb(self.verb.currentText()), self.value.text())
         except InputError as error:
             mark(field, str(error))
             raise
+        if clause.verb in ORDERS:
+            fill(self.value, _value_text(clause))  # what was understood
+        return clause
+
+
+def _value_text(clause: Clause) -> str:
+    """A limit is a typed number, and so in the user's locale. Values are as a table has them."""
+    return shown(Decimal(clause.values[0])) if clause.verb in ORDERS else cell_text(clause.values)
 
 
 class ClauseList(QWidget):

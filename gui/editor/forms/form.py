@@ -4,25 +4,24 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QBoxLayout,
     QCheckBox,
-    QComboBox,
     QLayout,
     QLineEdit,
     QWidget,
 )
 
 from engine.base.errors import InputError
-from engine.editing import values
 from engine.editing.draft import PRODUCT, Item
 from engine.editing.edits import Set, check_new_id
 from engine.editing.renaming import Rename
-from gui.controls import column, label, row, tip
+from engine.text.numbers import shown
+from gui.controls import column, row, tip, titled
 from gui.editor.forms.picking import Picker
 from gui.editor.session import Session
+from gui.fields import NumberField, PriceField
 
 _UNKNOWN = "?"
 
@@ -46,33 +45,6 @@ class Link:
         self.form.session.edit(Set({item: {self.key: value}}), f"the change to {item}", item, run=run)
 
 
-class Choice(QComboBox):
-    def __init__(self, name: str, titles: list[str]) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.addItems(titles)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling past it must not change the product."""
-        event.ignore()
-
-
-def mark(field: QWidget, fault: str) -> None:
-    field.setProperty("faulty", bool(fault))
-    field.setToolTip(tip(fault))
-    field.style().polish(field)
-
-
-def titled(title: str, field: QWidget) -> QWidget:
-    heading = label(title, "muted")
-    heading.setBuddy(field)
-    field.setAccessibleName(title)
-    both = QWidget()
-    both.setLayout(column(heading, field, spacing=3))
-    return both
-
-
 def evenly(*parts: QWidget) -> QBoxLayout:
     layout = row(*parts, spacing=12)
     for number in range(len(parts)):
@@ -81,51 +53,11 @@ def evenly(*parts: QWidget) -> QBoxLayout:
 
 
 def fill(field: QLineEdit, value: object) -> None:
-    if field.text() != (text := values.shown(value)):
+    if field.text() != (text := shown(value)):
         field.setText(text)
     field.setModified(False)
     if not field.hasFocus():
         field.setCursorPosition(0)
-
-
-class NumberField(QLineEdit):
-    """Says each number as it is typed. Text that is none is refused when the focus leaves."""
-
-    typed = Signal(object)
-
-    def __init__(self, session: Session, column: str = "#", placeholder: str = "") -> None:
-        super().__init__(placeholderText=placeholder)
-        self._session, self._column = session, column
-        self._good: object = None
-        self._typed: object = None  # the number, or what is wrong with the text
-        session.own_undo(self)
-        self.textEdited.connect(self._read)
-        self.editingFinished.connect(self._finish)
-
-    def show_number(self, number: object) -> None:
-        self._good = self._typed = number
-        fill(self, number)
-        mark(self, "")
-
-    def _read(self, text: str) -> None:
-        try:
-            number = values.read_cell(self._column, text.strip())
-        except InputError as error:
-            self._typed = error
-            mark(self, str(error))
-        else:
-            self._typed = int(number) if str(number).lstrip("-").isdigit() else number
-            mark(self, "")
-            self.typed.emit(self._typed)
-
-    def _finish(self) -> None:
-        if isinstance(self._typed, InputError):
-            error = self._typed
-            self.show_number(self._good)
-            self.typed.emit(self._good)
-            self._session.refuse(error)
-        else:
-            self._good = self._typed
 
 
 class Form(QWidget):
@@ -205,9 +137,11 @@ class Form(QWidget):
         return field
 
     def number(self, key: str, placeholder: str = "") -> NumberField:
-        field = NumberField(self.session, "price" if key == "price" else "#", placeholder)
-        link = Link(self, key, field.show_number)
-        field.typed.connect(lambda number: link.write(number, typed=True))
+        field = NumberField(placeholder=placeholder)
+        if "price" in key:
+            field = PriceField(lambda: self.session.currency, may_be_on_request=key == "price")
+        link = Link(self, key, field.show_value)
+        field.committed.connect(lambda number: link.write(as_in_file(number)))
         return field
 
     def flag(self, key: str, title: str, hint: str) -> QCheckBox:
@@ -223,6 +157,11 @@ class Form(QWidget):
         field.picked.connect(lambda: link.write(field.text().strip() or None))
         self.session.own_undo(field, once_finished=True)
         return field
+
+
+def as_in_file(number: object) -> object:
+    """A count such as a group's `least` must be written without decimals."""
+    return int(text) if (text := shown(number)).lstrip("-").isdigit() else number
 
 
 def _laid_out(part: QWidget | QLayout) -> Iterator[QWidget]:

@@ -1,27 +1,27 @@
 """The forms of the product itself, of a group and of a test case."""
 
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 
-from engine.base.sheet import read_sheet
-from engine.base.wording import counted, listed
 from engine.editing import values
-from engine.editing.draft import PRODUCT, Draft
-from engine.editing.edits import Derived, Set
+from engine.editing.draft import PRODUCT
+from engine.editing.edits import Set
 from engine.editing.if_then import Clause, Clauses, Verb
-from engine.editing.price_lists import PriceList, price_list
-from gui.controls import STRETCH, Button, column, label, panel, row
+from engine.editing.price_lists import PriceList, PriceTable
+from engine.tables.importing import Reading
+from engine.tables.rows import Pasted, TableSource
+from engine.text.wording import counted
+from gui.controls import STRETCH, Button, Choice, column, label, panel, row, titled
 from gui.editor.forms.clauses import ClauseList
-from gui.editor.forms.form import Choice, Form, Link, evenly, titled
+from gui.editor.forms.form import Form, Link, evenly
 from gui.editor.forms.usage import UsedIn
 from gui.editor.session import Session
 from gui.editor.starting import ask_for_table
+from gui.importing.dialog import ImportDialog
 
-_PRICE_LIST = "Set many prices at once, from the columns variable, value and price, or part number and price."
+_PRICE_LIST = "Set many prices at once, by part number or by variable and value. You see the changes first."
 
 
 class ProductForm(Form):
@@ -58,29 +58,21 @@ class ProductForm(Form):
         )
 
     def _paste(self) -> None:
-        self._take_prices(partial(values.copied_block, QGuiApplication.clipboard().text()))
+        self.import_prices(Pasted(QGuiApplication.clipboard().text()))
 
     def _ask_for_file(self) -> None:
         if path := ask_for_table(self, "Import a price list"):
             self.import_prices(path)
 
-    def import_prices(self, path: Path) -> None:
-        self._take_prices(lambda: read_sheet(path, header=False).rows())
+    def import_prices(self, source: TableSource) -> None:
+        def take(reading: Reading[PriceList]) -> None:
+            prices = reading.taken()
+            told = partial(self.session.told.emit, f"Set {counted(len(prices.changes), 'price')}.", "good")
+            self.session.edit(prices, "the price list", PRODUCT, slow=True, then=told)
 
-    def _take_prices(self, rows: Callable[[], values.Rows]) -> None:
-        found: list[PriceList] = []
-
-        def edit(draft: Draft) -> PriceList:
-            found.append(price_list(draft, rows()))
-            return found[0]
-
-        def report() -> None:
-            text = f"The list gave {counted(len(found[0].prices), 'price')}."
-            if unknown := found[0].unknown:
-                text += f" Not found here: {listed(f'“{name}”' for name in unknown)}."
-            self.session.told.emit(text, "warning" if unknown else "good")
-
-        self.session.edit(Derived(edit), "the price list", PRODUCT, slow=True, then=report)
+        self.session.afterwards(
+            lambda: ImportDialog(self, PriceTable(self.session.draft), source, take).open()
+        )
 
 
 class GroupForm(Form):

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from engine.editing.if_then import Clauses, IfThen, clauses, if_then
 from engine.knowledge.expressions import Condition
-from gui.controls import STRETCH, column, label, panel
+from gui.controls import STRETCH, column, label, panel, titled
 from gui.editor.forms.clauses import ClauseList
-from gui.editor.forms.form import Form, Link, evenly, titled
+from gui.editor.forms.form import Form, Link, evenly
 from gui.editor.forms.formula import Formula
 from gui.editor.session import Session
 

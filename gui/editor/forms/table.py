@@ -11,21 +11,23 @@ from typing import Any
 from PySide6.QtWidgets import QHeaderView
 
 from engine.base.errors import InputError
-from engine.base.sheet import read_sheet
-from engine.base.wording import counted
 from engine.editing.draft import PRODUCT
 from engine.editing.edits import Derived
 from engine.editing.grids import Grid
+from engine.editing.rule_tables import ImportedRows, RuleTable
 from engine.editing.uses import ROW_KEYS
-from engine.editing.values import copied_block
 from engine.formats.table_text import WILDCARD, cell_text
-from gui.controls import STRETCH, Button, label, row
+from engine.tables.importing import Reading
+from engine.tables.rows import copied_block
+from engine.text.wording import counted
+from gui.controls import STRETCH, Button, Choice, label, row, titled
 from gui.editor.forms.cell_view import CellView
 from gui.editor.forms.cells import Cells
-from gui.editor.forms.form import Choice, Form, evenly, titled
+from gui.editor.forms.form import Form, evenly
 from gui.editor.forms.picking import Picker
 from gui.editor.session import Session
 from gui.editor.starting import ask_for_table
+from gui.importing.dialog import ImportDialog
 
 _STRETCHED = 5  # columns
 
@@ -164,4 +166,10 @@ class TableForm(Form):
             self.import_file(path)
 
     def import_file(self, path: Path) -> None:
-        self.rows.change(f"importing {path.name}", lambda grid: grid.imported(read_sheet(path)))
+        def take(reading: Reading[ImportedRows]) -> None:
+            self.rows.change(f"importing {path.name}", lambda _: reading.taken().grid)
+
+        def ask() -> None:
+            ImportDialog(self, RuleTable(Grid.of(self.session.draft, self.item)), path, take).open()
+
+        self.session.afterwards(ask)

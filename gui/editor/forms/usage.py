@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.base.wording import counted
 from engine.editing.draft import Draft, Item
 from engine.editing.renaming import Delete, DeleteValues, dependants
+from engine.text.wording import counted
 from gui.controls import STRETCH, Button, column, label, panel, row
 from gui.dialogs import Dialog
 from gui.editor.notes import Notes, Paragraph, linked, scrolling

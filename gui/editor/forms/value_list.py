@@ -10,7 +10,8 @@ from engine.editing import values
 from engine.editing.draft import PRODUCT, Draft
 from engine.editing.edits import Derived, Set
 from engine.editing.renaming import RenameValue
-from engine.editing.values import Value
+from engine.editing.values import Notation, Value
+from engine.tables.rows import copied_block
 from gui.editor.forms.cells import Cells
 from gui.editor.session import Session
 
@@ -35,6 +36,11 @@ class ValueList(Cells):
         if old != repr((listed, self.columns)):
             self.reshape(len(listed), [_TITLES.get(name, name[1:]) for name in self.columns])
 
+    @property
+    def _notation(self) -> Notation:
+        unit = self.session.draft.field(self.item, "unit")
+        return Notation(self.is_numeric, self.session.currency, str(unit or ""))
+
     def text(self, row: int, column: int) -> str:
         return values.cell_of(self.listed[row], self.columns[column])
 
@@ -52,7 +58,7 @@ class ValueList(Cells):
 
     def enter(self, row: int, column: int, text: str) -> None:
         name = self.columns[column]
-        content = values.read_cell(name, text.strip(), self.is_numeric)
+        content = values.read_cell(name, text.strip(), self._notation)
         if name != "id" and row >= self.filled:
             raise InputError("a new value begins in the first column")
         if name != "id":
@@ -74,10 +80,10 @@ class ValueList(Cells):
             self.session.edit(edit, f'renaming "{ids[row]}"', self.item, slow=True)
 
     def paste(self, row: int, column: int, text: str) -> None:
-        columns, numeric = self.columns, self.is_numeric
+        columns, notation = self.columns, self._notation
 
         def change(old: list[Value]) -> list[Value]:
-            return values.pasted(old, values.copied_block(text), columns, (row, column), numeric)
+            return values.pasted(old, copied_block(text), columns, (row, column), notation)
 
         self._change("pasting values", change, slow=True)
 

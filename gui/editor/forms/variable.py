@@ -9,14 +9,15 @@ from engine.base.errors import InputError
 from engine.editing import values
 from engine.editing.kinds import ChangeKind, kind_of
 from engine.knowledge.variables import Kind
-from gui.controls import STRETCH, Button, column, label, panel, row
+from gui.controls import STRETCH, Button, Choice, column, label, panel, row, titled
 from gui.editor.forms.cell_view import CellView
-from gui.editor.forms.form import Choice, Form, Link, NumberField, evenly, titled
+from gui.editor.forms.form import Form, Link, as_in_file, evenly
 from gui.editor.forms.formula import Formula
 from gui.editor.forms.rule import Builder
 from gui.editor.forms.usage import UsedIn, delete
 from gui.editor.forms.value_list import ValueList
 from gui.editor.session import Session
+from gui.fields import NumberField
 
 _KINDS = {
     Kind.YES_NO: "Yes or no",
@@ -31,7 +32,7 @@ class Numbers(QWidget):
 
     def __init__(self, form: Form, key: str, always: dict[str, str]) -> None:
         super().__init__()
-        self._session, self._always = form.session, always
+        self._always = always
         self._link = Link(form, key, self._show)
         self._numbers: dict[str, Any] = {}
         self.fields: dict[str, NumberField] = {}
@@ -47,19 +48,19 @@ class Numbers(QWidget):
                 holder.hide()
                 holder.deleteLater()
         for name in names:
-            self.field(name).show_number(self._numbers.get(name))
+            self.field(name).show_value(self._numbers.get(name))
 
     def field(self, name: str) -> NumberField:
         if name not in self.fields:
-            field = self.fields[name] = NumberField(self._session, placeholder="1" * (name == "step"))
-            field.typed.connect(partial(self._write, name))
+            field = self.fields[name] = NumberField(placeholder="1" * (name == "step"))
+            field.committed.connect(partial(self._write, name))
             self._layout.addWidget(holder := titled(self._always.get(name, name), field))
             holder.show()
         return self.fields[name]
 
     def _write(self, name: str, number: object) -> None:
-        self._numbers = values.with_cell(self._numbers, name, number)
-        self._link.write(self._numbers if self._numbers or self._always else None, typed=True)
+        self._numbers = values.with_cell(self._numbers, name, as_in_file(number))
+        self._link.write(self._numbers if self._numbers or self._always else None)
 
 
 class VariableForm(Form):

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QScrollArea
 
 from engine.base.progress import Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.recommending.history import HistorySource
+from engine.recommending.history import HistorySource, OrderTable
+from engine.tables.options import AS_FOUND
 from gui.controls import STRETCH, Banner, BusyBar, Button, column, label, panel, row
+from gui.importing.dialog import ImportDialog
 from gui.tab import TABLES, ask_to_open
 from gui.tasks import TaskRunner
 
@@ -31,7 +33,7 @@ def _text() -> QLabel:
 
 
 class HistoryCard(QFrame):
-    chosen = Signal(object)  # a Path
+    chosen = Signal(object, object)  # a Path, and how it is to be read
     checked = Signal()
 
     def __init__(self) -> None:
@@ -92,10 +94,11 @@ class HistoryCard(QFrame):
         chosen = self.recency.currentData()
         self.recency.clear()
         self.recency.addItem("All orders weigh the same", "")
-        for name in history.date_columns:
+        date_columns = history.fit.date_columns if history.fit else ()
+        for name in date_columns:
             self.recency.addItem(f"Recent orders weigh more, by “{name}”", name)
         self.recency.setCurrentIndex(max(0, self.recency.findData(chosen)))
-        self.recency.setVisible(bool(history.date_columns))
+        self.recency.setVisible(bool(date_columns))
         self.checked.emit()
 
     def _ask(self) -> None:
@@ -103,4 +106,14 @@ class HistoryCard(QFrame):
         if path := ask_to_open(
             self, "Choose the order history", _TABLES, Path(near).parent if near else None
         ):
-            self.chosen.emit(path)
+            self.preview(path)
+
+    def preview(self, path: Path) -> None:
+        """The product's own history is shown as it is read now."""
+        if kb := self._kb:
+            is_own = kb.history_path is not None and kb.history_path.resolve() == path.resolve()
+            options = kb.product.history_options if is_own else AS_FOUND
+            kind = OrderTable(kb, HistorySource(path))
+            ImportDialog(
+                self, kind, path, lambda found: self.chosen.emit(path, found.options), options
+            ).open()

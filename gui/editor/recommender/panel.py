@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class RecommenderPanel(QWidget):
-    history_chosen = Signal(object)  # a Path
+    history_chosen = Signal(object, object)  # a Path, and how it is to be read
     model_adopted = Signal(object)  # a Path, already written
     save_wanted = Signal()
 
@@ -45,7 +45,7 @@ class RecommenderPanel(QWidget):
         work.setStretchFactor(self.outcome, 1)
         self.history.setFixedWidth(310)
         self.setLayout(row(self.history, panel(work), spacing=10))
-        self.history.chosen.connect(self.use_history)
+        self.history.chosen.connect(self.history_chosen)
         self.history.checked.connect(self._update)
         self.runner.reported.connect(self.outcome.follow)
         self.runner.busy_changed.connect(self._update)
@@ -66,9 +66,6 @@ class RecommenderPanel(QWidget):
         if self.isVisible():
             self._examine()
         self._update()
-
-    def use_history(self, path: Path) -> None:
-        self.history_chosen.emit(path)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._examined:

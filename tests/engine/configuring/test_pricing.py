@@ -7,7 +7,8 @@ import pytest
 
 from engine.base.errors import InputError
 from engine.configuring.offer import Terms
-from engine.configuring.pricing import UnitPrice, money, total_text, totals
+from engine.configuring.pricing import UnitPrice, total_text, totals
+from engine.text.money import money
 from tests.offers import pump, quote_of
 
 
@@ -22,7 +23,7 @@ def test_totals_equal_exact_arithmetic_rounded_half_up_once_each():
         terms = Terms(quantity=rng.choice((1, 3, 999_999)), discount=discount, tax=tax)
         subtotal = cents(Fraction(amount) * terms.quantity)
         net = subtotal - cents(subtotal * Fraction(discount) / 100)
-        assert totals(UnitPrice(amount), terms, "EUR").total == net + cents(net * Fraction(tax) / 100)
+        assert totals(UnitPrice(amount), terms, 2).total == net + cents(net * Fraction(tax) / 100)
 
 
 def test_a_quote_has_the_configurators_price(tmp_path):
@@ -45,8 +46,8 @@ def test_money_shows_the_currencys_decimals_and_hides_none(amount, currency, tex
 
 
 def test_an_unknown_price_is_never_a_total_of_zero():
-    assert total_text(totals(UnitPrice(Decimal(0), ("x",)), Terms(), ""), "") == "on request"
-    assert total_text(totals(UnitPrice(Decimal(5), ("x",)), Terms(), ""), "") == "5.00 plus prices on request"
+    assert total_text(totals(UnitPrice(Decimal(0), ("x",)), Terms(), 2), "") == "on request"
+    assert total_text(totals(UnitPrice(Decimal(5), ("x",)), Terms(), 2), "") == "5.00 plus prices on request"
 
 
 @pytest.mark.parametrize("terms", [{"quantity": 0}, {"quantity": 1.5}, {"discount": 101}, {"tax": "NaN"}])

@@ -109,7 +109,7 @@ def test_saving_never_overwrites_the_product(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2", "newer Kitwright"),
+        ("format = 2", "format = 3", "newer Kitwright"),
         ("\nquantity = 2", '\nquantity = "two"', r'\[offer\]: "quantity" must be a whole number'),
         ("\ncustomer =", "\ncostumer =", 'Did you mean "customer"'),
         ("price = 200", "price = 100", "quote 1: its lines and terms come to"),

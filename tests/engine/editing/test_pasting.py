@@ -4,12 +4,13 @@ import pytest
 import xlsxwriter
 
 from engine.base.errors import InputError
-from engine.base.sheet import read_sheet
 from engine.editing import values
 from engine.editing.draft import Draft, Item
 from engine.editing.edits import Add
 from engine.editing.grids import Grid
-from engine.editing.price_lists import price_list
+from engine.editing.rule_tables import RuleTable
+from engine.tables.importing import read_table
+from engine.tables.rows import copied_block
 from tests.engine.editing.drafts import BY_HAND, CAR, compiled, diff
 
 FITS = Item("tables", "fits")
@@ -17,7 +18,13 @@ FITS = Item("tables", "fits")
 
 def paste(text, onto=(), at=(0, 0), numeric=False):
     return values.folded(
-        values.pasted(values.unfolded(list(onto)), values.copied_block(text), values.COLUMNS, at, numeric)
+        values.pasted(
+            values.unfolded(list(onto)),
+            copied_block(text),
+            values.COLUMNS,
+            at,
+            values.Notation(numeric, "EUR"),
+        )
     )
 
 
@@ -58,7 +65,7 @@ def test_cells_without_ids_fill_down():
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("1,234", "could be"), ("cheap", "not a number"), ("1\n2", "more rows")]
+    ("text", "cause"), [("$5", "another currency"), ("cheap", "not a price"), ("1\n2", "more rows")]
 )
 def test_doubtful_prices_are_refused(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -75,7 +82,7 @@ def test_a_changed_cell_is_a_one_line_diff():
 
 def test_pasted_cells_keep_their_meaning():
     draft = Draft.of(BY_HAND)
-    grid = Grid.of(draft, FITS).pasted(2, 0, values.copied_block("30,0\t1,7\n10.00\t1.70\n20\t007\n"))
+    grid = Grid.of(draft, FITS).pasted(2, 0, copied_block("30,0\t1,7\n10.00\t1.70\n20\t007\n"))
     rows = list(compiled(grid.applied(draft)).tables["fits"].rows())
     assert rows[2:] == [(("30",), ("1,7",)), (("10",), ("1.70",)), (("20",), ("007",))]
 
@@ -90,7 +97,7 @@ def test_a_cell_that_means_nothing_is_kept_and_marked(text):
 
 def test_a_pasted_header_places_the_columns_and_adds_new_ones():
     draft = Draft.of(BY_HAND)
-    grid = Grid.of(draft, FITS).pasted(0, 0, values.copied_block("Heated\tSize\nTRUE\t30\n"))
+    grid = Grid.of(draft, FITS).pasted(0, 0, copied_block("Heated\tSize\nTRUE\t30\n"))
     assert (grid.columns, grid.row(0), grid.row(2)) == (
         ("size", "seal", "heated"),
         ["10, 20", "007", "*"],
@@ -106,29 +113,23 @@ def test_a_workbook_is_imported_by_labels(tmp_path):
         ):
             sheet.write_row(number, 0, row)
     draft = Add(table := Item("tables", "t")).applied(Draft.of(CAR))
-    kb = compiled(Grid.of(draft, table).imported(read_sheet(path)).applied(draft))
+    kb = compiled(read_table(RuleTable(Grid.of(draft, table)), path).taken().grid.applied(draft))
     assert list(kb.tables["t"].rows()) == [
         (("city",), ("1.7",), ("no",)),
         (("limo", "combi"), ("2.6",), None),
     ]
 
 
-def test_a_products_price_list_names_what_it_could_not_place():
-    draft = Draft.of(CAR)
-    prices = price_list(
-        draft, values.copied_block("Option\tValue\tPrice\nFuel\t2,6\t2000\nSki bag\t\t250,50\nRoof\topen\t9")
-    )
-    kb = compiled(prices.applied(draft))
-    assert (kb.variables["fuel"].price_of("2.6"), kb.variables["skibag"].price_of("yes")) == (
-        2000,
-        Decimal("250.50"),
-    )
-    assert prices.unknown == ["Roof open"]
-    assert len(diff(draft, prices.applied(draft))) == 4
+def test_an_imported_table_converts_units_reads_ticks_and_names_other_columns(tmp_path):
+    (path := tmp_path / "t.csv").write_text("Remark;Length [m];Ski bag\nok;4,5;x\nsee;9;\n")
+    text = f'{CAR}\n[variables.Length]\nunit = "mm"\nvalues = [9, 4500]\n'
+    draft = Add(table := Item("tables", "t")).applied(Draft.of(text))
+    imported = read_table(RuleTable(Grid.of(draft, table)), path).taken()
+    assert [imported.grid.row(0), imported.grid.row(1)] == [["4500", "yes"], ["9 m", "no"]]
+    assert '"Remark"' in imported.notes[0]
 
 
-def test_a_price_list_may_have_any_order_and_a_row_of_units_and_names_its_faulty_row():
-    rows = [("Price", "Value", "Variable"), ("EUR", "", ""), ("9", "limo", "type")]
-    assert price_list(Draft.of(CAR), rows).prices == {("type", "limo"): 9}
-    with pytest.raises(InputError, match='the row "city type": "#REF!" is not a number'):
-        price_list(Draft.of(CAR), [*rows, ("#REF!", "city", "type")])
+def test_a_pasted_price_that_could_be_two_is_read_as_the_users_spreadsheet_writes_it(locale):
+    locale("de_DE")
+    assert paste("1.250", ["a"], (0, 2)) == [{"id": "a", "price": 1250}]
+    assert paste("1.250\n2.5", ["a", "b"], (0, 2))[0] == {"id": "a", "price": Decimal("1.25")}

@@ -6,6 +6,7 @@ from engine.recommending.fit import BrokenRule, UnknownValue, history_fit
 from engine.recommending.history import HistorySource, read_history
 from engine.recommending.orders import MISSING
 from engine.recommending.recorded import record_order
+from engine.tables.options import TableOptions
 from tests.engine.recommending.bikes import COLUMNS, bike, written
 
 ROAD = ["road", "no", "22", "red"]
@@ -47,11 +48,27 @@ def test_a_history_that_fits_the_rules_is_said_to(source):
     assert "No row breaks a rule." in history_fit(bike(), source([ROAD])).sentences()
 
 
-def test_a_column_of_ticks_and_gaps_is_pointed_out(source):
-    ticked, gap = ["city", "yes", "8", "red"], ["city", "", "3", "red"]
-    assert "written for motor" in " ".join(history_fit(bike(), source([ticked, gap])).sentences())
-    for rows in ([ticked, gap, ROAD], [ticked] * 20 + [gap], [gap]):
-        assert not history_fit(bike(), source(rows)).never_no
+def test_a_blank_among_ticks_is_no_but_among_yes_and_no_is_unknown(source):
+    ticked, gap = ["city", "✓", "8", "red"], ["city", "", "3", "red"]
+    assert named(read_history(bike(), source([ticked, gap])))[1] == ["city", "no", "3", "red"]
+    assert "tick columns motor" in " ".join(history_fit(bike(), source([ticked, gap])).sentences())
+    assert named(read_history(bike(), source([ticked, gap, ROAD])))[1] == ["city", "3", "red"]
+
+
+def test_a_blank_among_ticks_does_not_apply_where_its_option_does_not(source):
+    kb = bike(
+        "[variables.gears]", '[variables.rack]\ntype = "yes/no"\napplies_if = "motor"\n[variables.gears]'
+    )
+    rows = [["city", "x", "x"], ["city", "x", ""], ["city", "", ""], ["A footnote", "", ""]]
+    history = read_history(kb, source(rows, ["frame", "motor", "rack"]))
+    assert [order[1:] for order in named(history)] == [["yes", "yes"], ["yes", "no"], ["no", "n/a"], []]
+
+
+def test_a_column_under_another_name_is_found_by_its_values_or_by_the_users_word(source):
+    rows, header = [["road", "22"], ["city", "8"]], ["Rahmen", "Gänge"]
+    assert named(read_history(bike(), source(rows, header))) == [["road"], ["city"]]
+    options = TableOptions(roles={"gänge": "gears"})
+    assert named(read_history(bike(), source(rows, header, options=options))) == rows
 
 
 def test_a_count_column_is_found_by_itself(source):

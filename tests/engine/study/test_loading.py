@@ -3,16 +3,17 @@ import xlsxwriter
 
 from engine.base.errors import InputError
 from engine.study.loading import load_ratings
+from engine.study.results import Source
 from engine.study.roles import guess_roles, with_role
 from engine.study.settings import Role
-from engine.study.table import read_table
+from engine.study.sources import read_source
 
 
 @pytest.fixture
 def table_of(tmp_path):
     def write(*lines, name="ratings.csv"):
         (tmp_path / name).write_text("\n".join(lines), "utf-8")
-        return read_table(tmp_path / name)
+        return read_source(Source(str(tmp_path / name))).table
 
     return write
 
@@ -107,7 +108,7 @@ def test_a_workbook_is_read_and_its_sheet_named(tmp_path):
         sheet = workbook.add_worksheet("Survey")
         for place, row in enumerate([("user", "item", "rating"), (1, "x", 4.5), (2, "x", 3)]):
             sheet.write_row(place, 0, row)
-    data = loaded(read_table(tmp_path / "r.xlsx"))
+    data = loaded(read_source(Source(str(tmp_path / "r.xlsx"))).table)
     assert (data.ratings.value.tolist(), data.notes) == ([4.5, 3], ('Read the sheet "Survey".',))
 
 

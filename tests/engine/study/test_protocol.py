@@ -11,8 +11,8 @@ from engine.study.loading import load_ratings
 from engine.study.results import EXAMPLE_FILE, Source
 from engine.study.roles import guess_roles
 from engine.study.settings import METHODS, Role, Search, Settings, Split
+from engine.study.sources import read_source
 from engine.study.synthetic import NOISE, PLANTED, food_ratings
-from engine.study.table import read_table
 from tests.engine.study.plain import planted
 
 
@@ -27,7 +27,7 @@ def test_the_shipped_example_is_what_its_generator_writes():
 
 
 def test_the_example_yields_its_planted_attributes_and_none_of_its_noise():
-    table = read_table(EXAMPLE_FILE)
+    table = read_source(Source(str(EXAMPLE_FILE))).table
     result = study(load_ratings(table, guess_roles(table)), methods=("dcr", "latent"), folds=3)
     assert (result.ratings, result.users, result.items, result.relaxations) == (6360, 212, 20, 8192)
     assert result.verdict.headline == "Context helps here: “real hunger” matters."

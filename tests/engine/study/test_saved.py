@@ -24,7 +24,7 @@ def test_the_first_format_still_opens_and_survives_saving(tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('{"format": 2}', "Update Kitwright"),
+        ('{"format": 3}', "Update Kitwright"),
         (SAMPLE.read_text()[:900], "damaged"),
         ("[" * 100_000, "damaged"),
     ],

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLabel
 
 from engine.knowledge.meaning import obeys
 from gui.configure.finishing import FinishDialog
-from gui.configure.pickers import DropDown, RangeBox
+from gui.configure.pickers import DropDown
 from tests.window_user import User
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -162,7 +162,7 @@ def test_long_lists_and_ranges_are_typed(qtbot, tmp_path):
     user.wait()
     for typed, expected in (("12,5", "12.5"), ("700", "12.5")):
         user.click("length")
-        box = next(box for box in user.board.findChildren(RangeBox) if box.isVisible())
+        box = user.board.field
         qtbot.keyClicks(box, typed)
         qtbot.keyClick(box, Qt.Key.Key_Return)
         user.wait()

@@ -4,6 +4,7 @@ from engine.formats.files import load_knowledge_base
 from engine.training.extra import training_is_installed
 from tests.gui.editor.modeller import ORDERS, Modeller
 from tests.random_products import products
+from tests.window_user import confirm_import
 
 
 def build_the_car(modeller):
@@ -65,7 +66,8 @@ def test_the_car_is_built_from_an_empty_file_trained_and_configured(qtbot, tmp_p
 
     modeller.turn_to("Recommender")
     panel = modeller.tab.recommender
-    panel.use_history(ORDERS)
+    panel.history.preview(ORDERS)
+    confirm_import(qtbot, panel)
     modeller.save()
     modeller.click(panel.train)
     modeller.wait()

@@ -6,6 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from engine.editing.draft import Draft, Item
 from tests.engine.editing.drafts import CAR, diff
 from tests.gui.editor.modeller import Modeller, own_car
+from tests.window_user import confirm_import, preview_in
 
 
 @pytest.fixture
@@ -137,19 +138,30 @@ def test_values_and_prices_are_pasted_and_a_bad_number_is_refused(modeller):
 
     modeller.visit("variables", "pdc")
     modeller.fill(modeller.form.price, "12x\t")
-    assert '"12x" is not a number' in modeller.tab.banner.text()
+    assert (modeller.form.price.text(), modeller.form.price.fault[:20]) == ("12x", '"12x" is not a price')
     assert modeller.kb.variables["pdc"].price_of("yes") == 590
     modeller.visit("product", "")
     QGuiApplication.clipboard().setText("Ski bag\t\t99,5\nRoof\topen\t1\n")
     modeller.click(modeller.form.paste)
+    assert "Roof, open" in preview_in(modeller.qtbot, modeller.form).changes.cells.rows[1][0]
+    confirm_import(modeller.qtbot, modeller.form)
     assert modeller.kb.variables["skibag"].price_of("yes") == Decimal("99.5")
-    assert "Roof open" in modeller.tab.banner.text()
+
+
+@pytest.mark.parametrize(
+    ("name", "price", "text"), [("de_DE", 1250, "1250"), ("en_GB", Decimal("1.25"), "1.25")]
+)
+def test_a_price_field_shows_what_it_understood(modeller, locale, name, price, text):
+    locale(name)
+    modeller.visit("variables", "pdc")
+    modeller.fill(modeller.form.price, "1.250\t")
+    assert (modeller.kb.variables["pdc"].price_of("yes"), modeller.form.price.text()) == (price, text)
 
 
 def test_a_range_with_a_condition_is_made_in_the_form(modeller):
     modeller.add("variables", "length")
     modeller.choose(modeller.form.kind, "Range of numbers")
-    modeller.fill(modeller.form.range.fields["from"], "1,5\t3\t0.5")
+    modeller.fill(modeller.form.range.fields["from"], "1,5\t3\t0.5\t")
     modeller.click(modeller.form.pick)
     modeller.fill(modeller.form.builder.demanded.rows[0].variable, "ski\n")
     assert modeller.kb.variables["length"].values == ("1.5", "2", "2.5", "3", "n/a")
@@ -172,6 +184,7 @@ def test_a_table_is_pasted_edited_and_imported(modeller, tmp_path):
     assert list(modeller.kb.tables["fits"].rows()) == rows
     (tmp_path / "fits.csv").write_text("type;fuel\ncity;1,7\n")
     modeller.form.import_file(tmp_path / "fits.csv")
+    confirm_import(modeller.qtbot, modeller.form)
     assert list(modeller.kb.tables["fits"].rows()) == [(("city",), ("1.7",))]
 
 

@@ -12,6 +12,7 @@ from engine.training.extra import training_is_installed
 from gui.spares import DRAFT, is_abandoned
 from tests.engine.editing.drafts import CAR, diff
 from tests.gui.editor.modeller import Modeller, own_car
+from tests.window_user import confirm_import, preview_in
 
 KILLED_WHILE_TRAINING = """
 import sys
@@ -173,14 +174,14 @@ def test_a_product_starts_from_the_ticked_columns_of_an_order_table(qtbot, tmp_p
     (orders := tmp_path / "orders.csv").write_text("Customer;Seal;Size\nA;007;1,7\nB;7;2,6\n")
     modeller = Modeller(qtbot)
     modeller.window.open(orders)
-    modeller.pause()
-    assert modeller.dialog.chosen == ["Seal", "Size"]
-    modeller.click(modeller.dialog.start)
+    assert list(preview_in(qtbot, modeller.window).reading.roles) == ["Seal", "Size"]
+    confirm_import(qtbot, modeller.window)
+    modeller.wait()
     modeller.save(path=tmp_path / "pump.toml")
     kb = load_knowledge_base(tmp_path / "pump.toml")
     assert {name: variable.values for name, variable in kb.variables.items()} == {
         "Seal": ("007", "7"),
-        "Size": ("1,7", "2,6"),
+        "Size": ("1.7", "2.6"),
     }
     assert kb.product.history == "orders.csv"
 

@@ -10,7 +10,7 @@ from engine.recommending.recorded import recorded_orders
 from gui.quoting import comparison, desk, filing
 from gui.spares import OFFER, abandoned
 from tests.offers import PUMP, WHOLE, edit, pdf_text, pump, workbook_rows
-from tests.window_user import User
+from tests.window_user import User, confirm_import
 
 
 class Clerk(User):
@@ -241,6 +241,8 @@ def test_requirements_and_a_past_order_are_ways_to_start(clerk, tmp_path):
     user = clerk("car")
     (tmp_path / "r.csv").write_text("Type,City\nSki bag,yes\n")
     user.menu("Import requirements…", tmp_path / "r.csv")
+    confirm_import(user.qtbot, user.window)
+    user.wait()
     assert "A ski bag does not fit into the City." in user.dialog.grid.cells.rows[0][3]
     user.dialog.accept()
     assert user.state.choices == {"type": "city"}
@@ -256,3 +258,21 @@ def test_the_company_is_set_once(clerk):
     user.type(user.dialog.name, "Acme")
     user.press(user.dialog.ok)
     assert remembered_company().name == "Acme"
+
+
+@pytest.mark.parametrize(("name", "typed"), [("en_US", "2,5"), ("de_DE", "2.5"), ("de_DE", "2,5 %")])
+def test_a_discount_takes_either_decimal_mark(clerk, locale, name, typed):
+    locale(name)
+    user = clerk("car")
+    user.menu("Offer details…")
+    user.type(user.dialog.discount, typed)
+    user.press(user.dialog.ok)
+    assert str(user.tab.desk.filing.now.offer.discount) == "2.5"
+
+
+def test_details_with_a_refused_number_stay_open(clerk):
+    user = clerk("car")
+    user.menu("Offer details…")
+    user.type(user.dialog.tax, "190")
+    user.press(user.dialog.ok)
+    assert (user.dialog.tax.text(), user.dialog.tax.fault) == ("190", "190 % is too much: at most 100 %.")

@@ -10,6 +10,7 @@ from engine.study.settings import Role, Search, Settings
 from gui.study import files
 from gui.study.tab import StudyTab
 from tests.engine.study.plain import planted, write_csv
+from tests.window_user import confirm_import, preview_in
 
 QUICK = Settings(("dcr",), Search.BPSO, folds=2, seed=5)
 
@@ -38,8 +39,9 @@ def click(qtbot, wait):
 
 
 @pytest.fixture
-def ratings(tab, wait, tmp_path):
+def ratings(qtbot, tab, wait, tmp_path):
     tab.open(path := write_csv(planted(), tmp_path / "ratings.csv"))
+    confirm_import(qtbot, tab)
     wait()
     tab.form.show_settings(QUICK)
     return path
@@ -126,12 +128,11 @@ def test_errors_appear_in_the_tab_and_leave_it_usable(tab, ratings, click, wait,
     click(tab.run_button)
     assert 'Did you mean "weather"?' in tab.banner.text()
     tab.open(tmp_path / "absent.csv")
-    wait()
-    assert "absent.csv: cannot be read" in tab.banner.text()
+    assert "Cannot be read" in preview_in(qtbot, tab).problem.text()
     assert tab.run_button.isEnabled()
 
 
-def test_another_sheet_of_a_workbook_can_be_picked(qtbot, tab, wait, tmp_path):
+def test_the_sheet_of_a_workbook_that_holds_ratings_is_found(qtbot, tab, wait, tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "survey.xlsx") as book:
         book.add_worksheet("Notes").write_column(0, 0, ["About", "A survey"])
         sheet = book.add_worksheet("Ratings")
@@ -139,8 +140,6 @@ def test_another_sheet_of_a_workbook_can_be_picked(qtbot, tab, wait, tmp_path):
         for line, row in enumerate([["user", "item", "rating"], *rows]):
             sheet.write_row(line, 0, row)
     tab.open(path)
+    confirm_import(qtbot, tab)
     wait()
-    assert not tab.run_button.isEnabled()
-    qtbot.keyClick(tab.sheets, Qt.Key.Key_Down)
-    wait()
-    assert (tab.sheets.currentText(), len(tab.loaded.data.ratings)) == ("Ratings", 60)
+    assert (tab.loaded.tables.source.sheet, len(tab.loaded.data.ratings)) == ("Ratings", 60)

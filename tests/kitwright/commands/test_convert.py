@@ -26,7 +26,7 @@ def test_spellings_that_look_alike_are_kept_and_pointed_out(cli, orders, tmp_pat
     orders.write_text("colour,size,code\nred,2,007\nRed,2.0,7\n")
     out = cli("convert", orders, tmp_path / "kb.toml").out
     assert "Check colour: 'Red' and 'red'" in out
-    assert "Check size: '2' and '2.0'" in out
+    assert "size: 1 value: 2\n" in out
     assert "Check code" not in out
 
 

@@ -1,7 +1,6 @@
 import pytest
 
 import kitwright as kw
-from engine.base.sheet import read_sheet
 from engine.configuring.quoting.batch import complete_table
 from tests.offers import pump, workbook_rows
 
@@ -11,7 +10,7 @@ TABLE = "Enquiry;Housing;anode;cable\n007;Steel;;2,5\n=2;iron;yes;\n3;wood;;\n4;
 @pytest.fixture
 def result(tmp_path):
     (tmp_path / "in.csv").write_text(TABLE)
-    return complete_table(pump(tmp_path, {"seal": "ring"}), read_sheet(tmp_path / "in.csv"))
+    return complete_table(pump(tmp_path, {"seal": "ring"}), tmp_path / "in.csv")
 
 
 def test_each_row_is_completed_or_has_its_reason(result):
@@ -32,7 +31,7 @@ def test_each_row_is_completed_or_has_its_reason(result):
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
 def test_the_output_reads_back_as_the_same_rows(result, tmp_path, name):
     result.write(tmp_path / name)
-    again = complete_table(pump(tmp_path, {}), read_sheet(tmp_path / name))
+    again = complete_table(pump(tmp_path, {}), tmp_path / name)
     assert [row.values for row in again.rows] == [row.values for row in result.rows]
 
 

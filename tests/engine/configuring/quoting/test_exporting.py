@@ -38,10 +38,10 @@ def records(quote, folder, kind):
 def test_the_parts_are_the_chosen_and_forced_values_without_no_and_not_applicable(tmp_path):
     quote = quote_of(pump(tmp_path, quantity=4))
     assert workbook_rows(exported(quote, tmp_path / "q.xlsx"), 1)[1:] == [
-        [1, "H-2", "Housing: Steel", 4],
-        [2, "", "Seal: ring", 4],
-        [3, "", "Cable: 2.5 m", 4],
-        [4, "", "Anode", 4],
+        [1, "H-2", "Housing: Steel", 4, ""],
+        [2, "", "Seal: ring", 4, ""],
+        [3, "", "Cable", 10, "m"],
+        [4, "", "Anode", 4, ""],
     ]
     assert [row["Item"] for row in records(quote, tmp_path, "part")] == ["Housing", "Seal", "Cable", "Anode"]
 
@@ -66,7 +66,7 @@ def test_an_abstract_feature_is_charged_for_but_is_no_part(tmp_path):
         ("Processor", "Fast", "90"),
         ("Extras", "Mouse", "10"),
     ]
-    assert [line.variable for line in quote.parts] == ["Processor", "Fast", "Mouse"]
+    assert [part.lines[0].variable for part in quote.parts] == ["Processor", "Fast", "Mouse"]
     assert (quote.product, quote.totals.total) == ("Computer", 600)
 
 

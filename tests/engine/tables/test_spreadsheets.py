@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from engine.base.spreadsheets import csv_text
+from engine.tables.spreadsheets import csv_text
 
 
 def read_back(*cells):

@@ -9,7 +9,9 @@ import xlsxwriter
 
 from engine.base import limits
 from engine.base.errors import InputError
-from engine.base.sheet import read_sheet
+from engine.tables.options import NO_HEADER, TableOptions
+from engine.tables.sheet import read_sheet
+from engine.text.numbers import read_number
 
 HEADER = ["code", "Größe", "note", "price"]
 ROWS = [("007", "4 mm²", "NA", "10"), ("None", "1,7", 'a "b"; c', "20"), ("n/a", "", "two\nlines", "30")]
@@ -28,7 +30,7 @@ CLEAN = text_of([HEADER, *ROWS])
 def read(tmp_path):
     def run(content, name="table.csv", **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_sheet(tmp_path / name, **options)
+        return read_sheet(tmp_path / name, TableOptions(**options))
 
     return run
 
@@ -130,7 +132,7 @@ def test_a_stray_cell_far_out_is_refused_before_memory_is_reserved_for_it(read):
     [
         ("", "a.csv", "the table is empty"),
         ("a,a\n1,2", "a.csv", 'line 1: two columns are named "a"'),
-        ("a,b\n" + "1,2\n" * 70 + "1,2,3", "a.csv", "line 72: this row has 3 cells"),
+        ("a,b\n" + "1,2\n" * 70 + "1,2,3", "a.csv", "line 72: this row has too many cells"),
         ('a,b\n1,2\n3,"4\n5,6', "a.csv", "line 3: a cell's quotation mark is never closed"),
         (b"\x89PNG\0\0\0\x01\x90", "a.csv", "this is not text"),
         (CLEAN, "a.xlsx", "not a readable workbook"),
@@ -169,3 +171,111 @@ def test_valid_utf_8_is_never_taken_for_another_encoding(read):
     for _ in range(200):
         cell = f"{''.join(rng.choices('−–€µΩ²é½→✓ÃÂ株ж', k=rng.randint(1, 3)))}4.0"
         assert read(f"a,b\n{cell},1\n").rows() == [(cell, "1")]
+
+
+def test_every_row_that_is_skipped_is_named(read):
+    sheet = read("Orders of May\n\nname,size\n,mm\na,10\nb,20\nTotal,30\n")
+    assert (sheet.rows(), sheet.column("size").unit) == ([("a", "10"), ("b", "20")], "mm")
+    assert [(row.line, row.text) for row in sheet.skipped] == [
+        (1, "Orders of May"),
+        (4, "mm"),
+        (7, "Total, 30"),
+    ]
+    assert 'Skipped line 1 ("Orders of May"): above the header.' in sheet.notes()
+
+
+@pytest.mark.parametrize("text", ["kind,tone,\nA,dark,urgent\nB,pale,\nC,pale,\n", "a,b\n-,-\n1,6\n2,5\n"])
+def test_the_first_order_is_neither_a_header_nor_units(read, text):
+    assert (read(text).header_row, len(read(text))) == (1, 3)
+
+
+def test_the_header_row_can_be_set_or_absent(read):
+    text = "a,b\nc,d\ne,f\n"
+    assert [column.name for column in read(text, header_row=2).columns] == ["c", "d"]
+    assert read(text, header_row=NO_HEADER).column("column 1").cells() == ["a", "c", "e"]
+    with pytest.raises(InputError, match="line 9 cannot be the header"):
+        read(text, header_row=9)
+
+
+def test_an_encoding_that_was_guessed_is_said_and_can_be_chosen(read):
+    data = "town,n\nŻywiec,1\n".encode("cp1250")
+    assert "Windows-1252" in read(data).notes()[0]
+    assert read(data, encoding="cp1250").rows() == [("Żywiec", "1")]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (42, "0000", "0042"),
+        (12.5, "0.000", "12.500"),
+        (1234.565, "#,##0.00", "1234.57"),
+        (0.075, "0.0%", "7.5%"),
+        (-3, "#,##0.00 [$€-407];[Red]-#,##0.00 [$€-407]", "-3.00 €"),
+        (9, '_("$"* #,##0_);_("$"* \\(#,##0\\)', "$9"),
+        (1200, 'General" mm"', "1200 mm"),
+        (1234, "000-000", "001-234"),
+        (4006381333931, "0.00E+00", "4006381333931"),
+        (1.25, "[h]:mm", "30:00"),
+        (45000, "mmm yy", "Mar 23"),
+    ],
+)
+def test_a_number_format_gives_the_text_that_is_shown(read, value, number_format, text):
+    def fill(book, sheet):
+        sheet.write(0, 0, "a")
+        sheet.write(1, 0, value, book.add_format({"num_format": number_format}))
+
+    assert read(workbook(fill), "a.xlsx").rows() == [(text,)]
+
+
+def test_a_number_stays_a_number_whatever_its_cell_shows(read):
+    def fill(book, sheet):
+        sheet.write_column(0, 0, ["a", 7.125, "2,5"])
+        sheet.write_column(3, 0, [2.6, 3.4], book.add_format({"num_format": "0"}))
+
+    column = read(workbook(fill), "a.xlsx").column("a")
+    assert [str(read_number(text, column.decimal_mark)) for text in column.cells()] == [
+        "7.125",
+        "2.5",
+        "2.6",
+        "3.4",
+    ]
+
+
+def test_hidden_sheets_and_charts_are_passed_over(read):
+    def fill(book, sheet):
+        sheet.write_column(0, 0, ["old", 1])
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"values": "=Orders!A2:A2"})
+        book.add_chartsheet().set_chart(chart)
+        (shown := book.add_worksheet("Now")).write_column(0, 0, ["new", 2])
+        shown.activate()
+        sheet.hide()
+
+    assert read(workbook(fill), "a.xlsx").name == "Now"
+    assert read(workbook(fill), "a.xlsx", sheet="orders").rows() == [("1",)]
+
+
+def test_merged_cells_are_filled_but_a_title_stays_a_title(read):
+    def fill(_, sheet):
+        sheet.merge_range("A1:C1", "List")
+        sheet.merge_range("A2:A3", "Kind")
+        sheet.merge_range("B2:C2", "Size")
+        sheet.write_row("B3", ["wide", "high"])
+        sheet.merge_range("A4:A5", "door")
+        sheet.write_row("B4", [1, 2])
+        sheet.merge_range("B5:C5", 3)
+
+    sheet = read(workbook(fill), "a.xlsx")
+    assert [column.name for column in sheet.columns] == ["Kind", "Size wide", "Size high"]
+    assert sheet.rows() == [("door", "1", "2"), ("door", "3", "3")]
+
+
+@pytest.mark.parametrize("result", [0, ""])
+def test_a_formula_that_was_never_calculated_is_refused_with_its_cell(read, result):
+    def fill(_, sheet):
+        sheet.write_column(0, 1, ["a", 1])
+        sheet.write_formula("B3", "=2*3", value=6)
+        sheet.write_formula("B4", "=2*4", value=result)
+
+    with pytest.raises(InputError, match="cell B4 was never calculated"):
+        read(workbook(fill), "a.xlsx")

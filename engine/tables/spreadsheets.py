@@ -25,6 +25,11 @@ def inert(text: str) -> str:
     return text if _NOT_A_FORMULA.fullmatch(text) else _FORMULA_START.sub("'", text)
 
 
+def unguarded(text: str) -> str:
+    """Undoes `inert`."""
+    return text[1:] if text[:1] == "'" and text[1:2] in tuple("=+-@") else text
+
+
 def _written(cell: Cell) -> Cell:
     if isinstance(cell, Decimal):
         return f"{cell:f}"

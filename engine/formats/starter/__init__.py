@@ -1,0 +1,1 @@
+"""Makes a first knowledge base of a table of orders."""

@@ -1,0 +1,1 @@
+"""The one preview through which every table is imported."""
