@@ -16,6 +16,7 @@ from engine.text.numbers import decimals_of, plain, read_number, split_affix
 from engine.text.units import converted, is_unit, split_unit
 from engine.text.words import fold, is_blank, truth
 
+_FAILED = re.compile(r"#[A-Z/0]+[!?]?|NaN")  # what a calculation leaves in place of its number
 _MOST_LISTED = 12  # more measurements than these make a range
 
 
@@ -51,7 +52,7 @@ def measures_in(column: Column) -> tuple[str, str, list[Decimal]]:
     """The column's name without its unit, that unit, and its numbers in order. Codes are no numbers."""
     name, unit = split_unit(column.name)
     name, unit = (name, unit) if is_unit(unit) else (column.name, "")
-    cells = [split_affix(text) for text in column.values if not is_blank(text)]
+    cells = [split_affix(text) for text in column.values if not (is_blank(text) or _FAILED.fullmatch(text))]
     affixes = Counter(affix for _, affix in cells if affix)
     unit = column.unit or unit or max(affixes, key=affixes.__getitem__, default="")
     is_padded = any(re.match(r"0\d", text) for text in column.values)
