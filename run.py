@@ -35,8 +35,8 @@ def install(extras: str) -> None:
 
 
 def main(words: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an older Python meets first
-        sys.exit("Kitwright needs Python 3.11 or later.")
+    if not (3, 11) <= sys.version_info < (3, 15):  # this file is what another Python meets first
+        sys.exit("Kitwright needs Python 3.11 to 3.14.")
     command = words[0] if words else ""
     install(EXTRAS.get(command, ""))
     if command == "test":

@@ -11,10 +11,10 @@ import numpy as np
 import kitwright as kw
 from benchmarks.measuring import Clock, figure, models_in, print_header, print_row, timed_command
 from benchmarks.synthetic_models import feature_model
+from engine.configuring.batch import complete_table
 from engine.configuring.opening import open_product
-from engine.configuring.quoting.batch import complete_table
-from engine.configuring.quoting.document import read_document
-from engine.configuring.quoting.exporting import SUFFIXES, export_quote
+from engine.offers.export.exporting import SUFFIXES, export_quote
+from engine.offers.file_format import read_document
 from engine.tables.spreadsheets import csv_text
 
 _REPEATS, _BATCH_ROWS, _BATCH_COLUMNS = 3, 100, 6
@@ -30,7 +30,8 @@ def _write_batch(configurator: kw.Configurator, rng: np.random.Generator, path: 
 
 def measure(model: str, folder: Path, seed: int = 1) -> list[str]:
     clock, rng, offer = Clock(), np.random.default_rng(seed), folder / "offer.toml"
-    configurator, _ = open_product(model)
+    configurator = open_product(model, kind=kw.Configurator)[0]
+    assert isinstance(configurator, kw.Configurator)
     _write_batch(configurator, rng, folder / "batch.csv")
     with clock("batch"):
         impossible = complete_table(configurator, folder / "batch.csv").impossible

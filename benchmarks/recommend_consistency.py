@@ -15,10 +15,10 @@ from engine.base.progress import UNWATCHED
 from engine.evaluating.curves import measure_curves, requirements
 from engine.evaluating.methods import build_methods
 from engine.formats.files import load_knowledge_base
+from engine.orders.breaches import find_breaches
+from engine.orders.history import HistorySource, read_history
+from engine.orders.orders import MISSING, Orders
 from engine.reasoning.reasoner import Reasoner
-from engine.recommending.breaches import find_breaches
-from engine.recommending.history import HistorySource, read_history
-from engine.recommending.orders import MISSING, Orders
 from engine.recommending.origin import Origin
 from engine.training.lesson import prepare
 from engine.training.tuning import hold_out

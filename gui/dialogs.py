@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QFont, QResizeEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLayout, QMessageBox, QSizePolicy, QTableView, QWidget
 
+from engine.base.writing import ChangedOnDisk
 from gui import theme
 from gui.controls import ROOT, Button, Index, column, label
 
@@ -126,3 +127,9 @@ def asked(parent: QWidget, question: str, detail: str, *answers: str, leave: str
     clicked = box.clickedButton()
     box.deleteLater()
     return next((answer for answer, button in zip(answers, buttons, strict=True) if button is clicked), "")
+
+
+def overwrite_or_save_as(parent: QWidget, error: ChangedOnDisk) -> bool | None:
+    """True to overwrite, false to save under another name, and None to do neither."""
+    answer = asked(parent, str(error), "Save yours under another name to keep both.", "Save as…", "Overwrite")
+    return answer == "Overwrite" if answer else None

@@ -7,8 +7,9 @@ from uuid import uuid4
 
 from PySide6.QtCore import QLockFile, QObject
 
-from engine.base.files import user_folder, write_atomically
+from engine.base.files import user_folder
 from engine.base.progress import Progress
+from engine.base.writing import write_atomically
 from gui.tasks import TaskRunner
 
 OFFER, DRAFT = "unsaved-offers", "unsaved-drafts"

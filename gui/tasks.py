@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, Signal
 
 from engine.base.errors import KitwrightError
 from engine.base.logbook import unexpected
@@ -20,6 +20,7 @@ class _Task:
     key: str
     progress: Progress = field(init=False)
     stale: bool = False
+    is_arriving: bool = False  # its result is being handed over
 
 
 def message_for(error: BaseException) -> str:
@@ -67,6 +68,15 @@ class TaskRunner(QObject):
         if len(self._tasks) == 1:
             self.busy_changed.emit(True)
 
+    def is_running(self, key: str) -> bool:
+        return any(task.key == key for task in self._tasks)
+
+    def wait(self, enough: Callable[[], bool] = bool) -> None:
+        """Delivers results until no work is left, or `enough`. The user's input waits meanwhile."""
+        flags = QEventLoop.ProcessEventsFlag
+        while any(not task.stale and not task.is_arriving for task in self._tasks) and not enough():
+            QCoreApplication.processEvents(flags.WaitForMoreEvents | flags.ExcludeUserInputEvents)
+
     def drop(self, key: str) -> None:
         for task in self._tasks:
             if task.key == key:
@@ -112,11 +122,13 @@ class TaskRunner(QObject):
 
     def _deliver(self, arrival: tuple[_Task, Callable[[], object], bool]) -> None:
         task, outcome, last = arrival
+        task.is_arriving = last
         try:
             if not (task.stale or self._closed):
                 outcome()
         finally:
             if last:
                 self._tasks.remove(task)
+                del task.progress  # which refers back to the task
                 if not self._tasks:
                     self.busy_changed.emit(False)

@@ -162,7 +162,7 @@ class Window(QMainWindow):
 
     def open(self, path: Path, model: Path | None = None) -> None:
         """A table holds ratings on the study's tab, and orders on the others."""
-        from engine.configuring.saved import is_configuration
+        from engine.base.writing import is_offer
 
         name, showing = path.name.lower(), self.tabs.currentIndex()
         is_table = name.endswith(TABLE_SUFFIXES)
@@ -176,7 +176,7 @@ class Window(QMainWindow):
         elif name.endswith(".onnx"):
             self.tabs.setCurrentIndex(CONFIGURE)
             self.configure.use_model(path)
-        elif is_configuration(path):
+        elif is_offer(path):
             self.tabs.setCurrentIndex(CONFIGURE)
             self.configure.desk.open(path)
             self.settings.add_recent(path)

@@ -7,19 +7,21 @@ if TYPE_CHECKING:
     from engine.base.errors import InputError as InputError
     from engine.base.errors import KitwrightError as KitwrightError
     from engine.configuring.completing import OverBudget as OverBudget
-    from engine.configuring.configurator import Configurator as Configurator
     from engine.configuring.conflict import Conflict as Conflict
-    from engine.configuring.saved import open_configuration as open_configuration
     from engine.formats.files import load_knowledge_base as load_knowledge_base
     from engine.formats.files import save_knowledge_base as save_knowledge_base
     from engine.knowledge.knowledge_base import KnowledgeBase as KnowledgeBase
+    from engine.offers.scripting import OfferingConfigurator
+    from engine.offers.scripting import open_configuration as open_configuration
     from engine.reasoning.explaining import Explanation as Explanation
     from engine.reasoning.repairing import Repair as Repair
     from engine.recommending.advice import Suggestion as Suggestion
     from engine.recommending.model import load_recommender as load_recommender
 
+    Configurator = OfferingConfigurator
+
 _HOMES = {
-    "Configurator": "configuring.configurator",
+    "Configurator": "offers.scripting:OfferingConfigurator",
     "Conflict": "configuring.conflict",
     "Explanation": "reasoning.explaining",
     "InputError": "base.errors",
@@ -30,7 +32,7 @@ _HOMES = {
     "Suggestion": "recommending.advice",
     "load_knowledge_base": "formats.files",
     "load_recommender": "recommending.model",
-    "open_configuration": "configuring.saved",
+    "open_configuration": "offers.scripting",
     "save_knowledge_base": "formats.files",
 }
 __all__ = list(_HOMES)
@@ -39,7 +41,8 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'kitwright' has no attribute {name!r}")
-    return getattr(import_module(f"engine.{_HOMES[name]}"), name)
+    module, _, own_name = _HOMES[name].partition(":")
+    return getattr(import_module(f"engine.{module}"), own_name or name)
 
 
 def __dir__() -> list[str]:

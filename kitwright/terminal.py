@@ -11,6 +11,7 @@ import typer
 
 from engine.base.errors import Ambiguous, InputError
 from engine.base.progress import Progress, Report
+from engine.base.writing import running_command
 from engine.tables.options import TableOptions
 from engine.text.wording import listed
 
@@ -35,6 +36,19 @@ ColumnOption = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN=VARIABLE", help="Which variable a column holds; COLUMN= leaves it out."),
 ]
+
+
+def _guard_outputs(context: typer.Context, force: bool) -> bool:
+    context.with_resource(running_command(context.info_name or "", force))
+    return force
+
+
+ForceOption = Annotated[
+    bool,
+    typer.Option("--force", callback=_guard_outputs, help="Replace a file that this command did not write."),
+]
+"""Every command that writes a file has this option, which also puts the guard on its outputs."""
+
 _OPTIONS = {
     "sheet": "--sheet",
     "decimal_mark": "--decimal-mark",

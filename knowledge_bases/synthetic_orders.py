@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from engine.base.files import write_atomically
+from engine.base.writing import write_atomically
 from engine.formats.files import load_knowledge_base
 from engine.knowledge.expressions import variables_in
 from engine.knowledge.knowledge_base import KnowledgeBase

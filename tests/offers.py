@@ -8,7 +8,6 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import kitwright as kw
-from engine.configuring.saved import Snapshot
 
 PUMP = """format = 1
 [product]
@@ -70,7 +69,7 @@ def pump(folder, choices=WHOLE, text=PUMP, **terms):
 
 
 def quote_of(configurator):
-    return Snapshot.of(configurator).quote()
+    return replace(configurator.offer, configuration=configurator.configuration()).quote()
 
 
 def edit(path, *pairs):

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.base.errors import InputError
-from engine.base.files import write_atomically
+from engine.base.writing import write_output
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -69,7 +69,7 @@ def rendered(
 def save_chart(chart: Chart, path: Path, size: tuple[float, float] = (8, 4)) -> None:
     if path.suffix.lower() not in IMAGE_SUFFIXES:
         raise InputError("this is not an image's name", file=path, mend="End it in .png, .svg or .pdf.")
-    write_atomically(path, rendered(chart, path.suffix.lower()[1:], size=size))
+    write_output(path, rendered(chart, path.suffix.lower()[1:], size=size))
 
 
 def _style(ink: Ink) -> dict[Any, Any]:

@@ -44,6 +44,13 @@ class Ambiguous(InputError):
         self.setting, self.candidates = setting, tuple(candidates)
 
 
+def check_format(found: int, newest: int, what: str, line: int | None = None) -> None:
+    """Refuses a file that a later Kitwright saved."""
+    if found > newest:
+        cause = f"this {what} has format {found}, from a newer Kitwright; this one reads up to {newest}"
+        raise InputError(cause, line=line, mend="Update Kitwright.")
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known word, or nothing if none is near."""
     by_case = {name.casefold(): name for name in known}

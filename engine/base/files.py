@@ -1,18 +1,24 @@
-"""Reading files with clear errors, and writing them atomically."""
+"""Reading files with clear errors, and where Kitwright's own files are."""
 
 import os
-import secrets
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.resources import files
 from pathlib import Path
 
 from engine.base import limits
 from engine.base.errors import InputError
 
+inputs_read: ContextVar[set[Path] | None] = ContextVar("inputs_read", default=None)
+"""While a command runs, the files that it depends on, and must not replace."""
+
+
+def note_input(path: Path) -> None:
+    if (noted := inputs_read.get()) is not None:
+        noted.add(path)
+
 
 def read_bytes(path: Path, limit: int = limits.KNOWLEDGE_BASE_BYTES) -> bytes:
+    note_input(path)
     try:
         if path.stat().st_size > limit:
             raise InputError(f"the file is larger than Kitwright's limit of {limit >> 20} MB", file=path)
@@ -32,29 +38,12 @@ def read_text(path: Path, limit: int = limits.KNOWLEDGE_BASE_BYTES) -> str:
         raise InputError("this is not UTF-8 text", file=path, line=line, mend="Save it as UTF-8.") from None
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a scratch path, which takes the place of `path` only if the block succeeds."""
-    target = path.resolve()
-    scratch = target.with_name(f".{secrets.token_hex(4)}.tmp{target.suffix}")
+def relative_path(target: Path, file: Path) -> str:
+    """How `file` names `target`: from its own folder, so that the two can be moved together."""
     try:
-        scratch.touch(exist_ok=False)
-        try:
-            if target.exists():
-                shutil.copymode(target, scratch)
-            yield scratch
-            with scratch.open("r+b") as stream:
-                os.fsync(stream.fileno())
-            scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", file=path) from None
-
-
-def write_atomically(path: Path, content: str | bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+        return Path(os.path.relpath(target.resolve(), file.resolve().parent)).as_posix()
+    except ValueError:  # on another Windows drive
+        return target.resolve().as_posix()
 
 
 def shipped(package: str, name: str = "") -> Path:

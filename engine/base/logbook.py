@@ -6,7 +6,8 @@ from pathlib import Path
 from traceback import format_exception
 
 from engine.base.errors import KitwrightError
-from engine.base.files import user_folder, write_atomically
+from engine.base.files import user_folder
+from engine.base.writing import write_atomically
 
 _KEPT_BYTES = 1_000_000
 

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.base.errors import InputError, KitwrightError
-from engine.configuring.pricing import UnitPrice, unit_price
 from engine.knowledge.variables import NOT_APPLICABLE
+from engine.pricing.bill import UnitPrice, bill
+from engine.pricing.costs import costs_of
+from engine.reasoning.optimising import Optimiser
 from engine.reasoning.reasoner import Choices, Positions, Reasoner
 from engine.text.money import money
 
 if TYPE_CHECKING:
-    from engine.reasoning.optimising import Optimiser
     from engine.recommending.advice import Adviser
 
 
@@ -32,10 +33,8 @@ class Completer:
         self._reasoner, self._adviser, self._kb = reasoner, adviser, reasoner.kb
 
     @cached_property
-    def _optimiser(self) -> "Optimiser":
-        from engine.reasoning.optimising import Optimiser
-
-        return Optimiser(self._reasoner)
+    def _optimiser(self) -> Optimiser:
+        return Optimiser(self._reasoner, costs_of(self._kb))
 
     def _ranking(self, choices: Choices) -> Positions:
         """By the recommender; where that knows nothing, the cheaper value first, and no before yes."""
@@ -51,7 +50,7 @@ class Completer:
             raise InputError("a budget must be a number")
         if cheapest or budget is not None:
             least = kb.layout.named(self._optimiser.cheapest(choices))
-            if budget is not None and (amount := unit_price(kb, least).amount) > budget:
+            if budget is not None and (amount := bill(kb, least).price.amount) > budget:
                 raise OverBudget(budget, amount, kb.product.currency)
             if budget is not None and not cheapest:
                 spare = budget - (kb.product.base_price or 0)
@@ -61,7 +60,7 @@ class Completer:
         return kb.layout.named(self._reasoner.prefer(choices, ranking))
 
     def cheapest_total(self, choices: Choices) -> UnitPrice:
-        return unit_price(self._kb, self._kb.layout.named(self._optimiser.cheapest(choices)))
+        return bill(self._kb, self._kb.layout.named(self._optimiser.cheapest(choices))).price
 
     def replacements(self, choices: Choices, given_up: Collection[str]) -> dict[str, str]:
         """New values for the variables given up: a number moves as little as it can, others by rank."""

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import compress, islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -13,11 +12,11 @@ from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
 from engine.configuring.choices import ChoiceLog
 from engine.configuring.completing import Completer
+from engine.configuring.configuration import Configuration
 from engine.configuring.conflict import Conflict
-from engine.configuring.offer import Offer
-from engine.configuring.pricing import unit_price
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
+from engine.pricing.bill import bill
 from engine.reasoning.explaining import Explainer, Explanation
 from engine.reasoning.reasoner import Choices, Mask, Reasoner
 from engine.reasoning.repairing import Repair, diagnoses, minimal_clash
@@ -28,7 +27,10 @@ if TYPE_CHECKING:
 
 
 class Configurator:
-    """The choices always belong to some valid product. Use it from one thread at a time."""
+    """Takes choices for a product, and answers what is still possible, why, and at what price.
+
+    The choices always belong to some valid product. Use it from one thread at a time.
+    """
 
     def __init__(
         self, kb: KnowledgeBase, model: "Recommender | None" = None, progress: Progress = UNWATCHED
@@ -36,7 +38,7 @@ class Configurator:
         self.kb = kb
         self.reasoner = Reasoner(kb, progress)
         self.log = ChoiceLog()
-        self.offer = Offer()
+
         self.use_model(model)
         self._shown = np.ones(len(kb.layout), bool), dict(kb.layout.domains)
 
@@ -83,6 +85,13 @@ class Configurator:
 
     def reset(self) -> None:
         self.log.change(dict.fromkeys(self.choices))
+
+    def start_with(self, choices: Choices, accepted: Collection[str] = ()) -> dict[str, Conflict]:
+        """Begins anew, with nothing to undo. Returns why some of the choices do not fit, as `fit` does."""
+        self.reset()
+        refused = self.fit(choices, accepted)
+        self.log.forget()
+        return refused
 
     def undo(self) -> bool:
         return self.log.undo()
@@ -170,12 +179,18 @@ class Configurator:
         numbers = (v for v in compress(self.kb.variables[variable].values, flags) if v != NOT_APPLICABLE)
         return min(numbers, key=lambda number: abs(Decimal(number) - Decimal(value)), default=None)
 
+    def configuration(self, choices: Choices | None = None) -> Configuration:
+        """As it is now, or as it would be with other choices."""
+        choices = self.choices if choices is None else choices
+        accepted, model = self.accepted.intersection(choices), self.model.path if self.model else None
+        return Configuration(self.kb, choices, accepted, self.settled(choices), model)
+
     def price(self) -> Decimal:
         """The base price plus the chosen and forced values, less any that are on request."""
         return self._price(self.choices)
 
     def _price(self, choices: Choices) -> Decimal:
-        return unit_price(self.kb, self.settled(choices) if self.kb.is_priced else {}).amount
+        return bill(self.kb, self.settled(choices) if self.kb.is_priced else {}).price.amount
 
     def suggest(self) -> "dict[str, Suggestion]":
         """A value for each open variable; with the choices, they are a valid product. Needs a model."""
@@ -225,8 +240,3 @@ class Configurator:
         return self.completer.complete(
             self.choices, aim == "cheapest", None if budget is None else Decimal(budget)
         )
-
-    def save(self, path: Path | str) -> None:
-        from engine.configuring.saved import save_configuration
-
-        save_configuration(self, Path(path))

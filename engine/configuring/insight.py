@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.configuring.outline import Question
-from engine.configuring.pricing import UnitPrice
+from engine.pricing.bill import UnitPrice
 from engine.reasoning.explaining import Explanation, Reason, reasons
 
 if TYPE_CHECKING:

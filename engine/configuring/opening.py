@@ -8,7 +8,7 @@ from engine.base.progress import UNWATCHED, Progress
 from engine.configuring.configurator import Configurator
 from engine.formats.files import load_knowledge_base
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.renames import Renames
+from engine.knowledge.renames import Names, Renames
 from engine.text.wording import listed
 
 if TYPE_CHECKING:
@@ -16,13 +16,16 @@ if TYPE_CHECKING:
 
 
 def open_product(
-    path: Path | str, model: Path | None = None, progress: Progress = UNWATCHED
+    path: Path | str,
+    model: Path | None = None,
+    progress: Progress = UNWATCHED,
+    kind: type[Configurator] = Configurator,
 ) -> tuple[Configurator, list[str]]:
     """Also returns what the user should know. A fault in the product's own model is only such a note."""
     progress.report(f"Reading {Path(path).name}")
     kb = load_knowledge_base(path)
     progress.report("Preparing the rules")
-    configurator = Configurator(kb, progress=progress)
+    configurator = kind(kb, progress=progress)
     if model:
         return configurator, attach_model(configurator, model)
     return configurator, _try_model(configurator, kb.model_path)
@@ -34,9 +37,8 @@ def attach_model(configurator: Configurator, model: "Path | Recommender") -> lis
 
     configurator.use_model(load_recommender(model) if isinstance(model, Path) else model)
     changes = configurator.adviser.outdated if configurator.adviser else []
-    return [" ".join(["The recommender is out of date; its suggestions stay valid.", *changes])] * bool(
-        changes
-    )
+    outdated = " ".join(["The recommender is out of date; its suggestions stay valid.", *changes])
+    return [*[outdated] * bool(changes), *(configurator.model.notes if configurator.model else ())]
 
 
 def _try_model(configurator: Configurator, model: "Path | Recommender | None") -> list[str]:
@@ -48,7 +50,7 @@ def _try_model(configurator: Configurator, model: "Path | Recommender | None") -
 
 def is_same_product(old: KnowledgeBase, new: KnowledgeBase) -> bool:
     """The same file, or a copy of it that still has most of its variables."""
-    renames = Renames(new)
+    renames = Renames(Names.of(old), Names.of(new))
     kept = sum(renames.variable(name) is not None for name in old.variables)
     return (old.path is not None and old.path == new.path) or 2 * kept > len(old.variables)
 
@@ -60,12 +62,10 @@ def carried_over(
     new = Configurator(kb, progress=progress)
     if old is None:
         return new, _try_model(new, model or kb.model_path)
-    new.offer = old.offer
-    renames = Renames(kb)
+    renames = Renames(Names.of(old.kb), Names.of(kb))
     today = {name: renames.choice(name, value) for name, value in old.choices.items()}
     accepted = [pair[0] for name, pair in today.items() if pair and name in old.accepted]
-    refused = new.fit(dict(pair for pair in today.values() if pair), accepted)
-    new.log.forget()
+    refused = new.start_with(dict(pair for pair in today.values() if pair), accepted)
     lost = [
         f'"{old.kb.phrase(name, old.choices[name])}"'
         for name, pair in today.items()

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.files import is_shipped
+from engine.configuring.configuration import Configuration
+from engine.configuring.configurator import Configurator
 from engine.knowledge.knowledge_base import KnowledgeBase
 
 if TYPE_CHECKING:
-    from engine.configuring.configurator import Configurator
     from engine.recommending.advice import Suggestion
 
 
@@ -28,12 +29,10 @@ class Standing(Enum):
 
 @dataclass(frozen=True, eq=False)
 class State:
-    kb: KnowledgeBase
-    choices: Mapping[str, str]
-    accepted: frozenset[str]
+    configuration: Configuration
     allowed: NDArray[np.bool_]
     is_open: NDArray[np.bool_]  # by variable
-    settled: Mapping[str, str]
+
     suggestions: "Mapping[str, Suggestion]"
     unusual: Mapping[str, str]
     has_model: bool
@@ -42,23 +41,37 @@ class State:
     can_redo: bool
 
     @classmethod
-    def of(cls, configurator: "Configurator") -> "State":
+    def of(cls, configurator: Configurator) -> "State":
         kb, choices, adviser = configurator.kb, configurator.choices, configurator.adviser
         allowed = configurator.reasoner.allowed(choices)
+        model = configurator.model.path if configurator.model else None
         return cls(
-            kb,
-            choices,
-            configurator.accepted,
+            Configuration(kb, choices, configurator.accepted, configurator.settled_by(allowed), model),
             allowed,
             kb.layout.counts(allowed) > 1,
-            configurator.settled_by(allowed),
             configurator.suggest(),
             adviser.unusual(choices) if adviser else {},
             adviser is not None,
-            bool(configurator.model and configurator.model.path and is_shipped(configurator.model.path)),
+            bool(model and is_shipped(model)),
             configurator.log.can_undo,
             configurator.log.can_redo,
         )
+
+    @property
+    def kb(self) -> KnowledgeBase:
+        return self.configuration.kb
+
+    @property
+    def choices(self) -> Mapping[str, str]:
+        return self.configuration.choices
+
+    @property
+    def accepted(self) -> frozenset[str]:
+        return self.configuration.accepted
+
+    @property
+    def settled(self) -> Mapping[str, str]:
+        return self.configuration.settled
 
     @cached_property
     def open(self) -> list[str]:

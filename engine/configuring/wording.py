@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from engine.configuring.pricing import UnitPrice
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.pricing.bill import UnitPrice
 from engine.reasoning.reasoner import Choices
 from engine.reasoning.repairing import Repair
 from engine.text.money import money

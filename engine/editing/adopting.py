@@ -4,10 +4,11 @@ from itertools import count
 from pathlib import Path
 
 from engine.base.errors import InputError
-from engine.base.files import is_shipped, write_atomically
+from engine.base.files import is_shipped
+from engine.recommending.model_files import ModelFiles
 
 
-def adopt(data: bytes, home: Path, current: Path | None) -> Path:
+def adopt(files: ModelFiles, home: Path, current: Path | None) -> Path:
     """Writes the model beside the knowledge base at `home`, under its name, and returns that file.
 
     Only the product's own model is replaced. One that it borrows, from an example or from the knowledge base
@@ -19,5 +20,5 @@ def adopt(data: bytes, home: Path, current: Path | None) -> Path:
     target = next(
         path for path in paths if not path.exists() or (current and path.resolve() == current.resolve())
     )
-    write_atomically(target, data)
+    files.write(target)
     return target

@@ -66,7 +66,7 @@ def _history_of(version: Standing) -> tuple[Path | None, int]:
 
 def place_of(finding: Finding, kb: KnowledgeBase) -> Item | None:
     """A contradiction has no place but that of its reasons."""
-    if finding.fault is Fault.REDUNDANT:
+    if finding.fault in (Fault.REDUNDANT, Fault.FORCED_TO_APPLY):
         return source_of(finding.subject, kb)
     kind = "tests" if finding.fault is Fault.FAILING_TEST else "variables"
     return Item(kind, finding.subject) if finding.subject else None

@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from engine.base.errors import InputError
-from engine.editing.draft import PRODUCT, Block, Draft, Item
+from engine.editing.draft import PRODUCT, Block, Draft, Item, cut
 from engine.editing.patching import Unreadable, data_of, found_at, with_key, with_value
 from engine.editing.statements import line_end, statements
+from engine.editing.values import unfolded, value_id
 from engine.formats.integrity import check_constraint_id
 from engine.formats.toml_reading import KINDS
 from engine.formats.toml_writing import section_text
+from engine.knowledge.renames import Formers, reused_names
+from engine.knowledge.variables import NOT_APPLICABLE
+from engine.text.words import fold
 
 Changes = Mapping[Item, Mapping[str, object]]
 _ORDER = ("", "product", *KINDS)
@@ -62,15 +66,24 @@ class Set:
         if PRODUCT in self.changes and PRODUCT not in draft.places:
             draft = Add(PRODUCT).applied(draft)
         changed: dict[int, Block] = {}
+        is_gathered = False
         for item, keys in self.changes.items():
             holders = _holders(draft, item)
+            if item.kind == "variables" and "values" in keys:
+                _check_new_values(draft.field(item, "values"), keys["values"])
             for key, value in keys.items():
                 path = (*item.path, key)
-                giving = (n for n in holders if found_at(data_of(draft.blocks[n].text), path) is not None)
-                number = next(giving, holders[0])
-                block = changed.get(number, draft.blocks[number])
-                changed[number] = block._replace(text=with_value(block.text, path, value, draft.newline))
-        return draft.with_blocks(changed)
+                giving = [n for n in holders if found_at(data_of(draft.blocks[n].text), path) is not None]
+                # A list of tables may go on further down the file. It is gathered where its item begins.
+                steps = [(n, None) for n in giving] if len(giving) > 1 else []
+                is_gathered |= bool(steps)
+                for number, content in (*steps, (giving[0] if len(giving) == 1 else holders[0], value)):
+                    block = changed.get(number, draft.blocks[number])
+                    changed[number] = block._replace(
+                        text=with_value(block.text, path, content, draft.newline)
+                    )
+        draft = draft.with_blocks(changed)
+        return draft.restored(cut(draft.text[len(draft.mark) :])) if is_gathered else draft
 
 
 @dataclass(frozen=True)
@@ -174,7 +187,7 @@ class ChangeId:
 
     def applied(self, draft: Draft) -> Draft:
         renamed = Item(self.item.kind, self.name)
-        check_new_id(draft, renamed)
+        check_new_id(draft, renamed, self.item.id)
         changed = {}
         for number in _holders(draft, self.item):
             item, text = draft.blocks[number]
@@ -225,13 +238,39 @@ def _respliced(draft: Draft, whole: str, first: int, last: int) -> Draft:
     return draft.spliced(start, number + 1, whole[begin : end + growth])
 
 
-def check_new_id(draft: Draft, item: Item) -> None:
+def check_new_id(draft: Draft, item: Item, old_id: str = "") -> None:
+    """An item that is renamed has its `old_id`, and may take one of its own former names again."""
     if not item.id.strip():
         raise InputError("an id cannot be empty")
     if draft.is_taken(item):
         raise InputError(f'the id "{item.id}" is taken', mend="Choose another.")
     if item.kind in ("rules", "tables"):
         check_constraint_id(item.id)
+    if item.kind == "variables":
+        renamed = (
+            block.item for block in draft.blocks if "former" in block.text and block.item.kind == item.kind
+        )
+        formers = {each.id: _texts(draft.field(each, "former")) for each in renamed if each.id != old_id}
+        _refuse_misleading([item.id], formers)
+
+
+def _check_new_values(old: object, new: object) -> None:
+    known, listed = set(map(value_id, unfolded(old))), unfolded(new)
+    formers = {value_id(value): _texts(value["former"]) for value in listed if "former" in value}
+    _refuse_misleading([name for name in map(value_id, listed) if name not in known], formers)
+
+
+def _refuse_misleading(new_ids: list[str], formers: Formers) -> None:
+    if NOT_APPLICABLE in map(fold, new_ids):
+        raise InputError(f'"{NOT_APPLICABLE}" is kept for what does not apply', mend="Choose another name.")
+    for name, owner in reused_names(new_ids, formers):
+        if name in new_ids:
+            cause = f'"{name}" is a former name of "{owner}", which old orders and offers mean by it'
+            raise InputError(cause, mend="Choose another name. Labels can be anything.")
+
+
+def _texts(written: object) -> tuple[str, ...]:
+    return tuple(map(str, written)) if isinstance(written, list) else ()
 
 
 def _holders(draft: Draft, item: Item) -> list[int]:

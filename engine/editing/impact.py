@@ -10,13 +10,13 @@ from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.printing import sentence
-from engine.knowledge.renames import Renames
+from engine.knowledge.renames import Names, Renames
 from engine.knowledge.variables import NOT_APPLICABLE
+from engine.orders.breaches import Breach, Breaches, find_breaches
+from engine.orders.history import History, HistorySource, read_history
+from engine.orders.orders import MISSING
+from engine.orders.recorded import recorded_files
 from engine.reasoning.reasoner import Mask, Reasoner
-from engine.recommending.breaches import Breach, Breaches, find_breaches
-from engine.recommending.history import History, HistorySource, read_history
-from engine.recommending.orders import MISSING
-from engine.recommending.recorded import recorded_orders_path
 from engine.text.wording import counted, listed
 
 _EXAMPLES = 8
@@ -78,7 +78,7 @@ class Impact:
 
 
 def has_history(kb: KnowledgeBase) -> bool:
-    return bool(kb.history_path or (kb.path and recorded_orders_path(kb).exists()))
+    return bool(kb.history_path or (kb.path and recorded_files(kb)))
 
 
 def standing(kb: KnowledgeBase, reasoner: Reasoner | None, progress: Progress = UNWATCHED) -> Standing:
@@ -100,7 +100,7 @@ def impact(before: Standing, after: Standing) -> Impact:
     """Follows renames. Orders are compared only if both versions read the same history."""
     if not after.alive.any():
         return Impact(is_void=bool(before.alive.any()))
-    renames, layout = Renames(after.kb), after.kb.layout
+    renames, layout = Renames(Names.of(before.kb), Names.of(after.kb)), after.kb.layout
     pairs = [(name, value) for name, values in before.kb.layout.domains.items() for value in values]
     today = np.array(
         [layout.position(*now) if (now := renames.choice(*p)) else MISSING for p in pairs], np.intp

@@ -11,16 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import binom
 
-from engine.base.files import user_folder, write_atomically
+from engine.base.files import user_folder
 from engine.base.progress import UNWATCHED, Progress
+from engine.base.writing import write_atomically
 from engine.knowledge import expressions as x
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.printing import sentence, source
-from engine.knowledge.renames import Renames
+from engine.knowledge.renames import Names, Renames
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import NO, YES, YES_NO
+from engine.orders.orders import MISSING, Orders
 from engine.reasoning.reasoner import Reasoner
-from engine.recommending.orders import MISSING, Orders
 
 LEAST_SUPPORT = 20
 LEAST_CONFIDENCE = 0.98
@@ -136,11 +137,15 @@ def _counted(
 
 def dismissals(kb: KnowledgeBase) -> set[Dismissal]:
     """Those that the user has dismissed for this file, under today's names."""
-    renames, found = Renames(kb), set()
+    names, found = Names.of(kb), set()
+
+    def today(name: str, value: str) -> tuple[str, str] | None:
+        return Renames(Names.used_in({name: value}), names).choice(name, value)
+
     with suppress(OSError, ValueError, LookupError, TypeError):
         stored = json.loads(_dismissals_path(kb).read_bytes())
         for given, then, excluded in stored["dismissed"] if stored["format"] == _FORMAT else ():
-            if (first := renames.choice(*given)) and (second := renames.choice(*then)):
+            if (first := today(*given)) and (second := today(*then)):
                 found.add((first, second, bool(excluded)))
     return found
 

@@ -1,7 +1,6 @@
 """A draft with its file and its undo history."""
 
 import json
-import os
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.base import limits
-from engine.base.errors import InputError, KitwrightError
-from engine.base.files import is_shipped, read_bytes, read_text, write_atomically
+from engine.base.errors import InputError
+from engine.base.files import is_shipped, read_bytes, read_text, relative_path
+from engine.base.writing import ChangedOnDisk, locked, write_atomically, write_output
 from engine.editing.draft import BYTE_ORDER_MARK, EMPTY, PRODUCT, Block, Draft, Item
 from engine.editing.edits import Become, Edit, Set
 from engine.formats.files import knowledge_base_path, load_knowledge_base, relocated
@@ -19,11 +19,6 @@ from engine.formats.toml_writing import toml_text
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
 
 _MOST_STEPS = 1000
-
-
-class ChangedOnDisk(KitwrightError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"{path.name} was changed by another program since it was opened here.")
 
 
 @dataclass(frozen=True)
@@ -153,22 +148,24 @@ def write(draft: Draft, home: Home, path: Path, overwrite: bool = False) -> tupl
         raise InputError("a knowledge base is saved as TOML", file=path, mend="End its name in .toml.")
     if is_shipped(path):
         raise InputError("the examples cannot be changed", file=path, mend="Save it in a folder of your own.")
-    if not overwrite and home.path and path.resolve() == home.path.resolve() and home.changed_on_disk():
-        raise ChangedOnDisk(path)
+
     if _folder(path) != _folder(home.path):
         draft = _Relocation(home.path, path).applied(draft)
     data = draft.text.encode(errors="replace")
     limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, "bytes")
-    write_atomically(path, data)
+    with locked(path):
+        if not (home.path and home.can_be_saved and path.resolve() == home.path.resolve()):
+            write_output(path, data)
+        elif overwrite or not home.changed_on_disk():
+            write_atomically(path, data)
+        else:
+            raise ChangedOnDisk(path)
     return draft, Home(path, _digest(data))
 
 
 def path_from(home: Home, target: Path) -> str:
     """How a draft names another file: relative to its own, once it has one."""
-    with suppress(ValueError):  # on another Windows drive
-        if home.path:
-            return Path(os.path.relpath(target.resolve(), home.path.parent.resolve())).as_posix()
-    return target.resolve().as_posix()
+    return relative_path(target, home.path) if home.path else target.resolve().as_posix()
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ from engine.evaluating.methods import without_training
 from engine.evaluating.results import OURS, Evaluation
 from engine.evaluating.running import measured
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.orders.history import HistorySource
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.comparing import Comparison, compare_models, without_held_out
-from engine.recommending.history import HistorySource
 from engine.recommending.model import Recommender, load_recommender
+from engine.recommending.model_files import ModelFiles
 from engine.training import pipeline
 from engine.training.child import in_child
 from engine.training.report import TrainingReport
@@ -23,7 +24,7 @@ _CASES = 80  # for each curve; the modeller is waiting
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    data: bytes  # the model file's content
+    files: ModelFiles
     report: TrainingReport
     comparison: Comparison | None  # with the product's current model
     evaluation: Evaluation | None  # on the held-out orders
@@ -35,8 +36,8 @@ def train_candidate(kb: KnowledgeBase, source: HistorySource, progress: Progress
 
 
 def _trained(kb: KnowledgeBase, source: HistorySource, progress: Progress) -> Candidate:
-    data, report = pipeline.train(kb, source, 0, progress)
-    model, comparison, evaluation = Recommender(data), None, None
+    files, report = pipeline.train(kb, source, 0, progress)
+    model, comparison, evaluation = Recommender(files), None, None
     if kb.model_path:
         with suppress(InputError):  # a missing or damaged model is a reason to train, not a hindrance
             comparison = compare_models(kb, model, load_recommender(kb.model_path), progress)
@@ -46,4 +47,4 @@ def _trained(kb: KnowledgeBase, source: HistorySource, progress: Progress) -> Ca
         evaluation = measured(
             Reasoner(kb, progress), report.fit, predictors, blind.orders, test, 0, progress, _CASES
         )
-    return Candidate(data, report, comparison, evaluation)
+    return Candidate(files, report, comparison, evaluation)

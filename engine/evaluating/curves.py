@@ -8,9 +8,9 @@ import numpy as np
 from engine.base.progress import UNWATCHED, Progress
 from engine.evaluating.results import DECODED, CurvePoint
 from engine.knowledge.layout import Layout
+from engine.orders.orders import MISSING, Orders, Positions, same_names
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.advice import Adviser
-from engine.recommending.orders import MISSING, Orders, Positions, same_names
 from engine.recommending.predictor import Predictor, likeliest
 from engine.recommending.scoring import trials
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.base.progress import Progress
 from engine.evaluating.results import METHODS, OURS
+from engine.orders.orders import Orders
 from engine.recommending.baselines import CaseBased, MostPopular, WeightedNeighbours
 from engine.recommending.model import Recommender
-from engine.recommending.orders import Orders
 from engine.recommending.origin import Origin
 from engine.recommending.predictor import Predictor
 from engine.training.lesson import Lesson
@@ -36,7 +36,7 @@ def build_methods(
     wanted = [name for name in wanted if lesson.mu or name not in _NEED_RULES] or ["basic_net"]
     found = without_training(orders, seed)
     if OURS in wanted or "net" in wanted:
-        model = Recommender(teach(lesson, origin, seed, progress).data)
+        model = Recommender(teach(lesson, origin, seed, progress).files)
         found |= {OURS: model, "net": model.net}
     recipes = {
         "basic_net": paper_recipe(lesson.learnt, 0),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from engine.recommending.fit import HistoryFit
+from engine.orders.fit import HistoryFit
 
 OURS, DECODED = "kitwright", "decoded"
 METHODS = {

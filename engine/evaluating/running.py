@@ -14,14 +14,14 @@ from engine.evaluating.methods import WITHOUT_TRAINING, build_methods
 from engine.evaluating.results import METHODS, OURS, REQUIREMENTS, Evaluation
 from engine.evaluating.stepwise import Oracle, summarised
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.orders.breaches import find_breaches
+from engine.orders.fit import HistoryFit, describe_fit
+from engine.orders.history import HistorySource, read_history
+from engine.orders.orders import Orders, same_names
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.advice import Adviser
-from engine.recommending.breaches import find_breaches
 from engine.recommending.description import most_rows
-from engine.recommending.fit import HistoryFit, describe_fit
-from engine.recommending.history import HistorySource, read_history
 from engine.recommending.model import Recommender
-from engine.recommending.orders import Orders, same_names
 from engine.recommending.origin import Origin
 from engine.recommending.predictor import Predictor
 from engine.recommending.scoring import score, trials

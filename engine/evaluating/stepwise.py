@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.evaluating.results import CalibrationBin, StepScore
-from engine.recommending.orders import Floats, Orders, Positions
+from engine.orders.orders import Floats, Orders, Positions
 from engine.recommending.predictor import Predictor, normalised
 from engine.recommending.scoring import Outcomes
 from engine.recommending.tally import Tally

@@ -38,13 +38,11 @@ def parse_dimacs(text: str) -> KnowledgeBase:
 def _variables(lines: list[str], size: int) -> dict[str, Variable]:
     names: dict[int, str] = {}
     taken: dict[str, int] = {}
-    for number, line in enumerate(lines, 1):
-        if line.startswith("c") and (match := _NAME.fullmatch(line)) and 0 < int(match[1]) <= size:
-            index, name = int(match[1]), _unquoted(match[2])
-            if names.setdefault(index, name) != name:
-                raise InputError(f'variable {index} is named both "{names[index]}" and "{name}"', line=number)
-            if taken.setdefault(name, index) != index:
-                raise InputError(f'"{name}" names both variable {taken[name]} and {index}', line=number)
+    for number, index, name in _naming(lines, size):
+        if names.setdefault(index, name) != name:
+            raise InputError(f'variable {index} is named both "{names[index]}" and "{name}"', line=number)
+        if taken.setdefault(name, index) != index:
+            raise InputError(f'"{name}" names both variable {taken[name]} and {index}', line=number)
     variables = {}
     for index in range(1, size + 1):
         name = names.get(index, f"x{index}")
@@ -53,6 +51,27 @@ def _variables(lines: list[str], size: int) -> dict[str, Variable]:
         # Among named variables, one without a name is an encoding's auxiliary.
         variables[name] = Variable(name, abstract=bool(names) and index not in names)
     return variables
+
+
+def _naming(lines: list[str], size: int) -> list[tuple[int, int, str]]:
+    """The comments that name variables, each with its line. A remark can begin with a number too.
+
+    Names stand together, one after the other, and begin with the first variable or cover most.
+    """
+    runs: list[list[tuple[int, int, str]]] = []
+    for number, line in enumerate(lines, 1):
+        if line.startswith("c") and (match := _NAME.fullmatch(line)) and 0 < int(match[1]) <= size:
+            if not runs or int(match[1]) <= runs[-1][-1][1]:
+                runs.append([])
+            runs[-1].append((number, int(match[1]), _unquoted(match[2])))
+    longest = max(reversed(runs), key=len, default=[])
+    named = {index for _, index, _ in longest}
+    # Beside a list of names, a lone comment with the number of one of them is a remark.
+    found = [
+        each for run in runs for each in run if run is longest or len(longest) < 2 or each[1] not in named
+    ]
+    indices = {index for _, index, _ in found}
+    return found if 1 in indices or 2 * len(indices) > size else []
 
 
 def _unquoted(name: str) -> str:

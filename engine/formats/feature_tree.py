@@ -11,7 +11,17 @@ from engine.formats.integrity import checked_number
 from engine.knowledge.expressions import Condition
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
 from engine.knowledge.rules import Rule
-from engine.knowledge.variables import NO_DETAILS, ON_REQUEST, YES, Details, Group, Price, Variable
+from engine.knowledge.variables import (
+    NO_DETAILS,
+    ON_REQUEST,
+    YES,
+    Details,
+    Group,
+    Kind,
+    Price,
+    Range,
+    Variable,
+)
 
 CONSTRAINT_NESTING = limits.RULE_NESTING // 2
 """Written in the rule language, each level may take two: its operator and its brackets."""
@@ -42,6 +52,7 @@ class Feature:
     numbers: dict[str, Decimal] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     description: str = ""
+    span: Range | None = None  # for a feature that is a whole number
 
     def lies_in(self, top: "Feature") -> bool:
         feature: Feature | None = self
@@ -55,6 +66,11 @@ class Feature:
         label, part = texts.pop("label", ""), texts.pop("part", "")
         lines = [self.description, texts.pop("description", ""), *(f"{k}: {v}" for k, v in texts.items())]
         details = Details("", price, part, self.numbers)
+        if self.span:
+            help_text = "\n".join(filter(None, lines))
+            return Variable(
+                self.name, Kind.RANGE, self.span.values(), {}, label, help_text, self.group, range=self.span
+            )
         return Variable(
             self.name,
             details={} if details == NO_DETAILS else {YES: details},

@@ -1,13 +1,13 @@
 """Opens and saves a knowledge base in whichever format its file has."""
 
-import os
 import re
 from dataclasses import replace
 from pathlib import Path
 
 from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
-from engine.base.files import read_bytes, read_text, shipped, write_atomically
+from engine.base.files import note_input, read_bytes, read_text, relative_path, shipped
+from engine.base.writing import write_output
 from engine.formats.dimacs_reading import parse_dimacs
 from engine.formats.dimacs_writing import dimacs_text
 from engine.formats.featureide import ROOTS, parse_featureide
@@ -49,7 +49,10 @@ def load_knowledge_base(path: str | Path) -> KnowledgeBase:
         if not file.suffix and not error.mend:
             error.mend = did_you_mean(str(path), EXAMPLES)
         raise error.at(file=file) from None
-    return replace(kb, path=file.absolute())
+    kb = replace(kb, path=file.absolute())
+    if kb.history_path:
+        note_input(kb.history_path)
+    return kb
 
 
 def _read(file: Path) -> KnowledgeBase:
@@ -100,7 +103,7 @@ def save_knowledge_base(kb: KnowledgeBase, path: str | Path) -> None:
             limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, "bytes")
     except InputError as error:
         raise error.at(file=file) from None
-    write_atomically(file, data)
+    write_output(file, data, [kb.history_path])
 
 
 def relocated(kb: KnowledgeBase, path: Path) -> KnowledgeBase:
@@ -109,10 +112,7 @@ def relocated(kb: KnowledgeBase, path: Path) -> KnowledgeBase:
     def seen_from_there(written: str, target: Path | None) -> str:
         if target is None or Path(written).is_absolute():
             return written
-        try:
-            return Path(os.path.relpath(target.resolve(), path.parent.resolve())).as_posix()
-        except ValueError:  # on another Windows drive
-            return target.resolve().as_posix()
+        return relative_path(target, path)
 
     history = seen_from_there(kb.product.history, kb.history_path)
     model = seen_from_there(kb.product.model, kb.model_path)

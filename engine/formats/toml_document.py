@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from engine.base import limits
-from engine.base.errors import InputError
+from engine.base.errors import InputError, check_format
 from engine.formats.toml_sections import outside_strings
 
 _MOST_TABLES = 3 * limits.VARIABLES
@@ -35,9 +35,7 @@ def toml_document(text: str, what: str, newest: int) -> dict[str, Any]:
         raise InputError(
             f"this is not a Kitwright {what}", line=1, mend=f"One begins with format = {newest}."
         )
-    if version > newest:
-        cause = f"this file has format {min(version, 10**9)}, and this Kitwright reads up to format {newest}"
-        raise InputError(cause, line=1, mend="Open it with a newer Kitwright.")
+    check_format(min(version, 10**9), newest, what, line=1)
     return document
 
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.formats.feature_tree import Attribute, Feature, FeatureTree
-from engine.formats.uvl_tokens import Line
+from engine.formats.uvl_tokens import FULL_STOP, Line
 
 _Value: TypeAlias = "Decimal | str | bool | dict[str, _Value]"
 _FEATUREIDE_KEYS = frozenset({"type", "recursive", "configurable", "unit", "value"})
@@ -73,7 +73,7 @@ def _value(line: Line, constraints: list[Line], depth: int) -> _Value:
     if line.next in ("true", "false"):
         return line.take() == "true"
     if len(line.next) > 1 and line.next[0] in "'\"":
-        return line.take()[1:-1]
+        return line.take()[1:-1].replace(FULL_STOP, ".")
     if line.next == "-" or line.at_number():
         return line.decimal()
     raise line.unexpected("a number, 'text', true or false")

@@ -43,7 +43,9 @@ _Operand = tuple[x.Expression | _Run, int]  # with its depth
 class ConstraintReader:
     def __init__(self, tree: FeatureTree, scope: Scope) -> None:
         self.tree, self.scope = tree, scope
-        self.selected = {name: x.Is(name) for name in tree.features}
+        self.selected = {
+            name: x.Quantity(name) if feature.span else x.Is(name) for name, feature in tree.features.items()
+        }
         self.prefix = ""
         self.summed = 0
 

@@ -3,14 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from math import prod
 
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.formats.feature_tree import check_nesting
-from engine.formats.propositions import Propositions, feature_names
+from engine.formats.propositions import Propositions, feature_names, is_feature
 from engine.formats.uvl_reading import GROUPS, SECTIONS, TYPES
+from engine.formats.uvl_tokens import FULL_STOP
 from engine.knowledge import expressions as x
 from engine.knowledge.resolving import Scope
 from engine.knowledge.rules import Constraint
@@ -43,13 +45,13 @@ def spelt(name: str) -> str:
         raise InputError(
             f"UVL cannot spell {name!r}", mend="Its names hold no quotation marks or line breaks."
         )
-    return f'"{name}"'
+    return '"{}"'.format(name.replace(".", FULL_STOP))
 
 
 class UvlFormulas(Propositions):
     def __init__(self, variables: Mapping[str, Variable]) -> None:
-        # Other tools take a dot in a name for a path, even between quotation marks.
         super().__init__(variables, feature_names(variables, lambda name: name.replace(".", "_")))
+        self.has_hard_arithmetic = False  # whether opening the result could take long
         self.attributes: dict[str, dict[str, Decimal]] = defaultdict(dict)  # what the formulas need added
         self._totals = Scope(variables).totals
         self._measures: dict[int, tuple[x.Expression, int, int]] = {}
@@ -77,9 +79,14 @@ class UvlFormulas(Propositions):
         involved = [self.variables[name] for name in x.variables_in(node)]
         is_small = prod(len(variable.values) for variable in involved) <= _MOST_SPELT_OUT
         uses_attributes = any(isinstance(part, x.Quantity | x.Total) and part.name for part in x.walk(node))
-        if (uses_attributes or not is_small) and self._is_arithmetic(node):
-            return x.Compare(node.relation, self._amount(node.left), self._amount(node.right))
-        return super().comparison(node)
+        if (is_small and not uses_attributes) or not self._is_arithmetic(node):
+            return super().comparison(node)
+        if not _is_linear(node):
+            # Each value is a feature of its own there, so a product of two sums is far harder than here.
+            with suppress(InputError):
+                return self.shared(super().comparison(node))
+        self.has_hard_arithmetic |= not _is_linear(node) or not all(map(is_feature, involved))
+        return x.Compare(node.relation, self._amount(node.left), self._amount(node.right))
 
     def _is_arithmetic(self, node: x.Expression) -> bool:
         """UVL counts no conditions, and has no `n/a`, which only in a sum is the same as 0."""
@@ -146,6 +153,13 @@ class UvlFormulas(Propositions):
     def _operand(self, node: x.Expression) -> str:
         is_whole = isinstance(node, x.Not) or not x.parts_of(node)
         return self._text(node) if is_whole else f"({self._text(node)})"
+
+
+def _is_linear(node: x.Expression) -> bool:
+    products = (part for part in x.walk(node) if isinstance(part, x.Times | x.Over))
+    return not any(
+        x.variables_in(p.right) and (isinstance(p, x.Over) or x.variables_in(p.left)) for p in products
+    )
 
 
 def _has(variable: Variable, value: str, number: str) -> bool:

@@ -8,8 +8,10 @@ from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import read_text
 from engine.formats.feature_tree import Feature, FeatureTree
+from engine.formats.integrity import check_size
 from engine.formats.uvl_attributes import read_attributes
 from engine.formats.uvl_constraints import ConstraintReader
+from engine.formats.uvl_integers import UNTIL_BOUNDED, bound_integers
 from engine.formats.uvl_tokens import Line, uvl_lines
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.resolving import Scope
@@ -19,7 +21,7 @@ GROUPS = {"mandatory": (0, None), "optional": (0, None), "or": (1, None), "alter
 TYPES = ("Boolean", "Integer", "Real", "String")
 
 _LEVELS = ("Boolean", "Arithmetic", "Type")
-_UNBOUNDED = {"Integer": "an unbounded integer", "Real": "an unbounded real number", "String": "free text"}
+_UNBOUNDED = {"Real": "an unbounded real number", "String": "free text"}
 
 
 class _Place(NamedTuple):
@@ -64,17 +66,15 @@ def parse_uvl(text: str, path: Path) -> KnowledgeBase:
     reader = ConstraintReader(model.tree, Scope(variables))
     for file, line in model.constraints:
         try:
-            model.tree.require(reader.read(line, file.prefix), line.number if file is top else None)
+            model.tree.require(
+                reader.read(line, file.prefix), line.number if file is top else None, line.sentence
+            )
         except InputError as error:
             raise error.at(file=file.path, line=line.number) from None
+    bound_integers(model.tree)
+    variables |= {name: feature.variable() for name, feature in model.tree.features.items() if feature.span}
+    check_size(variables)
     return model.tree.knowledge_base(variables, top.namespace)
-
-
-def uvl_files(path: Path) -> list[Path]:
-    """The file and all that it imports."""
-    model = _Model(path)
-    _File(model, (path,), "", _Place()).read(read_text(path))
-    return model.files
 
 
 class _File:
@@ -198,9 +198,9 @@ class _File:
         )
 
     def feature(self, line: Line, place: _Place) -> Feature:
-        word, path = line.next, line.path()
+        word, path, is_integer = line.next, line.path(), False
         if word in TYPES and len(path) == 1 and line.at_name() and line.next != "cardinality":
-            path = line.path()
+            path, is_integer = line.path(), word == "Integer"
             if word in _UNBOUNDED:
                 cause = f'the {word} feature "{".".join(path)}" is {_UNBOUNDED[word]}, which is not supported'
                 raise InputError(cause, mend="Give it an alternative group of its values.")
@@ -208,6 +208,8 @@ class _File:
             feature = self.tree.add(self.prefix + path[0], line.number, *place)
         else:
             feature = self.imported(".".join(path[:-1]), path[-1], place)
+        if is_integer:
+            feature.span = UNTIL_BOUNDED
         if line.accept("cardinality"):
             cause = f'the feature cardinality of "{feature.name}" is not supported'
             raise InputError(cause, mend="Write a feature for each copy.")

@@ -14,16 +14,21 @@ _TOKEN = re.compile(
        | (?:\d++(?:\.\d++)?|\.\d++)(?:[eE][+-]\d+)?\w* | <=> | => | [<>=!]= | \.\. | \S""",
     re.VERBOSE,
 )
+SENTENCE = "// text: "
+"""A comment that begins so, on the line above a constraint, is its sentence."""
+FULL_STOP = "\u2024"
+"""Looks the same, and stands for it in names and texts: FeatureIDE and UVL's own parser refuse a real one."""
+
 _BRACKETS = re.compile(r"[(\[{]")
 
 
 class Line:
     """A line, or several that brackets hold together. `next` is `""` at its end."""
 
-    __slots__ = ("_rest", "indent", "next", "number")
+    __slots__ = ("_rest", "indent", "next", "number", "sentence")
 
-    def __init__(self, number: int, indent: int, tokens: list[str]) -> None:
-        self.number, self.indent = number, indent
+    def __init__(self, number: int, indent: int, tokens: list[str], sentence: str = "") -> None:
+        self.number, self.indent, self.sentence = number, indent, sentence
         self._rest = iter(tokens)
         self.next = next(self._rest, "")
 
@@ -62,7 +67,7 @@ class Line:
     def name(self) -> str:
         if not self.at_name():
             raise self.unexpected("a name", "A name begins with a letter, or stands in quotation marks.")
-        return self.take().strip('"')
+        return self.take().strip('"').replace(FULL_STOP, ".")
 
     def path(self) -> list[str]:
         """The parts of `alias.Feature.attribute`."""
@@ -81,6 +86,7 @@ class Line:
 def uvl_lines(text: str) -> Iterator[Line]:
     """Without comments and empty lines."""
     tokens: list[str] = []
+    sentence = ""
     first = indent = open_brackets = comment_from = total = 0
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         start = 0
@@ -90,6 +96,8 @@ def uvl_lines(text: str) -> Iterator[Line]:
             comment_from = 0
         found = _TOKEN.findall(line, start)
         if "/" in line and found:
+            if found[0].startswith(SENTENCE):
+                sentence = found[0].removeprefix(SENTENCE).strip()
             if found[-1].startswith("/*") and not found[-1][2:].endswith("*/"):
                 comment_from = number
             found = [token for token in found if not token.startswith(("//", "/*"))]
@@ -107,8 +115,8 @@ def uvl_lines(text: str) -> Iterator[Line]:
         if open_brackets or _BRACKETS.search(line):
             open_brackets += sum(map(found.count, "([{")) - sum(map(found.count, ")]}"))
         if open_brackets <= 0:
-            yield Line(first, indent, tokens)
-            tokens, open_brackets = [], 0
+            yield Line(first, indent, tokens, sentence)
+            tokens, open_brackets, sentence = [], 0, ""
     if tokens or comment_from:
         what = "comment" if comment_from else "bracket"
         raise InputError(f"a {what} is never closed", line=comment_from or first, mend="Is the file cut off?")

@@ -1,20 +1,26 @@
 """Writes UVL: groups become the tree, a choice an alternative group, and all else constraints."""
 
 import re
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from pathlib import Path
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.progress import Cancelled, Progress
 from engine.formats.feature_tree import number_name
 from engine.formats.propositions import is_feature
 from engine.formats.uvl_formulas import UvlFormulas, spelt
-from engine.formats.uvl_reading import GROUPS
+from engine.formats.uvl_reading import GROUPS, parse_uvl
+from engine.formats.uvl_tokens import FULL_STOP, SENTENCE
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST, YES, Group, Kind, Variable
+from engine.reasoning.diagnosing import reasoner_of
 
 _KEYWORDS = {bounds: keyword for keyword, bounds in GROUPS.items()}
+_TRIAL_SECONDS = 10
 _TEXTS = ("abstract", "label", "part", "description", "currency", "base_price")
 
 
@@ -29,6 +35,7 @@ class _Node:
 
 
 def uvl_text(kb: KnowledgeBase) -> str:
+    """Raises `InputError` rather than give a text that would not open again."""
     formulas = UvlFormulas(kb.variables)
     nodes = {
         feature: _Node(feature, _attributes(kb.variables[name], value))
@@ -40,7 +47,7 @@ def uvl_text(kb: KnowledgeBase) -> str:
     for name, constraint in kb.constraints.items():
         try:
             if name not in expressed:
-                constraints += [f"\t// {' '.join(constraint.text.split())}"] * bool(constraint.text)
+                constraints += [f"\t{SENTENCE}{' '.join(constraint.text.split())}"] * bool(constraint.text)
                 constraints.append(f"\t{formulas.text(constraint, root.name)}")
         except InputError as error:
             error.mend = "UVL cannot say it more briefly; export to DIMACS instead."
@@ -53,9 +60,28 @@ def uvl_text(kb: KnowledgeBase) -> str:
     lines = list(_lines(root, 0, unwritten := set(nodes)))
     for name in sorted(unwritten):
         raise InputError(f'"{name}" is part of itself, through the owners of its groups')
-    title = re.sub(r'["\s]+', " ", kb.product.name).strip().replace(".", "_")
+    title = re.sub(r'["\s]+', " ", kb.product.name).strip()
     head = [f"namespace {spelt(title)}", ""] if title else []
-    return "\n".join([*head, "features", *lines, *["\nconstraints"] * bool(constraints), *constraints, ""])
+    text = "\n".join([*head, "features", *lines, *["\nconstraints"] * bool(constraints), *constraints, ""])
+    _try_opening(text, formulas.has_hard_arithmetic)
+    return text
+
+
+def _try_opening(text: str, has_hard_arithmetic: bool) -> None:
+    progress, mend = Progress(), "Take larger steps in its ranges, or export to DIMACS."
+    timer = threading.Timer(_TRIAL_SECONDS, progress.cancel)
+    try:
+        reopened = parse_uvl(text, Path("export.uvl"))
+        if has_hard_arithmetic:
+            timer.start()
+            if reasoner := reasoner_of(reopened, progress):
+                reasoner.allowed({})
+    except InputError as error:
+        raise InputError(f"as UVL it would not open again: {error.cause}", mend=mend) from None
+    except Cancelled:
+        raise InputError("as UVL, its arithmetic would take too long to open again", mend=mend) from None
+    finally:
+        timer.cancel()
 
 
 def _tree(kb: KnowledgeBase, nodes: dict[str, _Node], formulas: UvlFormulas) -> tuple[_Node, set[str]]:
@@ -70,20 +96,22 @@ def _tree(kb: KnowledgeBase, nodes: dict[str, _Node], formulas: UvlFormulas) -> 
         group = kb.groups.get(variable.group, Group(""))
         if not is_feature(variable):
             choice = _Node(
-                variable.id, {"abstract": "", **_texts(label=variable.label, description=variable.help)}
+                variable.id,
+                {"abstract": "", **_texts(label=variable.label, description=variable.help)},
             )
             choice.groups["alternative", ""] = [nodes[n] for n in formulas.names[variable.id].values()]
             root.add("mandatory", choice)
         elif variable.id != top:
             owner = nodes[formulas.names[group.owner][YES]] if group.owner else root
+            own = nodes[variable.id]
             expressed.add(f"member:{variable.id}")
             if (group.least or group.most is not None) and (
                 f"group:{group.id}" in expressed or _fits(kb, group)
             ):
-                owner.add(_keyword(group), nodes[variable.id], group.id)
+                owner.add(_keyword(group), own, group.id)
                 expressed.add(f"group:{group.id}")
             else:
-                owner.add("mandatory" if variable.mandatory else "optional", nodes[variable.id])
+                owner.add("mandatory" if variable.mandatory else "optional", own)
                 expressed.add(f"mandatory:{variable.id}")
     return root, expressed
 
@@ -119,10 +147,11 @@ def _attributes(variable: Variable, value: str) -> dict[str, str]:
 
 
 def _texts(**texts: str) -> dict[str, str]:
-    """UVL has no escapes, so an apostrophe becomes a typographic one."""
-    return {
-        key: "'{}'".format(" ".join(text.replace("'", "’").split())) for key, text in texts.items() if text
+    """UVL has no escapes, so an apostrophe and a full stop become signs that look the same."""
+    lines = {
+        key: " ".join(text.replace("'", "’").replace(".", FULL_STOP).split()) for key, text in texts.items()
     }
+    return {key: f"'{line}'" for key, line in lines.items() if line}
 
 
 def _lines(node: _Node, depth: int, unwritten: set[str]) -> Iterator[str]:

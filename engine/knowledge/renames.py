@@ -1,25 +1,95 @@
-"""Today's ids for those that an earlier version of the knowledge base used."""
+"""Follows former names: which of today's variables and values those of another version are."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.text.words import fold
+
+Formers = Mapping[str, tuple[str, ...]]
+"""The former names of those ids that have any."""
+
+
+@dataclass(frozen=True)
+class Names:
+    """All that one version of a product calls its variables and values."""
+
+    domains: Mapping[str, tuple[str, ...]]
+    former: Formers = field(default_factory=dict)
+    former_values: Mapping[str, Formers] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, kb: KnowledgeBase) -> "Names":
+        variables = kb.variables.values()
+        values = {v.id: {value: d.former for value, d in v.details.items() if d.former} for v in variables}
+        former = {variable.id: variable.former for variable in variables if variable.former}
+        return cls(kb.layout.domains, former, {name: found for name, found in values.items() if found})
+
+    @classmethod
+    def used_in(cls, *choices: Mapping[str, str]) -> "Names":
+        """For a file that holds only choices."""
+        domains: dict[str, tuple[str, ...]] = {}
+        for name, value in (pair for each in choices for pair in each.items()):
+            domains[name] = tuple(dict.fromkeys((*domains.get(name, ()), value)))
+        return cls(domains)
 
 
 class Renames:
-    """Follows ids and former names only. None means that the variable or value is gone."""
+    """Translates the names of an earlier version into today's. None means that one is gone.
 
-    def __init__(self, kb: KnowledgeBase) -> None:
-        self._kb = kb
-        self._formers = {old: variable.id for variable in kb.variables.values() for old in variable.former}
+    Either side may have the former name, so an undone rename is followed too.
+    """
+
+    def __init__(self, earlier: Names, today: Names) -> None:
+        self._earlier, self._today = earlier, today
+        self._values: dict[str, dict[str, str]] = {}
+
+    @cached_property
+    def variables(self) -> Mapping[str, str]:
+        return _paired(self._earlier.domains, self._earlier.former, self._today.domains, self._today.former)
+
+    def values(self, old_variable: str) -> Mapping[str, str]:
+        if old_variable not in self._values and (new := self.variables.get(old_variable)):
+            earlier, today = self._earlier, self._today
+            self._values[old_variable] = _paired(
+                earlier.domains[old_variable],
+                earlier.former_values.get(old_variable, {}),
+                today.domains[new],
+                today.former_values.get(new, {}),
+            )
+        return self._values.get(old_variable, {})
 
     def variable(self, old: str) -> str | None:
-        return old if old in self._kb.variables else self._formers.get(old)
-
-    def value(self, variable: str, old: str) -> str | None:
-        if self._kb.layout.has(variable, old):
-            return old
-        details = self._kb.variables[variable].details
-        return next((value for value, about in details.items() if old in about.former), None)
+        return self.variables.get(old)
 
     def choice(self, old_variable: str, old_value: str) -> tuple[str, str] | None:
-        variable = self.variable(old_variable)
-        value = self.value(variable, old_value) if variable else None
-        return (variable, value) if variable and value is not None else None
+        value = self.values(old_variable).get(old_value)
+        return None if value is None else (self.variables[old_variable], value)
+
+
+def _paired(old: Iterable[str], old_formers: Formers, new: Iterable[str], formers: Formers) -> dict[str, str]:
+    """One to one: equal names first, then a name and a former name."""
+    left, right = dict.fromkeys(old), set(new)
+    candidates = [(name, name) for name in left]
+    candidates += [(former, name) for name, names in formers.items() for former in names]
+    candidates += [(name, former) for name, names in old_formers.items() for former in names]
+    pairs = {}
+    for a, b in candidates:
+        if a in left and a not in pairs and b in right:
+            pairs[a] = b
+            right.remove(b)
+    return pairs
+
+
+def reused_names(ids: Iterable[str], formers: Formers) -> Iterator[tuple[str, str]]:
+    """Each id or former name that is also a former name of another, with that other.
+
+    Old orders and offers that have such a name could mean either. Histories are read in any letter case.
+    """
+    owners: dict[str, str] = {}
+    for owner, names in formers.items():
+        for name in names:
+            if owners.setdefault(fold(name), owner) != owner:
+                yield name, owners[fold(name)]
+    yield from ((name, owners[fold(name)]) for name in ids if owners and owners.get(fold(name), name) != name)

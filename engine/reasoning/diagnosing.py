@@ -9,7 +9,10 @@ import numpy as np
 
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
+from engine.knowledge.expressions import Implies, Is, Not, Quantity, walk
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.printing import source
+from engine.knowledge.renames import Names, reused_names
 from engine.knowledge.rules import Case, Constraint
 from engine.knowledge.variables import NO, NOT_APPLICABLE, YES, Group, Kind, Variable
 from engine.reasoning.explaining import Explainer, Explanation, Reason, reasons
@@ -21,6 +24,8 @@ from engine.text.wording import listed
 class Fault(StrEnum):
     VOID = "No valid product"
     FAILING_TEST = "Failing test"
+    REUSED_NAME = "Name with two meanings"
+    FORCED_TO_APPLY = "Forces an option to apply"
     DEAD = "Dead value"
     FALSE_OPTIONAL = "Only looks optional"
     REDUNDANT = "Redundant rule"
@@ -32,6 +37,7 @@ class Finding:
     subject: str  # the id of the test, variable, rule or table
     sentence: str
     impossible: Mapping[str, str] | None = None  # the choices whose conflict is the reason, if any is
+    other_reading: str = ""  # for a rule, an expression that may be what was meant
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,8 @@ def diagnoses(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> Iterator[Dia
     pairs = map(kb.layout.pair, np.flatnonzero(~alive).tolist())
     dead = tuple((name, value) for name, value in pairs if not (value == NO and name in required))
     findings = [failure for case in kb.cases.values() if (failure := _failure(reasoner, case))]
+    findings += _reused_names(kb)
+    findings += _forced_to_apply(kb, [name for name, value in dead if value == NOT_APPLICABLE], progress)
     findings += _dead(kb, dead, alive)
     yield Diagnosis(tuple(findings), dead, reasoner)
     progress.report("Looking for variables that only look optional")
@@ -97,6 +105,36 @@ def _required(kb: KnowledgeBase) -> set[str]:
         for option in options
         if option.mandatory or group.least >= len(options)
     }
+
+
+def _reused_names(kb: KnowledgeBase) -> Iterator[Finding]:
+    names = Names.of(kb)
+    scopes = [
+        ("", names.domains, names.former),
+        *((n, names.domains[n], f) for n, f in names.former_values.items()),
+    ]
+    for variable, ids, formers in scopes:
+        for name, owner in reused_names(ids, formers):
+            where = f"In {kb.variables[variable].title}, " if variable else ""
+            sentence = f'{where}"{name}" is also a former name of "{owner}", which misreads old orders.'
+            yield Finding(Fault.REUSED_NAME, variable or owner, sentence)
+
+
+def _forced_to_apply(kb: KnowledgeBase, always_applying: list[str], progress: Progress) -> Iterator[Finding]:
+    """A limit on a number is false where there is none, which a modeller seldom means."""
+    suspects = {name for name in always_applying if kb.variables[name].condition is not None}
+    explainer = Explainer(kb, progress) if suspects else None
+    for rule in kb.rules.values() if explainer else ():
+        limited = dict.fromkeys(node.variable for node in walk(rule.expression) if isinstance(node, Quantity))
+        for name in (name for name in limited if name in suspects):
+            if explainer and not explainer.satisfiable({name: NOT_APPLICABLE}, among=[rule.id]):
+                other = source(Implies(Not(Is(name, (NOT_APPLICABLE,))), rule.expression), kb.variables)
+                sentence = (
+                    f'The rule "{rule.id}" makes {kb.variables[name].title} apply to every product, since a '
+                    f"comparison with what does not apply is false. To limit it only where it applies: "
+                    f"{other}"
+                )
+                yield Finding(Fault.FORCED_TO_APPLY, rule.id, sentence, other_reading=other)
 
 
 def _dead(kb: KnowledgeBase, dead: tuple[tuple[str, str], ...], alive: Mask) -> Iterator[Finding]:

@@ -32,7 +32,7 @@ class Encoder:
         self.domains = {
             v.id: Domain(self.clauses, len(v.values), v.is_numeric) for v in kb.variables.values()
         }
-        self._expander = Expander(kb.variables, self.domains, self._exactly)
+
         self._cells: dict[tuple[str, Cell], int] = {}
         self._named: dict[x.Condition, int] = {}
 
@@ -141,7 +141,8 @@ class Encoder:
             for clause in self.clauses.at_most_one([self._exactly(part) for part in node.left.operands]):
                 add(*unless, *clause)
             return
-        difference = self._expander.terms(node.left) + negated(self._expander.terms(node.right))
+        expander = Expander(self._kb.variables, self.domains, self._exactly)
+        difference = expander.terms(node.left) + negated(expander.terms(node.right))
 
         def below(sign: int, strict: bool, *excuses: int) -> None:
             terms = difference if sign > 0 else negated(difference)

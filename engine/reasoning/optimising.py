@@ -1,44 +1,41 @@
 """The cheapest product, and the most wanted one within a budget."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF
 
 from engine.base.progress import Progress
-from engine.knowledge.variables import ON_REQUEST, YES
 from engine.reasoning.clauses import TRUE
 from engine.reasoning.reasoner import Choices, Positions, Reasoner
-from engine.reasoning.solver import patiently
+from engine.reasoning.solver import patiently, python_handles_ctrl_c
 from engine.reasoning.witnesses import Truth
+
+_OPTIMA_KEPT = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Costs:
+    """What each value costs, by its position."""
+
+    amounts: Sequence[Decimal]  # which a budget limits
+    weights: NDArray[np.object_]  # whole numbers, whose sum is minimised
+    cheapest_first: Positions
 
 
 class Optimiser:
-    """Cheapest means as few prices on request as possible, and then the least money."""
+    """Finds the valid products that cost least."""
 
-    def __init__(self, reasoner: Reasoner) -> None:
+    def __init__(self, reasoner: Reasoner, costs: Costs) -> None:
         self._reasoner = reasoner
-        layout = reasoner.kb.layout
-        self._money = [Decimal(0)] * len(layout)
-        on_request = []
-        for variable in reasoner.kb.variables.values():
-            for value in variable.values if variable.is_priced else ():
-                price, position = variable.price_of(value), layout.position(variable.id, value)
-                if price == ON_REQUEST:
-                    on_request.append(position)
-                else:
-                    self._money[position] = price
-        unit = 10 ** max((-int(price.as_tuple().exponent) for price in self._money if price), default=0)
-        self._costs = np.array([int(price * max(unit, 1)) for price in self._money], object)
-        self._costs[on_request] = 2 * np.abs(self._costs).sum() + 1
-        plainest = np.argsort([value == YES for value in layout.values], kind="stable")
-        self.by_cost: Positions = plainest[np.argsort(self._costs[plainest], kind="stable")]
-        self._part_optimum = lru_cache(256)(self._optimum)
+        self._money, self._costs, self.by_cost = costs.amounts, costs.weights, costs.cheapest_first
+        self._optima: dict[tuple[int, frozenset[int]], Truth] = {}
 
     def money(self, product: Positions) -> Decimal:
         """Without the base price."""
@@ -51,6 +48,14 @@ class Optimiser:
         for part in range(len(reasoner.parts)):
             reasoner.paint(solution, part, self._part_optimum(part, frozenset(assumed[part])))
         return reasoner.product(solution, choices, self.by_cost)
+
+    def _part_optimum(self, part: int, assumed: frozenset[int]) -> Truth:
+        """Remembers the latest. `lru_cache` would tie the optimiser into a cycle, and keep it alive."""
+        known = self._optima.pop((part, assumed), None)
+        self._optima[part, assumed] = found = self._optimum(part, assumed) if known is None else known
+        if len(self._optima) > _OPTIMA_KEPT:
+            del self._optima[next(iter(self._optima))]
+        return found
 
     def _optimum(self, part: int, assumed: frozenset[int]) -> Truth:
         reasoner = self._reasoner
@@ -71,7 +76,7 @@ class Optimiser:
                 list(assumed), np.zeros(0, np.int64), np.zeros(0, np.int64), reasoner.progress
             )
         formula.hard += [[TRUE], *own.formula.clauses(), *([literal] for literal in assumed)]
-        with _MaxSat(formula, reasoner.progress) as solver:
+        with python_handles_ctrl_c(), _MaxSat(formula, reasoner.progress) as solver:
             return own.truth_of(np.array(solver.compute()))
 
     def within(self, choices: Choices, ranking: Positions, budget: Decimal) -> Positions:

@@ -8,6 +8,7 @@ from pysat.examples.hitman import Hitman
 
 from engine.reasoning.explaining import minimal
 from engine.reasoning.reasoner import Choices, Reasoner
+from engine.reasoning.solver import python_handles_ctrl_c
 
 
 @dataclass(frozen=True)
@@ -49,4 +50,5 @@ def diagnoses(reasoner: Reasoner, choices: Choices, wish: Choices) -> Iterator[l
                 hitter.hit(clash)
                 kept = {name: value for name, value in kept.items() if name not in clash}
                 clash = minimal_clash(reasoner, kept, wish)
-            given_up = hitter.get()
+            with python_handles_ctrl_c():
+                given_up = hitter.get()

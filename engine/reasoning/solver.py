@@ -1,16 +1,41 @@
 """The SAT solver, called so that it frees the interpreter lock and can be cancelled."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pysat.solvers import Minisat22
+from pysat import solvers
 
 from engine.base.progress import Progress
 from engine.reasoning.clauses import TRUE, Clause
 
 _CONFLICTS_BETWEEN_CHECKS = 1000
+
+
+class _MainThread(solvers.MainThread):  # type: ignore[misc]
+    """What python-sat asks before it takes Ctrl+C over. It then leaves the solver broken, mid-call."""
+
+    leaves_ctrl_c_alone = ContextVar("leaves_ctrl_c_alone", default=False)
+
+    @classmethod
+    def check(cls) -> bool:
+        return not cls.leaves_ctrl_c_alone.get() and super().check()
+
+
+solvers.MainThread = _MainThread
+
+
+@contextmanager
+def python_handles_ctrl_c() -> Iterator[None]:
+    """Within this, Ctrl+C is a `KeyboardInterrupt` between two solver calls. They must be short."""
+    token = _MainThread.leaves_ctrl_c_alone.set(True)
+    try:
+        yield
+    finally:
+        _MainThread.leaves_ctrl_c_alone.reset(token)
 
 
 def patiently(native: Any, assumed: Sequence[int], progress: Progress) -> bool:
@@ -26,7 +51,7 @@ def patiently(native: Any, assumed: Sequence[int], progress: Progress) -> bool:
 
 class Solver:
     def __init__(self, clauses: Iterable[Clause], top: int) -> None:
-        self._native = Minisat22()
+        self._native = solvers.Minisat22()
         self.add = self._native.add_clause
         self.steer = self._native.set_phases
         self.steer([-top])  # declares every variable, also those in no clause
@@ -47,4 +72,5 @@ class Solver:
 
     def implied(self, assumed: Sequence[int]) -> NDArray[np.int64]:
         """What unit propagation alone makes of assumptions that are known to be satisfiable."""
-        return np.array(self._native.propagate(assumed)[1], np.int64)
+        with python_handles_ctrl_c():
+            return np.array(self._native.propagate(assumed)[1], np.int64)

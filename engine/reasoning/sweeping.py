@@ -7,7 +7,7 @@ equation ties to the swept one follow it.
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from math import lcm
 from typing import Any
 
@@ -47,6 +47,11 @@ class _Numbers:
         return _Numbers(join(self.above * other.below, other.above * self.below), self.below * other.below)
 
 
+def _numbers_of(kb: KnowledgeBase, variable: str, name: str) -> _Numbers:
+    own = kb.variables[variable]
+    return _Numbers.of([own.number(value, name) for value in own.values])
+
+
 class Sweeper:
     def __init__(self, kb: KnowledgeBase, variables: Collection[str]) -> None:
         self.kb, self.variables = kb, variables
@@ -54,11 +59,7 @@ class Sweeper:
         nodes = [node for c in self.constraints if not isinstance(c, Table) for node in x.walk(c.expression)]
         self.involved = {id(node): set(x.variables_in(node)).intersection(variables) for node in nodes}
         self._equations = [n for n in nodes if isinstance(n, x.Compare) and n.relation == "="]
-        self.numbers = cache(self._numbers)
-
-    def _numbers(self, variable: str, name: str) -> _Numbers:
-        own = self.kb.variables[variable]
-        return _Numbers.of([own.number(value, name) for value in own.values])
+        self.numbers = cache(partial(_numbers_of, kb))
 
     def swept(self, product: Mapping[str, str], leader: str, followers: Sequence[str]) -> Moves:
         """The products that are valid, as `product` is. An equation takes its first free follower."""

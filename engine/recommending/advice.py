@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import InputError
-from engine.reasoning.optimising import Optimiser
+from engine.orders.orders import MISSING, Floats, Positions
+from engine.pricing.costs import costs_of
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.model import Recommender
-from engine.recommending.orders import MISSING, Floats, Positions
 from engine.recommending.origin import Correspondence
 from engine.recommending.predictor import normalised, totals
 from engine.text.wording import listed
@@ -35,10 +35,13 @@ class Evidence:
     matching: int
     counts: Mapping[str, int]
     has_history: bool = True
+    has_orders: bool = True  # false for a net without its private orders
 
     def sentence(self, value: str) -> str:
         if not self.has_history:
             return "The history says nothing about this."
+        if not self.has_orders:
+            return "This is an estimate from past orders."
         if not self.matching:
             return "No past order has all of these choices; the estimate comes from similar orders."
         count = self.counts.get(value, 0)
@@ -60,7 +63,7 @@ class Adviser:
         self._kept = np.flatnonzero(self._today != MISSING)
         self._then = np.full(len(self._layout), MISSING)  # by position in the knowledge base
         self._then[self._today[self._kept]] = self._kept
-        self._seen = self._spread(recommender.orders.popularity) > 0
+        self._seen = self._spread(recommender.seen.astype(float)) > 0
         self._has_history = (self._layout.counts(self._seen) > 0)[self._layout.owners]
 
     @cached_property
@@ -95,6 +98,8 @@ class Adviser:
         span, values = self._layout.span(self._kb.variable(variable).id), self._layout.domains[variable]
         if not self._has_history[span.start]:
             return Evidence(0, {}, has_history=False)
+        if not len(self.recommender.orders):
+            return Evidence(0, {}, has_orders=False)
         others = np.array([self._kb.position(*c) for c in choices.items() if c[0] != variable], np.intp)
         others = others[self._has_history[others]]
         if not self._seen[others].all():
@@ -116,7 +121,7 @@ class Adviser:
         counts = model.counter.leaving_out(known)
         matching = totals(model.layout, counts)
         by_net: Floats = np.ones(len(model.layout))
-        if model.orders.total >= _ENOUGH_HISTORY and (matching[known] < _ENOUGH_MATCHING).any():
+        if model.learnt_from >= _ENOUGH_HISTORY and (matching[known] < _ENOUGH_MATCHING).any():
             by_net = model.net.leaving_out(known)
         found = {}
         for position in known.tolist():
@@ -171,7 +176,7 @@ class Adviser:
         """The cheaper value first, and no before yes."""
         if self._has_history.all():
             return np.zeros(0, np.intp)
-        by_cost = Optimiser(self.reasoner).by_cost
+        by_cost = costs_of(self._kb).cheapest_first
         return by_cost[~self._has_history[by_cost]]
 
     def _spread(self, amounts: Floats) -> Floats:
@@ -181,7 +186,7 @@ class Adviser:
     def _refuse_foreign(self) -> None:
         """Another product's model shares few names with this one; an old model of this one shares most."""
         model = self.recommender
-        lost = model.layout.counts((self._today == MISSING) & (model.orders.popularity > 0)) > 0
+        lost = model.layout.counts((self._today == MISSING) & model.seen) > 0
         same_name = bool(model.origin.product) and model.origin.product == self._kb.product.name
         if (self._today == MISSING).all() or (lost.mean() > 0.5 and not same_name):
             product = f'"{model.origin.product}"' if model.origin.product else "another product"

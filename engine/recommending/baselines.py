@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.recommending.orders import MISSING, Floats, Orders, Positions
+from engine.orders.orders import MISSING, Floats, Orders, Positions
 from engine.recommending.predictor import Predictor, normalised
 
 _TRACE = 1e-9  # of a fallback, which decides only where nothing else speaks

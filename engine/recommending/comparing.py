@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.orders.orders import MISSING, Orders, Positions, distinct_rows
 from engine.recommending.model import Blend, Recommender
-from engine.recommending.orders import MISSING, Orders, Positions, distinct_rows
 from engine.recommending.origin import Correspondence
 from engine.recommending.predictor import likeliest
 from engine.recommending.scoring import Trial, trials
@@ -39,7 +39,7 @@ class Comparison:
 def compare_models(
     kb: KnowledgeBase, new: Recommender, old: Recommender, progress: Progress = UNWATCHED
 ) -> Comparison | None:
-    """Over the variables that both know. None if the old model has learnt from all that the new held out."""
+    """Over the variables that both know. None if the old model may have learnt from all held-out orders."""
     today = [Correspondence(model.origin, kb).positions(model.layout) for model in (new, old)]
     ours, theirs = (m.orders.translated(kb.layout, p) for m, p in zip((new, old), today, strict=True))
     shared = (ours.cells != MISSING).any(0) & (theirs.cells != MISSING).any(0)

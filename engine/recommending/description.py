@@ -1,20 +1,22 @@
-"""All that a model file holds besides its net, and how that is written into the file's metadata."""
+"""What a model's files hold besides the net: names in the .onnx file's metadata, and orders beside it."""
 
 import json
 import zlib
 from base64 import b64decode, b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.base.errors import InputError
+from engine.base.errors import check_format
 from engine.knowledge.layout import Layout
-from engine.recommending.orders import MISSING, Orders, blank_cells
+from engine.orders.orders import MISSING, Orders, blank_cells
 from engine.recommending.origin import Origin
 
-FORMAT = 1
+FORMAT = 2
 DESCRIPTION_KEY, CHECKSUM_KEY = "kitwright", "kitwright.sha256"
 
 _MOST_ROWS, _MOST_BITS = 250_000, 2**29
@@ -26,61 +28,111 @@ def most_rows(layout: Layout) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Description:
-    origin: Origin
+class KeptOrders:
+    """The past orders that a model blends with its net."""
+
     orders: Orders  # merged, and over the net's layout
     held_out: NDArray[np.int64]  # how many of each row's orders the net has not learnt from
-    net_weight: float  # the net counts as much as so many matching orders
 
-    def encoded(self) -> str:
+    @classmethod
+    def none(cls, layout: Layout) -> "KeptOrders":
+        return cls(Orders.of(layout, blank_cells(0, layout)), np.zeros(0, np.int64))
+
+    def encoded(self, model_checksum: str) -> bytes:
         orders = self.orders
         document = {
+            "about": "PRIVATE: the past orders of one Kitwright model. Do not pass this file on.",
             "format": FORMAT,
-            "origin": asdict(self.origin),
-            "learnt": orders.layout.domains,
-            "net_weight": self.net_weight,
+            "model": model_checksum,
             "rows": len(orders),
             "cells": _packed(orders.cells.T, _little_endian(orders.layout)),
             "counts": _packed(orders.counts, "<i8"),
             "weights": _packed(orders.weights, "<f8"),
             "held_out": _packed(self.held_out, "<i8"),
         }
+        return json.dumps(document, indent=0).encode()
+
+    @classmethod
+    def decoded(cls, text: bytes, layout: Layout, model_checksum: str) -> "KeptOrders":
+        """Raises ValueError if it is malformed, or belongs to another model."""
+        with _as_malformed():
+            document = json.loads(text)
+            if document["model"] != model_checksum:
+                raise ValueError("it belongs to another model")
+            return _orders_in(document, layout)
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """All that the .onnx file says besides its net."""
+
+    origin: Origin
+    layout: Layout  # of the net's inputs and outputs
+    seen: NDArray[np.bool_]  # the values that the net has met, and can take as known
+    learnt_from: int  # orders
+    net_weight: float  # the net counts as much as so many matching orders
+    kept: KeptOrders | None = None  # only format 1 has them here
+
+    def encoded(self) -> str:
+        document = {
+            "format": FORMAT,
+            "origin": asdict(self.origin),
+            "learnt": self.layout.domains,
+            "unseen": np.flatnonzero(~self.seen).tolist(),
+            "learnt_from": self.learnt_from,
+            "net_weight": self.net_weight,
+        }
         return json.dumps(document, separators=(",", ":"))
 
     @classmethod
     def decoded(cls, text: bytes) -> "Description":
         """Raises ValueError if it is malformed."""
-        try:
+        with _as_malformed():
             document = json.loads(text)
-            if document["format"] > FORMAT:
-                cause = f"this model has format {document['format']}, and this Kitwright reads up to {FORMAT}"
-                raise InputError(cause, mend="Update Kitwright, or train the model again.")
+            check_format(document["format"], FORMAT, "model")
             return _read(document)
-        except (KeyError, TypeError, AttributeError, RecursionError, ArithmeticError, zlib.error) as error:
-            raise ValueError("its description is incomplete") from error
+
+
+@contextmanager
+def _as_malformed() -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, RecursionError, ArithmeticError, zlib.error) as error:
+        raise ValueError("its description is incomplete") from error
 
 
 def _read(document: dict[str, Any]) -> Description:
     told = document["origin"]
     origin = Origin(
-        str(told["product"]),
         _lists(told["domains"]),
         _lists(told["former"]),
         {name: _lists(values) for name, values in told["former_values"].items()},
+        str(told["product"]),
         {name: str(mark) for name, mark in told["rules"].items()},
         int(told["recorded"]),
     )
-    layout, rows = Layout(_lists(document["learnt"])), int(document["rows"])
-    if not (layout.sizes.all() and 0 < rows <= 2 * most_rows(layout)):
+    layout, net_weight = Layout(_lists(document["learnt"])), float(document["net_weight"])
+    if not (len(layout) and layout.sizes.all() and 0 < net_weight < np.inf):
+        raise ValueError("its sizes are impossible")
+    if document["format"] == 1:
+        kept = _orders_in(document, layout)
+        return Description(origin, layout, kept.orders.popularity > 0, kept.orders.total, net_weight, kept)
+    seen = np.ones(len(layout), bool)
+    seen[list(map(int, document["unseen"]))] = False
+    return Description(origin, layout, seen, int(document["learnt_from"]), net_weight)
+
+
+def _orders_in(document: dict[str, Any], layout: Layout) -> KeptOrders:
+    if not 0 < (rows := int(document["rows"])) <= 2 * most_rows(layout):
         raise ValueError("its sizes are impossible")
     cells = _unpacked(document["cells"], _little_endian(layout), rows * len(layout.names)).reshape(-1, rows).T
     counts, held_out = (_unpacked(document[key], "<i8", rows) for key in ("counts", "held_out"))
-    weights, net_weight = _unpacked(document["weights"], "<f8", rows), float(document["net_weight"])
+    weights = _unpacked(document["weights"], "<f8", rows)
     in_place = (cells == MISSING) | ((cells >= layout.starts[:-1]) & (cells < layout.starts[1:]))
     in_range = (weights > 0) & (weights < 2**52) & (counts > 0) & (held_out >= 0) & (held_out <= counts)
-    if not (in_place.all() and in_range.all() and 0 < net_weight < np.inf):
+    if not (in_place.all() and in_range.all()):
         raise ValueError("its orders are impossible")
-    return Description(origin, Orders(layout, cells, counts, weights), held_out, net_weight)
+    return KeptOrders(Orders(layout, cells, counts, weights), held_out)
 
 
 def _lists(mapping: dict[str, Any]) -> dict[str, tuple[str, ...]]:
@@ -96,5 +148,8 @@ def _packed(array: NDArray[Any], kind: str) -> str:
 
 
 def _unpacked(text: str, kind: str, size: int) -> NDArray[Any]:
-    data = zlib.decompressobj().decompress(b64decode(text), size * np.dtype(kind).itemsize)
+    stream = zlib.decompressobj()
+    data = stream.decompress(b64decode(text), size * np.dtype(kind).itemsize + 1)
+    if not stream.eof:  # where zlib checks its own sum
+        raise ValueError("its orders are cut off")
     return np.frombuffer(data, kind, size)

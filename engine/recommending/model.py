@@ -8,15 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import InputError, did_you_mean
-from engine.base.files import read_bytes, shipped
+from engine.base.files import shipped
 from engine.knowledge.layout import Layout
+from engine.orders.orders import Floats, Orders, Positions
 from engine.recommending import runtime
-from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description
-from engine.recommending.orders import Floats, Orders, Positions
+from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description, KeptOrders
+from engine.recommending.model_files import ModelFiles, private_path
 from engine.recommending.predictor import Predictor, normalised, softmax, step_of_each_value
 from engine.recommending.tally import Tally
-
-MODEL_BYTES = 256 * 2**20
 
 Logits = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 
@@ -66,17 +65,28 @@ class Blend(Predictor):
 
 
 class Recommender(Blend):
-    """The content of a model file. It never changes, so threads may share it."""
+    """Predicts what a customer will choose, from a model's files. It never changes, so threads may share it.
 
-    def __init__(self, data: bytes, path: Path | None = None) -> None:
-        description = _described(data, path)
-        layout = description.orders.layout
+    Without its private orders it has none to match, and the net decides alone.
+    """
+
+    def __init__(self, files: ModelFiles, path: Path | None = None) -> None:
+        description, checksum = _described(files.net, path)
+        layout, kept = description.layout, description.kept
+        self.notes: list[str] = []  # what its user should know
         try:
-            net = NetPredictor(layout, runtime.Net(data, len(layout)))
+            net = NetPredictor(layout, runtime.Net(files.net, len(layout)))
         except ValueError as error:
             raise _damaged(error, path) from None
-        super().__init__(net, description.orders, description.net_weight)
-        self.origin, self.held_out, self.path = description.origin, description.held_out, path
+        try:
+            kept = kept or (KeptOrders.decoded(files.private, layout, checksum) if files.private else None)
+        except ValueError as error:
+            name = private_path(path).name if path else "The file of orders"
+            self.notes.append(f"{name} is not used: {error}. Suggestions come from the net alone.")
+        kept = kept or KeptOrders.none(layout)
+        super().__init__(net, kept.orders, description.net_weight)
+        self.origin, self.held_out, self.path = description.origin, kept.held_out, path
+        self.seen, self.learnt_from = description.seen, description.learnt_from
 
     @cached_property
     def counter(self) -> Tally:
@@ -107,10 +117,11 @@ def load_recommender(path: str | Path) -> Recommender:
     file = Path(path)
     if file.stem == str(path) and not file.is_file() and shipped("trained_models", f"{path}.onnx").is_file():
         file = shipped("trained_models", f"{path}.onnx")
-    return Recommender(read_bytes(file, MODEL_BYTES), file)
+    return Recommender(ModelFiles.read(file), file)
 
 
-def _described(data: bytes, path: Path | None) -> Description:
+def _described(data: bytes, path: Path | None) -> tuple[Description, str]:
+    """With the model's checksum."""
     try:
         entries = runtime.metadata(data)
     except ValueError:
@@ -126,7 +137,7 @@ def _described(data: bytes, path: Path | None) -> Description:
         raise error.at(file=path) from None
     except ValueError as error:
         raise _damaged(error, path) from None
-    return description
+    return description, entries[CHECKSUM_KEY].decode()
 
 
 def _damaged(error: ValueError, path: Path | None) -> InputError:

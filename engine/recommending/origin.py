@@ -9,30 +9,28 @@ import numpy as np
 from engine.knowledge import expressions as x
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.layout import Layout
+from engine.knowledge.renames import Names, Renames
 from engine.knowledge.rules import Constraint, Table
-from engine.recommending.orders import MISSING, Positions
+from engine.orders.orders import MISSING, Positions
 from engine.text.wording import counted, listed
-
-_Formers = Mapping[str, Iterable[str]]
 
 
 @dataclass(frozen=True)
-class Origin:
-    product: str
-    domains: Mapping[str, tuple[str, ...]]  # of all variables, with history or without
-    former: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    former_values: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
+class Origin(Names):
+    """Its names are those of all variables, with history or without."""
+
+    product: str = ""
     rules: Mapping[str, str] = field(default_factory=dict)  # a fingerprint by id
     recorded: int = 0  # how many recorded orders there were
 
     @classmethod
     def of(cls, kb: KnowledgeBase, recorded: int = 0) -> "Origin":
-        variables = kb.variables.values()
+        names = Names.of(kb)
         return cls(
+            names.domains,
+            names.former,
+            names.former_values,
             kb.product.name,
-            kb.layout.domains,
-            {v.id: v.former for v in variables if v.former},
-            {v.id: names for v in variables if (names := _former_values(kb, v.id))},
             {name: _fingerprint(constraint, {}, {}) for name, constraint in kb.constraints.items()},
             recorded,
         )
@@ -43,17 +41,11 @@ class Correspondence:
 
     def __init__(self, origin: Origin, kb: KnowledgeBase) -> None:
         self._origin, self._kb = origin, kb
-        formers = {name: variable.former for name, variable in kb.variables.items() if variable.former}
-        self.variables = _paired(origin.domains, origin.former, kb.variables, formers)
-        self.values = {
-            old: _paired(
-                origin.domains[old],
-                origin.former_values.get(old, {}),
-                kb.variables[new].values,
-                _former_values(kb, new),
-            )
-            for old, new in self.variables.items()
-        }
+        renames = Renames(origin, Names.of(kb))
+        self.variables, self.values = (
+            renames.variables,
+            {old: renames.values(old) for old in renames.variables},
+        )
 
     def positions(self, layout: Layout) -> Positions:
         """For each position of a layout in the origin's names, that in today's layout, or MISSING."""
@@ -119,26 +111,6 @@ class Correspondence:
         yield "rule", "added", [name for name in fresh if name not in then]
         yield "rule", "changed", [name for name in fresh if name in then]
         yield "rule", "removed", [name for name in then if then[name] not in new_prints and name not in now]
-
-
-def _former_values(kb: KnowledgeBase, name: str) -> dict[str, tuple[str, ...]]:
-    return {value: details.former for value, details in kb.variables[name].details.items() if details.former}
-
-
-def _paired(
-    old: Iterable[str], old_formers: _Formers, new: Iterable[str], formers: _Formers
-) -> dict[str, str]:
-    """One to one: equal names first, then a name and a former name."""
-    left, right = dict.fromkeys(old), set(new)
-    candidates = [(name, name) for name in left]
-    candidates += [(former, name) for name, names in formers.items() for former in names]
-    candidates += [(name, former) for name, names in old_formers.items() for former in names]
-    pairs = {}
-    for a, b in candidates:
-        if a in left and a not in pairs and b in right:
-            pairs[a] = b
-            right.remove(b)
-    return pairs
 
 
 def _fingerprint(rule: Constraint, names: Mapping[str, str], values: Mapping[str, Mapping[str, str]]) -> str:

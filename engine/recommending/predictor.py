@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.base.errors import InputError
 from engine.knowledge.layout import Layout
-from engine.recommending.orders import Floats, Positions
+from engine.orders.orders import Floats, Positions
 
 
 class Predictor(ABC):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.progress import UNWATCHED, Progress
-from engine.recommending.orders import MISSING, Floats, Orders, Positions
+from engine.orders.orders import MISSING, Floats, Orders, Positions
 from engine.recommending.predictor import Predictor, likeliest
 
 _MOST_STEPS = 128  # of one order; wider orders are sampled

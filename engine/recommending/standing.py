@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.recommending.fit import HistoryFit, history_fit
-from engine.recommending.history import HistorySource
+from engine.orders.fit import HistoryFit, history_fit
+from engine.orders.history import HistorySource
+from engine.orders.recorded import orders_since, recorded_files
 from engine.recommending.model import load_recommender
+from engine.recommending.model_files import private_path
 from engine.recommending.origin import Correspondence
-from engine.recommending.recorded import orders_since_training, recorded_orders_path
 from engine.text.wording import counted
 
 
@@ -24,10 +25,12 @@ def model_standing(kb: KnowledgeBase) -> list[str]:
         return ["None yet. The product can be configured, but nothing is suggested."]
     try:
         model = load_recommender(kb.model_path)
-        since = orders_since_training(kb, model)
+        since = orders_since(kb, model.origin.recorded)
     except InputError as error:
         return [str(error)]
-    found = [f"{kb.model_path.name} has learnt from {counted(model.orders.total, 'order')}."]
+    found = [f"{kb.model_path.name} has learnt from {counted(model.learnt_from, 'order')}.", *model.notes]
+    if private_path(kb.model_path).exists():
+        found.append(f"Keep {private_path(kb.model_path).name} in-house: it holds the orders themselves.")
     if since:
         found.append(f"{counted(since, 'order has', 'orders have')} been recorded since.")
     if changes := Correspondence(model.origin, kb).changes():
@@ -39,7 +42,7 @@ def history_standing(
     kb: KnowledgeBase, source: HistorySource, progress: Progress = UNWATCHED
 ) -> HistoryStanding:
     path = source.path or kb.history_path
-    if not path and not recorded_orders_path(kb).exists():
+    if not path and not recorded_files(kb):
         return HistoryStanding(None)
     try:
         return HistoryStanding(history_fit(kb, source, progress))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.recommending.orders import MISSING, Floats, Orders, Positions
+from engine.orders.orders import MISSING, Floats, Orders, Positions
 from engine.recommending.predictor import step_of_each_value
 
 _UNITS_PER_ORDER = 1024

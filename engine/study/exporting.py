@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from engine.base.charts import IMAGE_SUFFIXES, Ink, save_chart
 from engine.base.errors import InputError
-from engine.base.files import is_shipped, write_atomically
 from engine.base.pages import Block, Finding, Heading, Picture, Table, page
+from engine.base.writing import check_output, write_output
 from engine.study import charts, tables
 from engine.study.results import Outcome, Source, Study
 from engine.study.saved import save_study
@@ -46,11 +46,7 @@ def check_target(path: Path, source: Source) -> None:
     if not path.name.lower().endswith((SAVED_SUFFIX, ".html", ".htm", ".csv", *IMAGE_SUFFIXES)):
         mend = f"End the name in {SAVED_SUFFIX}, .html, .csv, .png, .svg or .pdf."
         raise InputError("a study cannot be written in this form", file=path, mend=mend)
-    inputs = [Path(file) for file in (source.file, source.test_file) if file]
-    if is_shipped(path) or (path.exists() and any(file.exists() and file.samefile(path) for file in inputs)):
-        raise InputError("this would overwrite ratings", file=path, mend="Choose another name.")
-    if not path.resolve().parent.is_dir():
-        raise InputError("cannot be written: there is no such folder", file=path)
+    check_output(path, [Path(file) for file in (source.file, source.test_file) if file])
 
 
 def export(study: Study, path: Path) -> None:
@@ -60,9 +56,9 @@ def export(study: Study, path: Path) -> None:
         case ".json":
             save_study(study, path)
         case ".csv":
-            write_atomically(path, csv_text(_rows(study)))
+            write_output(path, csv_text(_rows(study)))
         case ".html" | ".htm":
-            write_atomically(path, page(f"Context study of {Path(study.source.file).name}", _blocks(study)))
+            write_output(path, page(f"Context study of {Path(study.source.file).name}", _blocks(study)))
         case _:
             pictures = [_scores_picture(study), *(p for o in study.explained[:1] for p in _pictures(o))]
             save_chart(partial(_stacked, pictures), path, (8, sum(picture.size[1] for picture in pictures)))

@@ -3,7 +3,6 @@
 import json
 import math
 import os
-from contextlib import suppress
 from dataclasses import asdict, is_dataclass, replace
 from enum import Enum
 from functools import cache
@@ -11,8 +10,9 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from engine.base.errors import InputError
-from engine.base.files import read_text, write_atomically
+from engine.base.errors import InputError, check_format
+from engine.base.files import read_text, relative_path
+from engine.base.writing import write_output
 from engine.study.results import EXAMPLE_FILE, Study
 from engine.study.settings import ALWAYS_RUN, ATTRIBUTE_ROLES, EXAMPLE, METHODS
 
@@ -25,16 +25,14 @@ def save_study(study: Study, path: Path) -> None:
 
     def portable(file: str) -> str:
         if file and Path(file) != EXAMPLE_FILE:
-            with suppress(ValueError):  # on another drive
-                return Path(os.path.relpath(file, path.resolve().parent)).as_posix()
-            return file
+            return relative_path(Path(file), path)
         return file and f"example:{EXAMPLE}"
 
     source = replace(
         study.source, file=portable(study.source.file), test_file=portable(study.source.test_file)
     )
     document = {"format": FORMAT, **asdict(replace(study, source=source))}
-    write_atomically(path, json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
+    write_output(path, json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
 
 
 def open_study(path: Path) -> Study:
@@ -47,9 +45,7 @@ def open_study(path: Path) -> Study:
 
     try:
         document = json.loads(read_text(path))
-        if document["format"] > FORMAT:
-            cause = f"this study has format {document['format']}, and this Kitwright reads up to {FORMAT}"
-            raise InputError(cause, mend="Update Kitwright.")
+        check_format(document["format"], FORMAT, "study")
         study: Study = _decoded({key: document[key] for key in _fields(Study)}, Study)
         _check(study)
     except InputError as error:

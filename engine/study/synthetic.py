@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from engine.base.files import write_atomically
+from engine.base.writing import write_atomically
 from engine.study.results import EXAMPLE_FILE
 
 PLANTED = ("real hunger", "gender", "genre")

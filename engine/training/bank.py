@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.layout import Layout
+from engine.orders.orders import MISSING, Orders, Positions, blank_cells, same_names
 from engine.reasoning.reasoner import Reasoner
-from engine.recommending.orders import MISSING, Orders, Positions, blank_cells, same_names
 from engine.recommending.tally import Tally
 from engine.training.examples import Examples
 

@@ -5,6 +5,8 @@ The two processes exchange pickles over their own pipes. No file is ever unpickl
 
 import os
 import pickle
+import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -73,9 +75,18 @@ def _converse(child: "subprocess.Popen[bytes]", work: bytes, messages: SimpleQue
 
 
 def _died(status: int, log: IO[bytes]) -> KitwrightError:
+    """A signal says more than the log, whose last line is then only TensorFlow's chatter."""
     log.seek(0)
-    last = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-    cause = "the system ended it, perhaps for lack of memory" if status == -9 else last or f"status {status}"
+    text = log.read().decode(errors="replace")
+    errors = re.findall(
+        r"^[\w.]*(?:Error|Exception)\b.*", text.rpartition("Traceback (most")[2], re.MULTILINE
+    )
+    if status == -9:
+        cause = "the system killed it, perhaps for lack of memory"
+    elif status < 0:
+        cause = f"it was ended by the signal {signal.Signals(-status).name} ({signal.strsignal(-status)})"
+    else:
+        cause = errors[0] if errors and "Traceback (most" in text else f"it exited with status {status}"
     return KitwrightError(f"training stopped unexpectedly: {cause}")
 
 

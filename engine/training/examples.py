@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.knowledge.layout import Layout
-from engine.recommending.orders import MISSING, Orders
+from engine.orders.orders import MISSING, Orders
 
 Marks = NDArray[np.bool_]
 

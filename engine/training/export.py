@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from engine.base.errors import KitwrightError
 from engine.knowledge.layout import Layout
 from engine.recommending import runtime
-from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description
+from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description, KeptOrders
 from engine.recommending.model import NetPredictor, Recommender
+from engine.recommending.model_files import ModelFiles
 from engine.recommending.predictor import softmax
 from engine.training.libraries import tf, tf2onnx
 from engine.training.network import Weights, logits
@@ -26,19 +27,18 @@ def as_predictor(layout: Layout, net: onnx.ModelProto) -> NetPredictor:
     return NetPredictor(layout, runtime.Net(net.SerializeToString(), len(layout)))
 
 
-def model_file(net: onnx.ModelProto, description: Description) -> bytes:
+def model_files(net: onnx.ModelProto, description: Description, kept: KeptOrders) -> ModelFiles:
     text = description.encoded()
     checksum = runtime.checksum(net.SerializeToString(), text.encode())
     described = onnx.ModelProto()
     described.CopyFrom(net)
     onnx.helper.set_model_props(described, {DESCRIPTION_KEY: text, CHECKSUM_KEY: checksum})
-    data: bytes = described.SerializeToString()
-    return data
+    return ModelFiles(described.SerializeToString(), kept.encoded(checksum))
 
 
-def verify(data: bytes, weights: Weights, samples: NDArray[np.bool_]) -> None:
+def verify(files: ModelFiles, weights: Weights, samples: NDArray[np.bool_]) -> None:
     """Loads the content as the app will, and compares its net with TensorFlow's on these known values."""
-    net = Recommender(data).net
+    net = Recommender(files).net
     expected = softmax(net.layout, logits(weights, samples.astype(np.float32)).numpy())
     found = [net.distribution(np.flatnonzero(sample)) for sample in samples]
     if not np.allclose(found, expected, atol=1e-3):

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from engine.base import limits
 from engine.base.progress import UNWATCHED, Progress
+from engine.orders.breaches import Breaches
+from engine.orders.orders import Orders
 from engine.reasoning.reasoner import Reasoner
-from engine.recommending.breaches import Breaches
 from engine.recommending.description import most_rows
-from engine.recommending.orders import Orders
 from engine.training import tuning
 from engine.training.bank import Bank, semantic_bank
 

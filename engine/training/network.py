@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.base.progress import Progress
 from engine.knowledge.layout import Layout
-from engine.recommending.orders import Orders
+from engine.orders.orders import Orders
 from engine.recommending.predictor import normalised
 from engine.training.bank import Bank
 from engine.training.examples import Examples, Masker

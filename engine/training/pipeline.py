@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.orders.breaches import find_breaches
+from engine.orders.fit import describe_fit
+from engine.orders.history import HistorySource, read_history
+from engine.orders.orders import Orders, distinct_rows
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.baselines import MostPopular
-from engine.recommending.breaches import find_breaches
-from engine.recommending.description import Description, most_rows
-from engine.recommending.fit import describe_fit
-from engine.recommending.history import HistorySource, read_history
+from engine.recommending.description import Description, KeptOrders, most_rows
 from engine.recommending.model import Blend
-from engine.recommending.orders import Orders, distinct_rows
+from engine.recommending.model_files import ModelFiles
 from engine.recommending.origin import Origin
 from engine.recommending.scoring import Trial, score, trials
 from engine.training import tuning
@@ -26,7 +26,7 @@ from engine.training.report import TrainingReport
 
 @dataclass(frozen=True, eq=False)
 class Taught:
-    data: bytes  # the model file's content
+    files: ModelFiles
     description: Description
     tried: list[Trial]  # of the held-out orders
     error: float | None
@@ -34,12 +34,12 @@ class Taught:
 
 def train(
     kb: KnowledgeBase, source: HistorySource, seed: int = 0, progress: Progress = UNWATCHED
-) -> tuple[bytes, TrainingReport]:
+) -> tuple[ModelFiles, TrainingReport]:
     progress.report("Reading the history")
     history = read_history(kb, source)
     reasoner = Reasoner(kb, progress)
     breaches = find_breaches(reasoner, history.orders, progress)
-    fit, origin = describe_fit(kb, history, breaches), Origin.of(kb, history.recorded)
+    fit, origin = describe_fit(kb, history, breaches), Origin.of(kb, history.recorded + history.arrived)
     orders = history.orders.narrowed()
     del history
     lesson = prepare(reasoner, orders, breaches, tuning.hold_out(orders.counts, seed), seed, progress)
@@ -48,14 +48,14 @@ def train(
     taught = teach(lesson, origin, seed, progress)
     popular_error = score(MostPopular(lesson.learnt), taught.tried, progress).error if taught.tried else None
     description = taught.description
-    return taught.data, TrainingReport(
+    return taught.files, TrainingReport(
         fit=fit,
         held_out=lesson.held_out.total,
         error=taught.error,
         popular_error=popular_error,
         net_weight=description.net_weight,
         dropped_conflicts=lesson.dropped_conflicts,
-        kept_orders=description.orders.total,
+        kept_orders=description.learnt_from,
     )
 
 
@@ -76,14 +76,17 @@ def teach(lesson: Lesson, origin: Origin, seed: int, progress: Progress) -> Taug
     error = score(Blend(net, kept, net_weight), tried, progress).error if tried else None
 
     progress.report("Checking the exported model")
-    description = Description(origin, *_joined(kept, lesson.held_out), net_weight)
-    data = export.model_file(graph, description)
-    export.verify(data, weights, Masker(kept).draw(64, rng).known)
-    return Taught(data, description, tried, error)
+    private = _joined(kept, lesson.held_out)
+    description = Description(origin, layout, private.orders.popularity > 0, private.orders.total, net_weight)
+    files = export.model_files(graph, description, private)
+    export.verify(files, weights, Masker(kept).draw(64, rng).known)
+    return Taught(files, description, tried, error)
 
 
-def _joined(learnt: Orders, held_out: Orders) -> tuple[Orders, NDArray[np.int64]]:
+def _joined(learnt: Orders, held_out: Orders) -> KeptOrders:
     """Both merged, and how many of each row's orders were held out."""
     both = learnt.plus(held_out)
     merged, kinds = both.merged(), distinct_rows(both.cells)[1]
-    return merged, np.bincount(kinds[len(learnt) :], held_out.counts, len(merged)).astype(np.int64)
+    return KeptOrders(
+        merged, np.bincount(kinds[len(learnt) :], held_out.counts, len(merged)).astype(np.int64)
+    )

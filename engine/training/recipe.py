@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.recommending.orders import Orders
+from engine.orders.orders import Orders
 
 _MOST_WORK = 1.6e12  # weights times examples; a multiplication and an addition, three times over, for each
 

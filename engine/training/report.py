@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.base.charts import Chart, Ink
-from engine.recommending.fit import HistoryFit
+from engine.orders.fit import HistoryFit
 from engine.text.wording import counted
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from engine.base.progress import Progress
 from engine.knowledge.layout import Layout
+from engine.orders.breaches import Breaches
+from engine.orders.orders import MISSING, Orders, Positions
 from engine.recommending.baselines import WeightedNeighbours
-from engine.recommending.breaches import Breaches
 from engine.recommending.model import NetPredictor
-from engine.recommending.orders import MISSING, Orders, Positions
 from engine.recommending.predictor import normalised, totals
 from engine.recommending.scoring import Trial, score, trials
 from engine.recommending.tally import Tally

@@ -40,7 +40,7 @@ def standing_icon(standing: Standing) -> QIcon:
     return theme.icon(style.icon, style.fill if standing is Standing.CHOSEN else style.mark)
 
 
-def price_tag(price: Price) -> str:
+def price_tag(price: Price | None) -> str:
     if price == ON_REQUEST:
         return ON_REQUEST
     return f"{price:+,.2f}".removesuffix(".00").replace("-", "−") if price else ""

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QRadioButton, QTableView, QW
 
 from engine.base.errors import InputError
 from engine.configuring import wording
-from engine.configuring.pricing import unit_price
 from engine.configuring.state import State
+from engine.pricing.bill import bill, charge_for
 from engine.text.wording import counted
 from gui.configure.chips import price_tag
 from gui.configure.session import Session
@@ -139,10 +139,8 @@ class FinishDialog(QDialog):
             product, rows = configurator.complete(aim, budget), []
             for name in state.open:
                 variable, value = state.kb.variables[name], product[name]
-                if not variable.is_left_out(value) or variable.price_of(value):
-                    rows.append(
-                        (variable.title, variable.title_of(value), price_tag(variable.price_of(value)))
-                    )
+                if (price := charge_for(variable, value).price) or not variable.is_left_out(value):
+                    rows.append((variable.title, variable.title_of(value), price_tag(price)))
             return product, rows
 
         self._session.ask(
@@ -165,7 +163,7 @@ class FinishDialog(QDialog):
         rest = len(self._state.open) - len(rows)
         left_out = f"; {rest:,} more are left out or do not apply" * bool(rest)
         self._count.setText(f"Your choices stay. This sets {counted(len(rows), 'value')}{left_out}.")
-        self.total.setText(wording.total(kb, unit_price(kb, self._product)) if kb.is_priced else "")
+        self.total.setText(wording.total(kb, bill(kb, self._product).price) if kb.is_priced else "")
         self.apply.setEnabled(True)
 
     def _apply(self) -> None:

@@ -11,6 +11,7 @@ from engine.configuring.conflict import Conflict
 from engine.configuring.outline import Outline, Question
 from engine.configuring.state import Standing, State
 from engine.knowledge.variables import YES
+from engine.pricing.bill import charge_for
 from gui.configure.chips import price_tag
 from gui.configure.session import Session
 from gui.controls import ROOT, Index, caption
@@ -84,7 +85,7 @@ class QuestionModel(QAbstractListModel):
     def caption(self, question: Question, position: int) -> tuple[str, str]:
         """An answer's title and its price tag."""
         name, value = self.state.kb.layout.pair(position)
-        price = self.state.kb.variables[name].price_of(value)
+        price = charge_for(self.state.kb.variables[name], value).price
         return self.outline.answer_title(question, position), price_tag(price)
 
     def summary(self, question: Question) -> str:

@@ -22,6 +22,7 @@ Failed = Callable[[Exception], object]
 class Session(QObject):
     changed = Signal()
     replaced = Signal()
+    begun = Signal()  # before `replaced`, if the new configuration does not go on from the old
     told = Signal(str, str)  # a text, and its kind for the banner
 
     offered = Signal(str, object)  # a warning, and the title and function of what to do about it
@@ -43,6 +44,8 @@ class Session(QObject):
         make: "Callable[[Progress], Configurator]",
         done: Callable[[], object] | None = None,
         failed: Failed | None = None,
+        *,
+        goes_on: bool = False,
     ) -> None:
         def work(progress: Progress) -> "tuple[Configurator, Outline, State]":
             configurator = make(progress)
@@ -55,6 +58,8 @@ class Session(QObject):
             self._drop_questions()
             self.configurator, self.outline, self.state = made
             held, self._held = self._held or [], None
+            if not goes_on:
+                self.begun.emit()
             self.replaced.emit()
             self.changed.emit()
             if done:
@@ -125,6 +130,11 @@ class Session(QObject):
 
         self._questions |= {key} - {""}
         self.runner.run(work, done, failed=failed, key=key)
+
+    def settle(self) -> None:
+        """Waits for changes and saves, for a question that needs an answer at once. Not for an opening."""
+        self._drop_questions()
+        self.runner.wait(lambda: self._held is not None or self.runner.is_running("replace"))
 
     def _drop_questions(self) -> None:
         for key in self._questions:

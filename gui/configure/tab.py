@@ -125,7 +125,7 @@ class ConfigureTab(Tab):
                 return
             old = None
 
-        self._replace(partial(carried_over, old, kb, model), self._lag_behind)
+        self._replace(partial(carried_over, old, kb, model), self._lag_behind, goes_on=old is not None)
 
     def revert(self) -> None:
         """Goes back to the product as its file has it, once edits of it were given up."""
@@ -138,19 +138,25 @@ class ConfigureTab(Tab):
             return carried_over(old, load_knowledge_base(path), None, progress)
 
         if (old := self.session.configurator) and (path := old.kb.path):
-            self._replace(make, self._lag_behind)
+            self._replace(make, self._lag_behind, goes_on=True)
 
     def _lag_behind(self, error: Exception) -> None:
         self.banner.say(f"This tab still shows the product before the edit. {message_for(error)}", "warning")
 
-    def _replace(self, make: Callable[[Progress], _Opened], refuse: Callable[[Exception], None]) -> None:
+    def _replace(
+        self,
+        make: Callable[[Progress], _Opened],
+        refuse: Callable[[Exception], None],
+        *,
+        goes_on: bool = False,
+    ) -> None:
         notes: list[str] = []
 
         def noting(progress: Progress) -> "Configurator":
             configurator, notes[:] = make(progress)
             return configurator
 
-        self.session.replace(noting, lambda: self._say(notes), refuse)
+        self.session.replace(noting, lambda: self._say(notes), refuse, goes_on=goes_on)
 
     def _say(self, notes: list[str]) -> None:
         if notes:

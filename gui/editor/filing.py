@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 from engine.base.errors import KitwrightError
 from engine.base.files import is_shipped
 from engine.base.progress import Progress
+from engine.base.writing import ChangedOnDisk
 from engine.editing import working_copy
 from engine.editing.draft import Draft
 from engine.editing.edits import Become
-from engine.editing.working_copy import ChangedOnDisk, Home, WorkingCopy
+from engine.editing.working_copy import Home, WorkingCopy
 from engine.text.wording import counted
 from gui.controls import Banner
-from gui.dialogs import asked
+from gui.dialogs import asked, overwrite_or_save_as
 from gui.editor.checks import Checks
 from gui.editor.impact import ImpactDialog
 from gui.editor.session import Session, indexed
@@ -177,9 +178,8 @@ class Filing(QObject):
         return not copy.is_modified
 
     def _way_out(self, error: ChangedOnDisk, path: Path | None) -> tuple[Path | None, bool]:
-        detail = "Save yours under another name to keep both."
-        answer = asked(self._parent, str(error), detail, "Save as…", "Overwrite")
-        return (path if answer == "Overwrite" else self._target(True) if answer else None), True
+        overwrite = overwrite_or_save_as(self._parent, error)
+        return (None if overwrite is None else path if overwrite else self._target(True)), True
 
     def _saved(self, copy: WorkingCopy, draft: Draft, home: Home) -> None:
         copy.was_saved(draft, home)

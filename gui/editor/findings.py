@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 from engine.base.errors import InputError
 from engine.editing.checking import Checked, place_of
 from engine.editing.draft import Item, Problem, source_of
+from engine.editing.edits import Set
 from engine.reasoning.diagnosing import Blame, Fault, Finding, lead_in
 from engine.reasoning.explaining import Reason
 from engine.text.wording import counted
@@ -76,7 +77,8 @@ class FindingsCard(QFrame):
         )
         top.setStretch(1, 1)
         self._rule = panel(column(), "rule")
-        layout = column(top, self.list, self._rule, reason)
+        self.other_reading = Button("Limit it only where it applies", self._take_other_reading)
+        layout = column(top, self.list, self._rule, reason, self.other_reading)
         layout.setStretchFactor(reason, 1)
         layout.setContentsMargins(12, 6, 8, 10)
         self.setLayout(layout)
@@ -131,8 +133,16 @@ class FindingsCard(QFrame):
         if (entry := self._entry) and (place := self._place(entry)):
             self._session.visited.emit(place)
 
+    def _take_other_reading(self) -> None:
+        if isinstance(finding := self._entry, Finding):
+            rule = Item("rules", finding.subject)
+            self._session.edit(
+                Set({rule: {"expression": finding.other_reading}}), f"the change to {rule}", rule
+            )
+
     def _explain(self) -> None:
         entry, checked = self._entry, self._checked
+        self.other_reading.setVisible(isinstance(entry, Finding) and bool(entry.other_reading))
         self.runner.drop("reason")
         trouble: list[Paragraph] = [("warning", [self._checks.trouble])] * bool(self._checks.trouble)
         if entry is None:

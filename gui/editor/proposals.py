@@ -12,8 +12,8 @@ from engine.editing.draft import Item
 from engine.editing.edits import Add, Derived
 from engine.editing.impact import has_history
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.orders.history import HistorySource, read_history
 from engine.reasoning.diagnosing import reasoner_of
-from engine.recommending.history import HistorySource, read_history
 from engine.text.wording import counted
 from gui.controls import BusyBar, Button, column, label, row
 from gui.dialogs import Grid

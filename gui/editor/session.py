@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
@@ -109,12 +109,7 @@ class Session(QObject):
 
     def settle(self) -> None:
         """Waits for those edits, for a question that needs an answer at once."""
-        loop = QEventLoop()
-        while self._is_working:
-            loop.processEvents(
-                QEventLoop.ProcessEventsFlag.WaitForMoreEvents
-                | QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents
-            )
+        self.runner.wait(lambda: not self._is_working)
 
     def _go_on(self) -> None:
         while self._waiting and not self._is_working:

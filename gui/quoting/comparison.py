@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.base.errors import InputError
-from engine.configuring.quoting.comparing import MOST_COMPARED, differences
-from engine.configuring.quoting.document import read_document
-from engine.configuring.quoting.quote import Quote
+from engine.offers.comparing import MOST_COMPARED, differences
+from engine.offers.file_format import read_document
+from engine.offers.quote import Quote
 from engine.text.wording import counted
 from gui.controls import STRETCH, Banner, Button, label, row
 from gui.dialogs import Dialog, Grid

@@ -11,11 +11,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QSizePolicy
 
-from engine.configuring.offer import Offer, Terms
-from engine.configuring.pricing import totals, unit_price
-from engine.configuring.quoting.quote import Quote, fingerprint
-from engine.configuring.quoting.requirements import Request, RequirementTable
-from engine.configuring.saved import Snapshot
+from engine.base.errors import InputError
+from engine.base.progress import Progress
+from engine.configuring.requirements import Request, RequirementTable
+from engine.configuring.state import State
+from engine.offers.offer import Offer
+from engine.offers.quote import Quote, fingerprint
+from engine.offers.terms import Terms
+from engine.offers.totals import totals
+from engine.orders.history import record_order
+from engine.orders.recorded import Recorded, orders_since
 from engine.text.money import currency_digits, money
 from engine.text.numbers import plain
 from engine.text.wording import counted, listed
@@ -31,7 +36,7 @@ from gui.tab import TABLES, ask_to_open
 
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
-    from engine.configuring.quoting.past_orders import PastOrder
+    from engine.offers.past_orders import PastOrder
 
 
 _TABLES = f"Tables ({TABLES})"
@@ -112,22 +117,22 @@ class QuoteDesk(QFrame):
         self.filing.offer_recovery()
 
     def _follow(self) -> None:
-        now, state = self.filing.now, self._session.state
+        offer, state = self.filing.offer, self._session.state
         for each in self._needing_a_product:
-            each.setEnabled(now is not None)
-        if now is None or state is None:
+            each.setEnabled(state is not None)
+        if state is None:
             return
         self._recording.setEnabled(state.is_complete)
         self.record.setEnabled(state.is_complete)
-        self.earlier.menuAction().setEnabled(bool(now.offer.quotes))
+        self.earlier.menuAction().setEnabled(bool(offer.quotes))
         since = f"{counted(self._orders, 'order')} since the last training"
         self.record.setToolTip(
             tip(f"Record as order{'' if state.is_complete else ', once it is complete'}. {since}.")
         )
-        name = self.filing.path.stem if self.filing.path else now.offer.customer or "New offer"
-        status = [name, "unsaved" * self.filing.is_unsaved, "ordered" * bool(now.offer.ordered)]
+        name = self.filing.path.stem if self.filing.path else offer.customer or "New offer"
+        status = [name, "unsaved" * self.filing.document.is_unsaved, "ordered" * bool(offer.ordered)]
         self._texts = {self.status: " · ".join(filter(None, [*status, since * bool(self._orders)]))}
-        self._texts[self.total], self._texts[self.remark], unknown = _price_lines(now, state.is_complete)
+        self._texts[self.total], self._texts[self.remark], unknown = _price_lines(state, offer)
         for line, text in self._texts.items():
             line.setToolTip(tip(text if line is self.status else "\n".join(filter(None, (text, unknown)))))
         self._elide()
@@ -142,16 +147,13 @@ class QuoteDesk(QFrame):
             line.setText(line.fontMetrics().elidedText(text, mode, self.width() - 24))
 
     def _with_quote(self, use: Callable[[Quote], object]) -> None:
-        self._session.ask(lambda configurator: Snapshot.of(configurator).quote(), use)
+        self.filing.work_on(lambda offer, _: offer.quote(), use)
 
     def _edit_terms(self) -> None:
-        def keep(terms: Terms) -> None:
-            self.filing.amend(lambda offer: replace(offer, **vars(terms)))
-
-        self._with_quote(lambda quote: TermsDialog(self, quote, keep).open())
+        self._with_quote(lambda quote: TermsDialog(self, quote, self.filing.set_terms).open())
 
     def _quotes(self) -> list[tuple[str, Quote]]:
-        quotes = now.offer.quotes if (now := self.filing.now) else ()
+        quotes = self.filing.offer.quotes
         return [(f"Revision {n}: {quote.summary}", quote) for n, quote in enumerate(quotes, 1)][::-1]
 
     def _list_quotes(self) -> None:
@@ -162,23 +164,19 @@ class QuoteDesk(QFrame):
             )
 
     def _new(self) -> None:
-        def clear(configurator: "Configurator") -> None:
-            configurator.reset()
-            configurator.log.forget()
-
         def done(_: object) -> None:
-            self.filing.amend(lambda _: Offer())
+            self.filing.begin()
             self._session.told.emit("This is a new offer.", "info")
 
         if self.may_discard():
-            self._session.change(clear, done)
+            self._session.change(lambda configurator: configurator.start_with({}), done)
 
     def _duplicate(self) -> None:
         def done(original: Quote) -> None:
             self._originals.insert(
                 0, (self.filing.path.stem if self.filing.path else "The original", original)
             )
-            self.filing.amend(Offer.duplicate)
+            self.filing.begin(self.filing.offer.duplicate())
             self._session.told.emit("This is now a copy. Change it, then see More ▸ Compare offers.", "info")
 
         if self.may_discard():
@@ -189,10 +187,12 @@ class QuoteDesk(QFrame):
         self._with_quote(lambda quote: ComparisonDialog(self, quote, others, self.filing.folder).open())
 
     def _find_orders(self) -> None:
-        def find(configurator: "Configurator") -> "list[PastOrder]":
-            from engine.configuring.quoting.past_orders import similar_orders
+        terms = self.filing.offer.terms
 
-            return similar_orders(configurator)
+        def find(configurator: "Configurator") -> "list[PastOrder]":
+            from engine.offers.past_orders import similar_orders
+
+            return similar_orders(configurator, terms)
 
         def show(orders: "list[PastOrder]") -> None:
             if orders and (state := self._session.state):
@@ -222,29 +222,39 @@ class QuoteDesk(QFrame):
             ).open()
 
     def _record(self) -> None:
-        def work(now: Snapshot, configurator: "Configurator") -> bool:
-            from engine.recommending.recorded import record_order
+        document = self.filing.document
 
-            return record_order(now.kb, now.settled, f"{now.offer.key} {fingerprint(now.settled)}")
+        def work(offer: Offer, _: Progress) -> Recorded:
+            assert offer.configuration
+            kb, product = offer.configuration.kb, offer.configuration.settled
+            if len(product) < len(kb.variables):
+                raise InputError("only a complete product can be recorded as an order")
+            return record_order(kb, product, f"{offer.key} {fingerprint(product)}")
 
-        def done(is_new: bool) -> None:
-            self.filing.note(lambda offer: replace(offer, ordered=offer.ordered or date.today()))
-            self._count_orders("Recorded as an order." if is_new else "This order is already recorded.")
+        def done(recorded: Recorded) -> None:
+            news = "Recorded as an order." if recorded.is_new else "This order is already recorded."
+            if recorded.only_here:
+                news += (
+                    " The product’s folder cannot be written, so only training on this computer will see it."
+                )
+            self.filing.record(
+                document,
+                lambda offer: replace(offer, ordered=offer.ordered or date.today()),
+                lambda _: self._count_orders(news),
+            )
 
-        if (now := self.filing.now) is None:
-            return
-        if now.offer.ordered:
-            question = f"This offer was recorded as an order on {now.offer.ordered}."
+        if ordered := document.offer.ordered:
+            question = f"This offer was recorded as an order on {ordered}."
             detail = "If its choices have changed since, it can be recorded as a further order."
             if not asked(self, question, detail, "Record if changed"):
                 return
-        self._session.ask(partial(work, now), done)
+        self.filing.work_on(work, done)
 
     def _count_orders(self, news: str = "") -> None:
         def count(configurator: "Configurator") -> int:
-            from engine.recommending.recorded import orders_since_training
-
-            return orders_since_training(configurator.kb, configurator.model)
+            return orders_since(
+                configurator.kb, configurator.model.origin.recorded if configurator.model else 0
+            )
 
         def show(orders: int) -> None:
             self._orders = orders
@@ -255,12 +265,12 @@ class QuoteDesk(QFrame):
         self._session.ask(count, show)
 
 
-def _price_lines(now: Snapshot, is_complete: bool) -> tuple[str, str, str]:
+def _price_lines(state: State, terms: Terms) -> tuple[str, str, str]:
     """The total, what it stands for, and which prices it lacks."""
-    kb, terms = now.kb, now.offer
+    kb, is_complete = state.kb, state.is_complete
     if not kb.is_priced:
         return "No prices", "Its quote lists the options and parts.", ""
-    sums = totals(unit_price(kb, now.settled), terms, currency_digits(kb.product.currency))
+    sums = totals(state.configuration.bill.price, terms, currency_digits(kb.product.currency))
     unknown = [kb.variables[name].title for name in sums.unit.on_request]
     remarks = (
         ("Total" if is_complete else "So far") + f" for {terms.quantity:,}" * (terms.quantity > 1),

@@ -16,17 +16,17 @@ from PySide6.QtWidgets import (
 
 from engine.base import limits
 from engine.base.errors import InputError
-from engine.configuring.offer import Terms
-from engine.configuring.pricing import price_text
-from engine.configuring.quoting import content
-from engine.configuring.quoting.company import (
+from engine.offers.company import (
     PAPERS,
     Company,
     read_logo,
     remember_company,
     remembered_company,
 )
-from engine.configuring.quoting.quote import Quote
+from engine.offers.export import content
+from engine.offers.quote import Quote
+from engine.offers.terms import Terms
+from engine.pricing.bill import price_text
 from engine.text.numbers import Bounds
 from gui.controls import STRETCH, Banner, Button, column, label, panel, row
 from gui.dialogs import Dialog

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,14 +11,18 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import InputError
 from engine.base.progress import Progress
-from engine.configuring.offer import Offer, Terms
-from engine.configuring.quoting.document import Saved, read_document
-from engine.configuring.quoting.exporting import export_quote
-from engine.configuring.quoting.quote import Quote, issued, signed, with_sent
-from engine.configuring.saved import Snapshot, reopen
+from engine.base.writing import ChangedOnDisk
 from engine.formats.files import READABLE
-from gui.configure.session import Session
-from gui.dialogs import asked
+from engine.offers.document import OfferDocument
+from engine.offers.export.exporting import export_quote
+from engine.offers.file_format import Saved, read_document
+from engine.offers.offer import Offer
+from engine.offers.opening import reopen
+from engine.offers.quote import Quote, signed
+from engine.offers.storing import OfferFile, Work, write_offer
+from engine.offers.terms import Terms
+from gui.configure.session import Failed, Session, T
+from gui.dialogs import asked, overwrite_or_save_as
 from gui.quoting.comparison import OFFERS
 from gui.quoting.review import ReviewDialog
 from gui.spares import OFFER, Copy, Spare, abandoned
@@ -28,72 +31,71 @@ from gui.tasks import message_for
 
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
-    from engine.configuring.quoting.reopening import Remedy, Reopening
+    from engine.offers.reopening import Remedy, Reopening
 
 _QUOTES = "PDF document (*.pdf);;Excel workbook (*.xlsx);;CSV table (*.csv)"
 _PRODUCTS = f"Knowledge bases ({patterns(READABLE)});;All files (*)"
 _NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|.\x00-\x1f]+')
 
-_Content = tuple[dict[str, str], frozenset[str], Offer]
-
 
 class Filing(QObject):
+    """The offer's document in the window: asks for files, does slow work, and says what came of it."""
+
     changed = Signal()  # the offer, its file, or whether it is saved
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session, self._parent = session, parent
-        self.path: Path | None = None
+        self.document = OfferDocument(Offer())
         self.folder: Path | None = None  # where the last file went
-        self._key = ""
-        self._on_file: _Content | None = None
-        self._saved_quote: Quote | None = None
         self.spare = Spare(self, OFFER)
         self.spare.runner.failed.connect(lambda text: session.told.emit(f"Save soon. {text}", "warning"))
         self._second_thoughts = QTimer(self, singleShot=True, interval=2000)
         self._second_thoughts.timeout.connect(self._follow)
-        session.replaced.connect(self._replaced)
+        session.begun.connect(self.begin)
         session.changed.connect(self._follow)
         if app := QCoreApplication.instance():
             app.aboutToQuit.connect(self._quitting)
-        self._given_up: _Content | None = None
+        self._given_up: Work | None = None
 
     @property
-    def now(self) -> Snapshot | None:
-        configurator, state = self._session.configurator, self._session.state
-        return Snapshot.of(configurator, state) if configurator and state else None
+    def offer(self) -> Offer:
+        return self.document.offer
 
     @property
-    def is_unsaved(self) -> bool:
-        if (now := self.now) is None:
-            return False
-        is_blank = not (self.path or now.choices or now.offer.quotes) and now.offer.terms == Terms()
-        return not is_blank and _content(now) != self._on_file
+    def path(self) -> Path | None:
+        return self.document.file.path if self.document.file else None
 
-    def amend(self, change: Callable[[Offer], Offer]) -> None:
-        if configurator := self._session.configurator:
-            configurator.offer = change(configurator.offer)
-            self._follow()
+    def begin(self, offer: Offer | None = None) -> None:
+        """Puts another offer, by default a new one, in the place of this."""
+        self.document = OfferDocument(offer or Offer())
+        self._follow()
+
+    def set_terms(self, terms: Terms) -> None:
+        self.document.set_terms(terms)
+        self._follow()
+
+    def work_on(
+        self, work: Callable[[Offer, Progress], T], done: Callable[[T], object], failed: Failed | None = None
+    ) -> None:
+        """Gives the offer to slow work, once the changes that were asked for before are made."""
+        document = self.document
+
+        def start(_: object) -> None:
+            if document.offer.configuration:
+                self._session.runner.run(partial(work, document.offer), done, failed=failed)
+
+        self._session.ask(bool, start)
 
     def _follow(self) -> None:
-        if (now := self.now) is None:
+        if (state := self._session.state) is None:
             return
-        if now.offer.key != self._key:
-            self._key, self.path, self._on_file, self._saved_quote = now.offer.key, None, None, None
-        if self.is_unsaved:
-            self.spare.keep(now.write, self.path)
+        self.document.follow(state.configuration)
+        if self.document.is_unsaved:
+            self.spare.keep(partial(write_offer, self.offer), self.path)
         else:
             self.spare.clear()
         self.changed.emit()
-
-    def _replaced(self) -> None:
-        """When the product is edited under the offer, what was saved before must not be saved over."""
-        now, quote = self.now, self._saved_quote
-        if now and quote and now.offer.key == self._key and quote not in now.offer.quotes:
-            offer = replace(now.offer, quotes=(*now.offer.quotes, quote))
-            if self._on_file and self._on_file[2] == now.offer:
-                self._on_file = (*self._on_file[:2], offer)
-            self.amend(lambda _: offer)
 
     # Saving.
 
@@ -103,96 +105,118 @@ class Filing(QObject):
         name = self.path.stem if self.path else _NOT_IN_A_NAME.sub("-", name)[:60].strip()
         return (self.folder or Path(documents)) / f"{name}{suffix}"
 
-    def _target(self, ask: bool) -> Path | None:
-        if (now := self.now) is None or (self.path and not ask):
-            return self.path
-        proposal = self._proposal(now.offer, now.kb.title, ".toml")
-        return ask_to_save(self._parent, "Save the offer", OFFERS, proposal)
+    def _target(self, ask: bool) -> OfferFile | None:
+        if self.offer.configuration is None or (self.document.file and not ask):
+            return self.document.file
+        proposal = self._proposal(self.offer, self.offer.configuration.kb.title, ".toml")
+        path = ask_to_save(self._parent, "Save the offer", OFFERS, proposal)
+        return OfferFile(path) if path else None
 
-    def save(self, *, ask: bool = False, quietly: bool = False) -> None:
-        def work(configurator: "Configurator") -> tuple[Snapshot, Quote]:
-            assert path
-            return (snapshot := Snapshot.of(configurator)), snapshot.save(path)
+    def save(self, *, ask: bool = False) -> None:
+        self._save_in(self._target(ask))
 
-        def done(saved: tuple[Snapshot, Quote]) -> None:
-            assert path
-            self._saved(path, *saved)
-            if not quietly:
-                self._session.told.emit(f"Saved {path.name}.", "good")
+    def _save_in(self, file: OfferFile | None, overwrite: bool = False) -> None:
+        if file is None:
+            return
+        document = self.document
 
-        if path := self._target(ask):
-            self._session.ask(work, done)
+        def done(saved: Offer) -> None:
+            self._saved(document, saved, file)
+            self._session.told.emit(f"Saved {file.path.name}.", "good")
 
-    def _saved(self, path: Path, snapshot: Snapshot, quote: Quote) -> None:
-        if snapshot.offer.key == self._key:
-            self.path, self.folder = path.absolute(), path.absolute().parent
-            self._on_file, self._saved_quote = _content(snapshot), quote
+        def failed(error: Exception) -> None:
+            if isinstance(error, ChangedOnDisk) and document is self.document:
+                self._save_in(*self._way_out(error, file))
+            else:
+                self._session.told.emit(message_for(error), "error")
+
+        self.work_on(lambda offer, _: file.save(offer, overwrite=overwrite, alone=True), done, failed)
+
+    def _way_out(self, error: ChangedOnDisk, file: OfferFile) -> tuple[OfferFile | None, bool]:
+        overwrite = overwrite_or_save_as(self._parent, error)
+        return (None if overwrite is None else file if overwrite else self._target(ask=True)), True
+
+    def _saved(self, document: OfferDocument, saved: Offer, file: OfferFile) -> None:
+        document.was_saved(saved, file)
+        self.folder = file.path.parent
+        self._follow()
+
+    def record(
+        self, document: OfferDocument, change: Callable[[Offer], Offer], then: Callable[[str], object]
+    ) -> None:
+        """Adds a fact to the offer, and to its file. `then` gets what to say if the file did not take it."""
+        file, key = document.file, document.offer.key
+
+        def done(on_file: Offer | None, trouble: str = "") -> None:
+            document.was_recorded(change, on_file)
             self._follow()
+            then("" if on_file else f" {trouble} Save the offer to keep this.".replace("  ", " "))
 
-    def note(self, change: Callable[[Offer], Offer]) -> None:
-        """A fact about the offer, which goes straight into its file unless that would save other work too."""
-        was_saved = self.path is not None and not self.is_unsaved
-        self.amend(change)
-        if was_saved:
-            self.save(quietly=True)
+        if file is None:
+            done(None)
+        else:
+            self._session.runner.run(
+                lambda _: file.record(key, change), done, failed=lambda error: done(None, message_for(error))
+            )
 
     def may_discard(self) -> bool:
-        if not self.is_unsaved:
+        self._session.settle()
+        if not self.document.is_unsaved:
             return True
         name = self.path.name if self.path else "this offer"
         answer = asked(self._parent, f"Save {name}?", "It has changes that would be lost.", "Save", "Discard")
         if answer == "Save":
-            return self._save_at_once()
-        if answer and (now := self.now):
-            self._given_up = _content(now)
+            self.save()
+            self._session.settle()
+            return not self.document.is_unsaved
+        if answer:
+            self._given_up = Work.of(self.offer)
             self.spare.clear()
             # What was to take its place may yet fail to open.
             self._second_thoughts.start()
         return bool(answer)
 
-    def _save_at_once(self) -> bool:
-        path, now = self._target(ask=False), self.now
-        try:
-            if path and now:
-                self._saved(path, now, now.save(path))
-        except InputError as error:
-            self._session.told.emit(str(error), "error")
-        return not self.is_unsaved
-
     def _quitting(self) -> None:
-        if (now := self.now) and _content(now) == self._given_up:
+        if self.offer.configuration and Work.of(self.offer) == self._given_up:
             self.spare.clear()
 
     # Exporting.
 
     def export(self) -> None:
         """Today's quote, which is then kept with the offer as sent."""
+        document, inputs = self.document, self._inputs
+        if not (
+            self.offer.configuration
+            and (path := self._ask_where(self.offer, self.offer.configuration.kb.title))
+        ):
+            return
 
-        def work(configurator: "Configurator") -> tuple[str, Quote]:
-            assert path
-            snapshot = Snapshot.of(configurator)
-            quote = issued(snapshot.quote(), snapshot.offer)
-            export_quote(quote, path, (*snapshot.inputs, self.path), configurator.reasoner.progress)
-            return snapshot.offer.key, quote
+        def work(offer: Offer, progress: Progress) -> Quote:
+            export_quote(quote := offer.issued(offer.quote()), path, inputs, progress)
+            return quote
 
-        def done(sent: tuple[str, Quote]) -> None:
-            assert path
-            key, quote = sent
-            keeping = "" if self.path and not self.is_unsaved else " Save the offer to keep this quote."
-            if key == self._key:
-                self.note(partial(with_sent, quote=quote))
+        def done(quote: Quote) -> None:
             anonymous = "" if quote.company.name else " It names no sender: see More ▸ Your company."
-            self._session.told.emit(f"{_written(path, quote)}{keeping}{anonymous}", "good")
+            self.record(
+                document,
+                lambda offer: offer.with_sent(quote),
+                lambda keeping: self._session.told.emit(
+                    f"{_written(path, quote)}{keeping}{anonymous}", "good"
+                ),
+            )
 
-        if (now := self.now) and (path := self._ask_where(now.offer, now.kb.title)):
-            self._session.ask(work, done)
+        self.work_on(work, done)
+
+    @property
+    def _inputs(self) -> tuple[Path | None, ...]:
+        return self.offer.configuration.files if self.offer.configuration else ()
 
     def export_again(self, quote: Quote, tell: Callable[[str, str], object] | None = None) -> None:
         def work(progress: Progress) -> None:
             assert path
             export_quote(signed(quote), path, inputs, progress)
 
-        say, inputs = tell or self._session.told.emit, (self.path, *(self.now.inputs if self.now else ()))
+        say, inputs = tell or self._session.told.emit, self._inputs
         if path := self._ask_where(quote.terms, quote.product):
             text = _written(path, quote)
             self._session.runner.run(
@@ -243,22 +267,25 @@ class Filing(QObject):
     def _take(
         self, reopening: "Reopening", differs: bool, copy: Copy | None, remedy: "Remedy | None"
     ) -> None:
+        offers: list[Offer] = []
+
         def make(progress: Progress) -> "Configurator":
             reopening.configurator.watch(progress)
-            return reopening.accept(remedy)
+            offers.append(reopening.accept(remedy))
+            return reopening.configurator
 
         def done() -> None:
-            now = self.now
-            self.path = copy.origin if copy else reopening.saved.path.absolute()
-            self.folder = self.path.parent if self.path else self.folder
-            self._on_file = _content(now) if now and not (differs or copy) else None
+            file: OfferFile | None = OfferFile(reopening.saved.path, reopening.saved)
+            if copy:
+                file = OfferFile(copy.origin) if copy.origin else None
+            self.document = OfferDocument(offers[0], file, is_saved=not (differs or copy))
+            self.folder = file.path.parent if file else self.folder
             if copy:
                 self.spare.take_over(copy)
             self._follow()
             if reopening.notes:
                 self._session.told.emit("\n".join(reopening.notes), "warning")
 
-        self._saved_quote = None
         self._session.replace(make, done)
 
     def offer_recovery(self) -> None:
@@ -275,10 +302,6 @@ class Filing(QObject):
             copy.remove()
         else:
             copy.release()
-
-
-def _content(snapshot: Snapshot) -> _Content:
-    return dict(snapshot.choices), snapshot.accepted, snapshot.offer
 
 
 def _written(path: Path, quote: Quote) -> str:

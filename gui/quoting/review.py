@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from engine.configuring.quoting import content
-from engine.configuring.quoting.comparing import total_delta
-from engine.configuring.quoting.quote import Quote
+from engine.offers.comparing import total_delta
+from engine.offers.export import content
+from engine.offers.quote import Quote
 from engine.text.wording import counted, listed
 from gui.controls import STRETCH, Banner, Button, label, row
 from gui.dialogs import Dialog, Grid
 
 if TYPE_CHECKING:
-    from engine.configuring.quoting.reopening import Remedy, Reopening
+    from engine.offers.reopening import Remedy, Reopening
 
 _TONES = {"RETIRED": "danger", "BROKEN": "danger", "RENAMED": "muted"}
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from engine.configuring.quoting.requirements import Request
+from engine.configuring.requirements import Request
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.text.wording import listed
@@ -13,7 +13,7 @@ from gui.controls import STRETCH, Button, label, row
 from gui.dialogs import Dialog, Grid
 
 if TYPE_CHECKING:
-    from engine.configuring.quoting.past_orders import PastOrder
+    from engine.offers.past_orders import PastOrder
 
 
 _SHOWN = 4

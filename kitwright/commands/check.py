@@ -48,10 +48,10 @@ def check(
 ) -> None:
     """Find contradictions, dead values, redundant rules and failing tests. Exit status 1 on findings."""
     from engine.formats.files import load_knowledge_base
+    from engine.orders.breaches import find_breaches
+    from engine.orders.fit import describe_fit
+    from engine.orders.history import HistorySource, read_history
     from engine.reasoning.diagnosing import Fault, diagnose
-    from engine.recommending.breaches import find_breaches
-    from engine.recommending.fit import describe_fit
-    from engine.recommending.history import HistorySource, read_history
 
     kb = load_knowledge_base(source)
     options = table_options(sheet, encoding, header_row, decimal_mark, column)
@@ -63,6 +63,7 @@ def check(
         lines = [] if as_json else list(_worded(kb, diagnosis, reasons, progress))
     about_orders = fit.sentences() if fit else []
     count = len(diagnosis.findings) + bool(fit and fit.breaking)
+    without_a_key = Fault.FAILING_TEST, Fault.REUSED_NAME, Fault.FORCED_TO_APPLY
     if as_json:
         print_json(
             {
@@ -73,7 +74,7 @@ def check(
             }
         )
         for line in [
-            *(f.sentence for f in diagnosis.findings if f.fault is Fault.FAILING_TEST),
+            *(f.sentence for f in diagnosis.findings if f.fault in without_a_key),
             *about_orders,
         ]:
             note(line)
@@ -93,7 +94,7 @@ def _worded(kb: "KnowledgeBase", diagnosis: "Diagnosis", most: int, progress: Pr
 
     blame, seen = Blame(kb), Counter[Fault]()
     for done, finding in enumerate(diagnosis.findings):
-        where = line(finding.subject) if finding.fault is Fault.REDUNDANT else ""
+        where = line(finding.subject) if finding.fault in (Fault.REDUNDANT, Fault.FORCED_TO_APPLY) else ""
         yield f"{finding.fault}{where}: {finding.sentence}"
         seen[finding.fault] += 1
         if seen[finding.fault] <= most:

@@ -12,6 +12,7 @@ from engine.text.wording import counted
 from kitwright.terminal import (
     DecimalMarkOption,
     EncodingOption,
+    ForceOption,
     HeaderRowOption,
     SheetOption,
     names,
@@ -38,17 +39,14 @@ def convert(
     encoding: EncodingOption = "",
     header_row: HeaderRowOption = None,
     decimal_mark: DecimalMarkOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Convert a knowledge base, or make a starter one from a table of orders."""
     from engine.formats.files import knowledge_base_path, load_knowledge_base, save_knowledge_base
-    from engine.formats.uvl_reading import uvl_files
     from engine.tables.rows import TABLE_SUFFIXES
 
     path = knowledge_base_path(source)
-    if path.exists() and target.exists():
-        inputs = uvl_files(path) if path.suffix.lower() == ".uvl" else [path]
-        if any(map(target.samefile, inputs)):
-            raise InputError("this would overwrite the input", file=target, mend="Give it another name.")
+
     account: list[str] = []
     options = table_options(sheet, encoding, header_row, decimal_mark)
     if path.suffix.lower() in TABLE_SUFFIXES:

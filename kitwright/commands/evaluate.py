@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from engine.base.writing import write_output
 from kitwright.commands.train import CountOption, DateOption, HalfLifeOption, HistoryArgument, RecordedOption
 from kitwright.terminal import (
     ColumnOption,
     DecimalMarkOption,
     EncodingOption,
+    ForceOption,
     HeaderRowOption,
     JsonOption,
     KnowledgeBaseArgument,
@@ -48,21 +50,21 @@ def evaluate(
     decimal_mark: DecimalMarkOption = None,
     column: ColumnOption = None,
     seed: SeedOption = 0,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Compare recommenders on held-out orders."""
-    from engine.base.files import write_atomically
     from engine.evaluating import report
     from engine.evaluating.running import evaluate_methods
     from engine.formats.files import load_knowledge_base
-    from engine.recommending.history import HistorySource
-    from engine.training.retraining import check_output
+    from engine.orders.history import HistorySource
+    from engine.training.retraining import check_result
 
     kb = load_knowledge_base(knowledge_base)
     options = table_options(sheet, encoding, header_row, decimal_mark, column)
     source = HistorySource(history, options, count_column, date_column, half_life, recorded)
     if output:
-        check_output(output, ".html", kb.path, history or kb.history_path, test)
+        check_result(output, ".html", kb.path, history or kb.history_path, test)
     with shown_progress() as progress:
         evaluation = evaluate_methods(kb, source, names(methods), test, seed, progress)
     if as_json:
@@ -70,5 +72,5 @@ def evaluate(
     else:
         print(report.report_text(evaluation))
     if output:
-        write_atomically(output, report.report_page(evaluation))
+        write_output(output, report.report_page(evaluation))
     note(f"Wrote {output}." if output else "For the curves, add: -o report.html")

@@ -31,8 +31,8 @@ def finish(
 ) -> None:
     """Complete the choices to the most likely or the cheapest valid product. Status 1 if over budget."""
     from engine.configuring.completing import OverBudget
-    from engine.configuring.pricing import unit_price
     from engine.configuring.wording import total
+    from engine.pricing.bill import bill
     from engine.text.numbers import read_number
 
     try:
@@ -49,7 +49,7 @@ def finish(
         if as_json:
             print_json({"product": None, "cheapest": refusal.least})
         raise
-    price, is_priced = unit_price(configurator.kb, product), configurator.kb.is_priced
+    price, is_priced = bill(configurator.kb, product).price, configurator.kb.is_priced
     if as_json:
         print_json(
             {"product": product, "price": price.amount if is_priced else None, "on_request": price.on_request}

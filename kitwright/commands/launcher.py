@@ -7,7 +7,8 @@ from string import Template
 import typer
 
 from engine.base.errors import InputError
-from engine.base.files import read_text, shipped, write_atomically
+from engine.base.files import read_text, shipped
+from engine.base.writing import write_atomically
 
 app = typer.Typer()
 

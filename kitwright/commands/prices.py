@@ -10,6 +10,7 @@ from engine.base.errors import InputError
 from kitwright.terminal import (
     DecimalMarkOption,
     EncodingOption,
+    ForceOption,
     HeaderRowOption,
     JsonOption,
     KnowledgeBaseArgument,
@@ -44,6 +45,7 @@ def prices(
     encoding: EncodingOption = "",
     header_row: HeaderRowOption = None,
     decimal_mark: DecimalMarkOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Update prices from a price list, and print each change. Comments and order in the file stay."""

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.base.errors import InputError
-from kitwright.terminal import JsonOption, note, print_json
+from kitwright.terminal import ForceOption, JsonOption, note, print_json
 
 if TYPE_CHECKING:
-    from engine.configuring.quoting.document import Saved
-    from engine.configuring.quoting.quote import Quote
+    from engine.offers.file_format import Saved
+    from engine.offers.quote import Quote
 
 app = typer.Typer()
 
@@ -32,12 +32,13 @@ def quote(
         bool, typer.Option("--today", help="Price it anew, from today's knowledge base.")
     ] = False,
     kb: Annotated[str, typer.Option(help="Where the knowledge base is, if it has moved.")] = "",
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Export a saved configuration's quote, as it was saved or sent. The configuration is not changed."""
-    from engine.configuring.quoting.document import read_document
-    from engine.configuring.quoting.exporting import check_target, export_quote
-    from engine.configuring.saved import find_product
+    from engine.offers.export.exporting import check_target, export_quote
+    from engine.offers.file_format import read_document
+    from engine.offers.opening import find_product
 
     saved = read_document(configuration)
     if output is None:
@@ -55,15 +56,15 @@ def quote(
 
 
 def _chosen(saved: "Saved", revision: int, today: bool, kb: str) -> "Quote":
-    from engine.configuring.quoting.quote import issued, signed, standing_quote
-    from engine.configuring.saved import ProductChanged, ProductNotFound, reopen
+    from engine.offers.opening import ProductChanged, ProductNotFound, reopen
+    from engine.offers.quote import signed
 
     quotes = saved.offer.quotes
     if revision and today:
         raise InputError("--revision and --today ask for different quotes", mend="Give one of them.")
     if revision > len(quotes):
         raise InputError(f"there is no revision {revision}", file=saved.path, mend=f"It holds {len(quotes)}.")
-    standing = quotes[revision - 1] if revision else standing_quote(saved.offer, saved.choices)
+    standing = quotes[revision - 1] if revision else saved.offer.standing_quote(saved.choices)
     if standing and not today:
         return signed(standing)
     if not today:
@@ -77,7 +78,7 @@ def _chosen(saved: "Saved", revision: int, today: bool, kb: str) -> "Quote":
         raise ProductChanged(reopening)
     for change in reopening.changes:
         note(str(change))
-    return issued(reopening.remedies[0].quote, saved.offer)
+    return saved.offer.issued(reopening.remedies[0].quote)
 
 
 def _described(quote: "Quote") -> dict[str, object]:
@@ -111,7 +112,7 @@ def company(
     paper: Annotated[str | None, typer.Option(help="A4 or Letter.")] = None,
 ) -> None:
     """Set or show the company that quotes come from. It is remembered, for the window too."""
-    from engine.configuring.quoting.company import read_logo, remember_company, remembered_company
+    from engine.offers.company import read_logo, remember_company, remembered_company
 
     old = remembered_company()
     new = replace(

@@ -16,6 +16,7 @@ from engine.study.settings import METHODS, SAVED_SUFFIX, Role, Search, Settings,
 from kitwright.terminal import (
     DecimalMarkOption,
     EncodingOption,
+    ForceOption,
     HeaderRowOption,
     JsonOption,
     SeedOption,
@@ -78,6 +79,7 @@ def study(
     header_row: HeaderRowOption = None,
     decimal_mark: DecimalMarkOption = None,
     seed: SeedOption = 0,
+    force: ForceOption = False,
     json: JsonOption = False,
 ) -> None:
     """Find which contexts matter in a file of ratings, where, and whether the gain is real."""

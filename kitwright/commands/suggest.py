@@ -14,6 +14,7 @@ from kitwright.terminal import (
     ColumnOption,
     DecimalMarkOption,
     EncodingOption,
+    ForceOption,
     HeaderRowOption,
     JsonOption,
     KnowledgeBaseArgument,
@@ -51,10 +52,11 @@ def suggest(
     header_row: HeaderRowOption = None,
     decimal_mark: DecimalMarkOption = None,
     column: ColumnOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Show what is forced, possible and suggested, or complete a table. Status 1 if a row does not fit."""
-    from engine.configuring.quoting import requirements as listing
+    from engine.configuring import requirements as listing
     from engine.configuring.state import State
 
     if output and not batch:
@@ -80,7 +82,7 @@ def suggest(
 
 def _start_from(configurator: "Configurator", path: Path, options: TableOptions) -> list[dict[str, object]]:
     """Applies the requirements, and returns those that do not fit."""
-    from engine.configuring.quoting.requirements import RequirementTable
+    from engine.configuring.requirements import RequirementTable
     from engine.tables.importing import read_table
 
     request = read_table(RequirementTable(configurator.kb), path, options).taken().applied(configurator)
@@ -104,8 +106,8 @@ def _state_json(state: "State", configurator: "Configurator") -> dict[str, objec
 
 
 def _print_state(state: "State", allowed: dict[str, tuple[str, ...]]) -> None:
-    from engine.configuring.pricing import unit_price
     from engine.configuring.wording import percent, total
+    from engine.pricing.bill import bill
 
     rows: list[tuple[str, ...]] = [("variable", "value", "state", "possible")]
     for name, values in allowed.items():
@@ -124,13 +126,13 @@ def _print_state(state: "State", allowed: dict[str, tuple[str, ...]]) -> None:
     if state.is_example:
         note("The example's suggestions come from synthetic orders.")
     if state.kb.is_priced:
-        print(f"\nPrice so far: {total(state.kb, unit_price(state.kb, state.settled))}")
+        print(f"\nPrice so far: {total(state.kb, bill(state.kb, state.settled).price)}")
 
 
 def _complete_batch(
     configurator: "Configurator", batch: Path, output: Path | None, options: TableOptions, as_json: bool
 ) -> int:
-    from engine.configuring.quoting.batch import complete_table
+    from engine.configuring.batch import complete_table
 
     with shown_progress() as progress:
         result = complete_table(configurator, batch, options, progress)

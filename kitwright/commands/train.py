@@ -10,6 +10,7 @@ from kitwright.terminal import (
     ColumnOption,
     DecimalMarkOption,
     EncodingOption,
+    ForceOption,
     HeaderRowOption,
     JsonOption,
     KnowledgeBaseArgument,
@@ -53,18 +54,22 @@ def train(
     decimal_mark: DecimalMarkOption = None,
     column: ColumnOption = None,
     seed: SeedOption = 0,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Train a recommender on past orders."""
     from engine.formats.files import load_knowledge_base
-    from engine.recommending.history import HistorySource
+    from engine.orders.history import HistorySource
+    from engine.recommending.model_files import private_path
     from engine.training.retraining import train_model
 
     options = table_options(sheet, encoding, header_row, decimal_mark, column)
     source = HistorySource(history, options, count_column, date_column, half_life, recorded)
     with shown_progress() as progress:
         report = train_model(load_knowledge_base(knowledge_base), source, output, seed, progress)
+    private = private_path(output)
     if as_json:
-        print_json({"model": output, **asdict(report)})
+        print_json({"model": output, "private_orders": private, **asdict(report)})
     else:
-        print(*report.sentences(), f"Wrote {output}.", sep="\n")
+        print(*report.sentences(), f"Wrote {output}, which holds no orders and may be passed on.", sep="\n")
+        print(f"Wrote {private}. Keep it in-house, beside the model: it holds the past orders.")

@@ -6,7 +6,7 @@ from engine.editing.draft import Draft
 from engine.editing.price_lists import PriceTable
 from engine.editing.working_copy import from_starter
 from engine.formats.starter.building import StarterTable
-from engine.recommending.history import HistorySource, read_history
+from engine.orders.history import HistorySource, read_history
 from gui.importing.dialog import ImportDialog
 from tests.engine.editing.drafts import CAR
 from tests.window_user import confirm_import, preview_in

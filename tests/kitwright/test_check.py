@@ -58,3 +58,20 @@ def test_a_misspelt_name_is_bad_input(cli, car_with):
     outcome = cli("check", car_with('[rules.new]\nexpression = "skibog"'))
     assert (outcome.status, outcome.out) == (2, "")
     assert 'Did you mean "skibag"?' in outcome.err
+
+
+def test_a_name_with_two_meanings_is_a_finding(cli, tmp_path):
+    (kb := tmp_path / "kb.toml").write_text(
+        'format = 1\n[variables.a]\nvalues = ["x", { id = "y", former = ["x"] }]'
+    )
+    outcome = cli("check", kb)
+    assert (outcome.status, '"x" is also a former name of "y"' in outcome.out) == (1, True)
+
+
+def test_a_limit_that_forces_an_option_to_apply_is_pointed_out_with_the_other_reading(cli, tmp_path):
+    text = 'format = 1\n[variables.lit]\ntype = "yes/no"\n'
+    text += '[variables.watts]\napplies_if = "lit"\nvalues = [5, 50]\n'
+    (kb := tmp_path / "kb.toml").write_text(f'{text}[rules.cool]\nexpression = "watts < 20"')
+    other = cli("check", kb).out.partition("only where it applies: ")[2].splitlines()[0]
+    kb.write_text(f'{text}[rules.cool]\nexpression = "{other}"')
+    assert json.loads(cli("check", kb, "--json").out)["dead"] == [["watts", "50"]]

@@ -117,7 +117,7 @@ class Form(QWidget):
         if new == old or not was_typed:
             return
         try:
-            check_new_id(session.draft, new)
+            check_new_id(session.draft, new, old.id)
         except InputError as error:
             fill(self.name, old.id)
             session.refuse(error)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QScrollArea
 
 from engine.base.progress import Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.recommending.history import HistorySource, OrderTable
+from engine.orders.history import HistorySource, OrderTable
 from engine.tables.options import AS_FOUND
 from gui.controls import STRETCH, Banner, BusyBar, Button, column, label, panel, row
 from gui.importing.dialog import ImportDialog

@@ -128,7 +128,7 @@ class RecommenderPanel(QWidget):
             self.save_wanted.emit()
         elif self._kb and self._candidate:
             try:
-                path = adopt(self._candidate.data, self._saved_at, self._kb.model_path)
+                path = adopt(self._candidate.files, self._saved_at, self._kb.model_path)
             except KitwrightError as error:
                 self.banner.error(str(error))
                 return

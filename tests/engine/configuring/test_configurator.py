@@ -5,7 +5,7 @@ import pytest
 
 import kitwright as kw
 from engine.configuring.completing import OverBudget
-from engine.configuring.pricing import unit_price
+from engine.pricing.bill import bill
 from tests.random_products import having, products, random_choices, satisfiable_cases
 
 
@@ -26,7 +26,7 @@ def less(choices, *names):
 
 
 def cost(kb, product):
-    price = unit_price(kb, product)
+    price = bill(kb, product).price
     return len(price.on_request), price.amount
 
 
@@ -120,7 +120,7 @@ def test_a_budget_is_kept_or_refused_with_the_least_price():
         budget = least + rng.choice([0, 6, 100])
         product = configurator.complete("likely", budget)
         assert product in valid
-        assert unit_price(kb, product).amount <= budget
+        assert bill(kb, product).price.amount <= budget
         with pytest.raises(OverBudget) as refusal:
             configurator.complete("likely", least - Decimal("0.01"))
         assert refusal.value.least == least

@@ -9,8 +9,8 @@ from engine.editing.edits import Add, Remove, Set, Together
 from engine.editing.impact import impact, standing
 from engine.editing.mining import dismissals, keep_dismissals, proposals
 from engine.editing.renaming import DeleteValues, Rename, RenameValue
+from engine.orders.history import HistorySource, read_history
 from engine.reasoning.diagnosing import reasoner_of
-from engine.recommending.history import HistorySource, read_history
 from tests.engine.editing.drafts import CAR, compiled
 from tests.random_products import products
 

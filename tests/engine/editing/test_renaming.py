@@ -2,11 +2,16 @@ from decimal import Decimal
 
 import pytest
 
+from engine.base.errors import InputError
+from engine.base.progress import UNWATCHED
+from engine.configuring.configurator import Configurator
+from engine.configuring.opening import carried_over
 from engine.editing.draft import Draft, Item
+from engine.editing.edits import Set
 from engine.editing.renaming import Delete, DeleteValues, Rename, RenameValue
 from engine.editing.uses import uses
 from engine.formats.toml_writing import toml_text
-from engine.knowledge.renames import Renames
+from engine.knowledge.renames import Names, Renames
 from tests.engine.editing.drafts import BY_HAND, CAR, compiled, diff
 from tests.random_products import products, satisfiable_cases
 
@@ -18,7 +23,7 @@ def as_set(found):
 
 
 def keeps_the_products(before, after):
-    renames = Renames(after)
+    renames = Renames(Names.of(before), Names.of(after))
     return as_set(dict(renames.choice(*pair) for pair in p.items()) for p in products(before)) == as_set(
         products(after)
     )
@@ -98,3 +103,38 @@ def test_a_deleted_value_leaves_the_tables_and_all_other_products_stay(variable,
     draft = Draft.of(BY_HAND)
     left = products(compiled(DeleteValues(variable, (value,)).applied(draft)))
     assert as_set(left) == as_set(p for p in products(compiled(draft)) if p[variable] != value)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        RenameValue("color", "black", "white"),
+        RenameValue("color", "black", "White"),
+        RenameValue("color", "black", "n/a"),
+        Set({Item("variables", "color"): {"values": [{"id": "snow", "former": ["white"]}, "white"]}}),
+        Rename(Item("variables", "fuel"), "pdc"),
+    ],
+)
+def test_anothers_former_name_is_refused(edit):
+    draft = RenameValue("color", "white", "snow").applied(Draft.of(CAR))
+    draft = Rename(Item("variables", "pdc"), "parking").applied(draft)
+    with pytest.raises(InputError, match=r"former name of|kept for"):
+        edit.applied(draft)
+    assert "white" in compiled(RenameValue("color", "snow", "white").applied(draft)).variables["color"].values
+
+
+def test_undoing_a_rename_keeps_the_choices():
+    renamed = Rename(Item("variables", "color"), "paint").applied(
+        RenameValue("color", "white", "snow").applied(Draft.of(CAR))
+    )
+    configurator = Configurator(compiled(renamed))
+    configurator.choose("paint", "snow")
+    assert carried_over(configurator, compiled(Draft.of(CAR)), None, UNWATCHED)[0].choices == {
+        "color": "white"
+    }
+
+
+def test_a_list_of_values_that_goes_on_further_down_is_edited():
+    text = 'format = 1\n[[variables.a.values]]\nid = "x"\n'
+    text += '[variables.b]\ntype = "yes/no"\n[[variables.a.values]]\nid = "y"\n'
+    assert compiled(RenameValue("a", "y", "z").applied(Draft.of(text))).variables["a"].values == ("x", "z")

@@ -10,6 +10,7 @@ from engine.editing.adopting import adopt
 from engine.editing.draft import PRODUCT
 from engine.editing.edits import Set
 from engine.formats.files import load_knowledge_base
+from engine.recommending.model_files import ModelFiles
 from tests.engine.editing.drafts import CAR
 
 EXAMPLE = shipped("knowledge_bases", "car.toml")
@@ -19,13 +20,12 @@ from pathlib import Path
 from engine.editing import working_copy
 from engine.editing.draft import Draft
 
-def half_written(path, data):
-    with open(path, "wb") as stream:
-        stream.write(data[: len(data) // 2])
+def half_written(_):
     print("writing", flush=True)
     sys.stdin.read()
 
-Path.write_bytes = half_written
+import os
+os.fsync = half_written
 copy = working_copy.opened(Path(sys.argv[1]))
 working_copy.write(Draft.of(copy.draft.text + "# more"), copy.home, copy.home.path)
 """
@@ -76,6 +76,6 @@ def test_an_imported_model_is_edited_as_toml_and_never_written_back(tmp_path):
 
 def test_adopting_replaces_only_the_products_own_model(path):
     (strangers := path.with_suffix(".onnx")).write_bytes(b"other")
-    own = adopt(b"first", path, shipped("trained_models", "car.onnx"))
-    assert adopt(b"second", path, own) == own == path.with_name("car-2.onnx")
+    own = adopt(ModelFiles(b"first"), path, shipped("trained_models", "car.onnx"))
+    assert adopt(ModelFiles(b"second"), path, own) == own == path.with_name("car-2.onnx")
     assert (strangers.read_bytes(), own.read_bytes()) == (b"other", b"second")

@@ -6,10 +6,10 @@ import pytest
 from engine.evaluating.curves import measure_curves
 from engine.evaluating.results import DECODED, CurvePoint
 from engine.evaluating.stepwise import Oracle, summarised
+from engine.orders.history import HistorySource, read_history
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.advice import Adviser
 from engine.recommending.baselines import MostPopular
-from engine.recommending.history import HistorySource, read_history
 from engine.recommending.scoring import Outcomes, score, trials
 from tests.engine.recommending.bikes import TEXT, bike, orders, sample_model, written
 

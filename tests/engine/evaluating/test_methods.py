@@ -9,8 +9,8 @@ from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED
 from engine.evaluating import methods
 from engine.evaluating.results import METHODS
+from engine.orders.history import HistorySource, read_history
 from engine.reasoning.reasoner import Reasoner
-from engine.recommending.history import HistorySource, read_history
 from engine.recommending.origin import Origin
 from engine.training.bank import semantic_bank
 from engine.training.lesson import Lesson

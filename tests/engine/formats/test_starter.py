@@ -4,7 +4,7 @@ import random
 import pytest
 
 from engine.formats.starter.building import StarterTable
-from engine.recommending.history import HistorySource, read_history
+from engine.orders.history import HistorySource, read_history
 from engine.tables.importing import read_table
 from engine.tables.options import TableOptions
 

@@ -110,7 +110,7 @@ def test_findings_agree_with_the_list_of_all_products():
                 assert all(
                     obeys(kb.constraints[finding.subject], kb.variables, p) for p in products(kb, reason)
                 )
-    assert kinds == {Fault.DEAD, Fault.FALSE_OPTIONAL, Fault.REDUNDANT}
+    assert kinds == {Fault.DEAD, Fault.FALSE_OPTIONAL, Fault.REDUNDANT, Fault.FORCED_TO_APPLY}
 
 
 def test_void_means_no_product():

@@ -1,4 +1,8 @@
 import random
+import signal
+import subprocess
+import sys
+import time
 from decimal import Decimal
 
 import numpy as np
@@ -148,3 +152,21 @@ def test_a_range_that_follows_another_needs_few_solver_calls(monkeypatch):
     allowed = Reasoner(kb).allowed({"k": "3"})[kb.layout.span("t")]
     assert allowed.tolist() == [n % 3 == 0 for n in range(1, 3001)]
     assert len(calls) < 30
+
+
+def test_ctrl_c_during_solver_calls_is_a_keyboard_interrupt():
+    program = (
+        "import os, signal, threading\n"
+        "from engine.reasoning.solver import Solver\n"
+        "solver = Solver([[-n, n + 1] for n in range(2, 200_000)], 200_000)\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "print(flush=True)\n"
+        "while True: solver.implied([2])"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
+        child.stdout.readline()
+        time.sleep(0.003)
+        child.send_signal(signal.SIGINT)
+        assert child.stderr.read().decode().splitlines()[-1] == "KeyboardInterrupt"

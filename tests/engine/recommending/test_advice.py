@@ -5,10 +5,10 @@ import pytest
 
 from engine.base.errors import InputError
 from engine.formats.files import load_knowledge_base
+from engine.orders.orders import Orders
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.advice import Adviser, Evidence, Suggestion
 from engine.recommending.model import load_recommender
-from engine.recommending.orders import Orders
 from engine.recommending.origin import Origin
 from tests.engine.recommending.bikes import bike, orders, sample_model
 from tests.random_products import having, random_choices, satisfiable_cases
@@ -25,7 +25,7 @@ def test_suggestions_are_one_valid_product_whatever_the_model_believes():
         model = SimpleNamespace(
             origin=Origin.of(kb),
             layout=kb.layout,
-            orders=Orders.of(kb.layout, np.sort(cells)),
+            seen=Orders.of(kb.layout, np.sort(cells)).popularity > 0,
             distribution=lambda known, beliefs=beliefs: beliefs,
         )
         choices = random_choices(rng, products, 2)

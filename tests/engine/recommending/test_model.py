@@ -1,14 +1,18 @@
 import json
 import random
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import onnx
 import pytest
 
+import kitwright as kw
 from engine.base.errors import InputError
 from engine.recommending import runtime
 from engine.recommending.model import Recommender, load_recommender
+from engine.recommending.model_files import ModelFiles, private_path
 from tests.engine.recommending.bikes import SAMPLE, orders, sample_model
 
 
@@ -40,8 +44,8 @@ def test_a_choice_without_history_is_ignored_but_a_misspelt_one_is_refused():
 
 
 def test_a_newer_format_is_refused():
-    with pytest.raises(InputError, match=r"format 2.*Update Kitwright"):
-        Recommender(altered(format=2))
+    with pytest.raises(InputError, match=r"format 3.*Update Kitwright"):
+        Recommender(ModelFiles(altered(format=3)))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +53,7 @@ def test_a_newer_format_is_refused():
 )
 def test_an_impossible_description_is_refused(fields):
     with pytest.raises(InputError, match="damaged"):
-        Recommender(altered(**fields))
+        Recommender(ModelFiles(altered(**fields)))
 
 
 def test_a_foreign_or_missing_file_gets_one_message(tmp_path):
@@ -67,9 +71,11 @@ def test_a_file_that_is_cut_off_or_has_a_flipped_bit_never_predicts_differently(
     data, rng = SAMPLE.read_bytes(), random.Random(0)
     for place in [*range(40), *rng.sample(range(len(data)), 60), *range(len(data) - 1500, len(data), 13)]:
         with pytest.raises(InputError):
-            Recommender(data[:place])
+            Recommender(ModelFiles(data[:place]))
         try:
-            model = Recommender(data[:place] + bytes([data[place] ^ 1 << place % 8]) + data[place + 1 :])
+            model = Recommender(
+                ModelFiles(data[:place] + bytes([data[place] ^ 1 << place % 8]) + data[place + 1 :])
+            )
         except InputError:
             continue
         assert model.predict({"motor": "yes"}) == sample_model().predict({"motor": "yes"})
@@ -85,12 +91,12 @@ def test_weights_that_lie_in_another_file_are_refused(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match="refers to other files"):
-        Recommender(altered(move_out))
+        Recommender(ModelFiles(altered(move_out)))
 
 
 def test_an_operator_that_our_nets_do_not_use_is_refused():
     with pytest.raises(InputError, match="operator"):
-        Recommender(altered(lambda model: setattr(model.graph.node[0], "op_type", "Loop")))
+        Recommender(ModelFiles(altered(lambda model: setattr(model.graph.node[0], "op_type", "Loop"))))
 
 
 def test_using_a_model_turns_telemetry_off_and_needs_none_of_the_training_libraries():
@@ -101,3 +107,32 @@ kitwright.load_recommender("car").predict({})
 print(os.environ["ORT_DISABLE_TELEMETRY"], sorted({"tensorflow", "tf2onnx", "onnx"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "1 []"
+
+
+def test_the_net_holds_no_orders_and_works_alone(tmp_path):
+    kb, whole = kw.load_knowledge_base("car"), kw.load_recommender("car")
+    alone = kw.load_recommender(shutil.copy(whole.path, tmp_path))
+    told = json.loads(runtime.metadata(alone.path.read_bytes())["kitwright"])
+    assert set(told) == {"format", "origin", "learnt", "unseen", "learnt_from", "net_weight"}
+    assert (len(alone.orders), whole.orders.total, alone.notes) == (0, 400, [])
+    configurator = kw.Configurator(kb, alone)
+    configurator.choose("type", "combi")
+    assert configurator.suggest()["fuel"].probability > 0.5
+    assert "estimate" in configurator.adviser.evidence(configurator.choices, "fuel").sentence("2.6")
+    assert configurator.adviser.unusual(configurator.choices) == {}
+
+
+def test_another_models_orders_are_not_used(tmp_path):
+    path = Path(shutil.copy(kw.load_recommender("car").path, tmp_path))
+    shutil.copy(private_path(kw.load_recommender("switchgear").path), private_path(path))
+    assert (len(kw.load_recommender(path).orders), "another model" in kw.load_recommender(path).notes[0]) == (
+        0,
+        True,
+    )
+
+
+def test_both_formats_predict_the_same():
+    samples = Path(__file__).parents[2] / "samples"
+    old, new = (kw.load_recommender(samples / f"model-{version}.onnx") for version in (1, 2))
+    assert old.predict({"frame": "road"}) == new.predict({"frame": "road"})
+    assert new.orders.total == old.orders.total > 0

@@ -1,7 +1,7 @@
 import numpy as np
 
 from engine.knowledge.layout import Layout
-from engine.recommending.orders import MISSING, Orders
+from engine.orders.orders import MISSING, Orders
 from engine.recommending.tally import Tally
 
 LAYOUT = Layout({f"v{i}": tuple("abcd"[: 1 + i % 4]) for i in range(7)})

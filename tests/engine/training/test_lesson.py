@@ -3,10 +3,10 @@ import pytest
 
 from engine.base.progress import UNWATCHED
 from engine.knowledge.layout import Layout
+from engine.orders.breaches import find_breaches
+from engine.orders.orders import MISSING, Orders
 from engine.reasoning.reasoner import Reasoner
-from engine.recommending.breaches import find_breaches
 from engine.recommending.model import NetPredictor
-from engine.recommending.orders import MISSING, Orders
 from engine.recommending.scoring import trials
 from engine.training import tuning
 from engine.training.bank import semantic_bank

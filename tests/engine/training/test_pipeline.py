@@ -7,9 +7,9 @@ import pytest
 from engine.base.charts import rendered
 from engine.base.errors import KitwrightError
 from engine.base.progress import Progress
+from engine.orders.orders import Orders
 from engine.recommending import runtime
 from engine.recommending.model import Recommender
-from engine.recommending.orders import Orders
 from engine.training import export, network
 from engine.training.lesson import Lesson
 from engine.training.recipe import Recipe
@@ -25,15 +25,15 @@ def test_twenty_orders_are_enough_to_learn_from():
     assert 0 < report.held_out < 10
 
 
-def test_the_file_holds_every_order_and_nothing_but_options():
+def test_the_private_file_holds_every_order_and_neither_file_anything_but_options():
     data = trained()[0]
     stored = Recommender(data).orders
     rows = [list(stored.layout.named(row).values()) for row in np.repeat(stored.cells, stored.counts, axis=0)]
     assert sorted(rows) == sorted(orders(20))
-    assert SECRET.encode() not in data
-    assert b"buyer" not in data
-    assert set(json.loads(runtime.metadata(data)["kitwright"])) == {
-        *("format", "origin", "learnt", "net_weight", "rows", "cells", "counts", "weights", "held_out")
+    assert SECRET.encode() not in data.net + data.private
+    assert b"buyer" not in data.net + data.private
+    assert set(json.loads(runtime.metadata(data.net)["kitwright"])) == {
+        *("format", "origin", "learnt", "unseen", "learnt_from", "net_weight")
     }
 
 

@@ -3,12 +3,13 @@ import os
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 from engine.base.errors import InputError, KitwrightError
 from engine.base.progress import Cancelled, Progress
-from engine.recommending.history import HistorySource
+from engine.orders.history import HistorySource
 from engine.training import child, extra
 from engine.training.retraining import train_model
 from tests.engine.recommending.bikes import TEXT, bike, written
@@ -21,7 +22,7 @@ def test_the_command_writes_the_same_bytes_as_another_training_with_that_seed(cl
     assert result.status == 0
     assert json.loads(result.out)["fit"]["without_history"] == ["bell"]
     assert "Training the net" in result.err
-    assert (tmp_path / "m.onnx").read_bytes() == trained()[0]
+    assert (tmp_path / "m.onnx").read_bytes() == trained()[0].net
 
 
 @pytest.mark.parametrize("stop", [Cancelled, KeyboardInterrupt])
@@ -71,3 +72,16 @@ def test_without_tensorflow_the_message_says_how_to_get_it(cli, tmp_path, monkey
     result = cli("train", "car", "-o", tmp_path / "m.onnx")
     assert result.status == 1
     assert all(part in result.err for part in (sys.executable, "-m pip install", '"tf2onnx', '"tensorflow'))
+
+
+def killed(number, _):
+    print("I0000 a library's last log line", file=sys.stderr, flush=True)
+    os.kill(os.getpid(), number)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize(("number", "cause"), [(15, "SIGTERM"), (11, "SIGSEGV"), (9, "lack of memory")])
+def test_a_killed_child_is_reported_by_its_signal(monkeypatch, number, cause):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
+    with pytest.raises(KitwrightError, match=cause):
+        child.in_child(partial(killed, number), Progress())

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.base.progress import Progress
-from engine.recommending.history import HistorySource
+from engine.orders.history import HistorySource
 from engine.training.pipeline import train
 from tests.engine.recommending.bikes import COLUMNS, bike, orders, written
 

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine.configuring.quoting.company import remembered_company
-from engine.configuring.quoting.document import read_document
-from engine.recommending.recorded import recorded_orders
+from engine.offers.company import remembered_company
+from engine.offers.file_format import read_document
+from engine.orders.recorded import recorded_orders
 from gui.quoting import comparison, desk, filing
 from gui.spares import OFFER, abandoned
 from tests.offers import PUMP, WHOLE, edit, pdf_text, pump, workbook_rows
@@ -267,7 +267,7 @@ def test_a_discount_takes_either_decimal_mark(clerk, locale, name, typed):
     user.menu("Offer details…")
     user.type(user.dialog.discount, typed)
     user.press(user.dialog.ok)
-    assert str(user.tab.desk.filing.now.offer.discount) == "2.5"
+    assert str(user.tab.desk.filing.offer.discount) == "2.5"
 
 
 def test_details_with_a_refused_number_stay_open(clerk):
@@ -276,3 +276,40 @@ def test_details_with_a_refused_number_stay_open(clerk):
     user.type(user.dialog.tax, "190")
     user.press(user.dialog.ok)
     assert (user.dialog.tax.text(), user.dialog.tax.fault) == ("190", "190 % is too much: at most 100 %.")
+
+
+def test_an_export_from_a_second_window_keeps_the_first_ones_sent_quote_and_choices(clerk, offer):
+    first, second = clerk(offer), clerk(offer)
+    first.click("seal", "gland")
+    first.menu("Save offer")
+    second.file = offer.with_name("first.pdf")  # the later clerk answers both windows' dialogs
+    first.menu("Export quote…")
+    second.menu("Export quote…", offer.with_name("second.pdf"))
+    saved = read_document(offer)
+    assert [(quote.sent, quote.total_text) for quote in saved.offer.quotes if quote.sent] == [
+        (True, "1,203.13 EUR"),
+        (True, "1,268.63 EUR"),
+    ]
+    assert saved.choices["seal"] == "gland"
+
+
+def test_a_save_over_anothers_work_asks_and_keeps_its_quotes(clerk, answer, offer):
+    first, second = clerk(offer), clerk(offer)
+    first.click("seal", "gland")
+    first.menu("Save offer")
+    second.click("housing", "iron")
+    asked = answer("Overwrite")
+    second.menu("Save offer")
+    assert "changed by another program" in asked[0]
+    assert (read_document(offer).choices["housing"], len(read_document(offer).offer.quotes)) == ("iron", 3)
+
+
+def test_an_export_does_not_save_other_work(clerk, offer):
+    user = clerk(offer)
+    user.click("seal", "gland")
+    user.menu("Export quote…", offer.with_name("q.pdf"))
+    assert (read_document(offer).choices["seal"], read_document(offer).offer.quotes[-1].sent) == (
+        "ring",
+        True,
+    )
+    assert "unsaved" in user.desk.status.text()

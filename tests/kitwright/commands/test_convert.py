@@ -54,7 +54,7 @@ def test_an_example_converts_to_each_format(cli, tmp_path, suffix):
 def test_bad_input_exits_with_2_and_one_message(cli, orders, tmp_path):
     cli("convert", "car", tmp_path / "car.toml")
     for arguments, words in [
-        ((tmp_path / "car.toml", tmp_path / "car.toml"), "overwrite the input"),
+        ((tmp_path / "car.toml", tmp_path / "car.toml"), "overwrite an input"),
         (("car", tmp_path / "car.pdf"), "End the name in"),
         (("car", tmp_path / "nowhere/car.toml"), "cannot be written"),
         (("car", tmp_path / "b.toml", "--columns", "a"), "are for tables"),

@@ -64,7 +64,7 @@ def test_edits_by_hand_are_honoured(cli, offer):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("a.toml", "-o", "a.toml"), "overwrite"),
+        (("a.toml", "-o", "a.toml"), "End the name"),
         (("a.toml", "-o", "q.docx"), ".pdf, .xlsx or .csv"),
         (("a.toml", "-o", "nowhere/q.csv"), "cannot be written"),
         (("a.toml", "-o", "q.csv", "--revision", "2"), "no revision 2"),

@@ -1,0 +1,93 @@
+"""Quotes side by side: only where they differ, and by how much from the first."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from engine.knowledge.variables import ON_REQUEST, Price
+from engine.offers.lines import Line
+from engine.offers.quote import Quote
+from engine.pricing.bill import price_text, summed
+from engine.text.money import money
+from engine.text.numbers import plain
+
+MOST_COMPARED = 3
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    price: str = ""
+    delta: str = ""  # against the first quote; empty if there is none, or if a price is not known
+
+    def __str__(self) -> str:
+        figures = f"{self.price or 'no charge'} ({self.delta})" if self.delta else self.price
+        return "\n".join(filter(None, (self.text, figures)))
+
+
+@dataclass(frozen=True)
+class Difference:
+    subject: str
+    entries: tuple[Entry, ...]
+
+
+def differences(quotes: Sequence[Quote]) -> list[Difference]:
+    """The total of priced quotes comes first, even where it is the same. Then options, then terms."""
+    rows = [
+        _plain("Product", [quote.product for quote in quotes]),
+        _priced("Base price", quotes, [("", quote.base_price or Decimal(0)) for quote in quotes]),
+        *_options(quotes),
+        _plain("Quantity", [f"{quote.terms.quantity:,}" for quote in quotes]),
+        _plain("Discount", [f"{plain(quote.terms.discount)} %" for quote in quotes]),
+        _plain("Tax", [f"{plain(quote.terms.tax)} %" for quote in quotes]),
+    ]
+    found = [row for row in rows if len(set(row.entries)) > 1]
+    if any(quote.is_priced for quote in quotes):
+        entries = (Entry("draft" * q.is_draft, q.total_text, total_delta(quotes[0], q)) for q in quotes)
+        found.insert(0, Difference("Total", tuple(entries)))
+    return found
+
+
+def total_delta(old: Quote, new: Quote) -> str:
+    """Of the known prices; nothing if the two cannot be compared or are the same."""
+    delta = new.totals.total - old.totals.total
+    if not delta or old.currency != new.currency or old.totals.is_unknown or new.totals.is_unknown:
+        return ""
+    return money(delta, new.currency, signed=True)
+
+
+def _plain(subject: str, texts: list[str]) -> Difference:
+    return Difference(subject, tuple(map(Entry, texts)))
+
+
+def _priced(subject: str, quotes: Sequence[Quote], cells: list[tuple[str, Price | None]]) -> Difference:
+    """The price of an open option is None."""
+    first, entries = cells[0][1], []
+    for quote, (text, price) in zip(quotes, cells, strict=True):
+        delta = ""
+        if isinstance(price, Decimal) and isinstance(first, Decimal) and quote.currency == quotes[0].currency:
+            delta = money(price - first, quote.currency, signed=True) if price != first else ""
+        entries.append(Entry(text, price_text(price if price or not text else None, quote.currency), delta))
+    return Difference(subject, tuple(entries))
+
+
+def _options(quotes: Sequence[Quote]) -> Iterator[Difference]:
+    """A row for each option, so that two alternatives of a feature tree stand beside each other."""
+    places: dict[str, tuple[str, str]] = {}
+    rows: defaultdict[tuple[str, str], list[list[Line]]] = defaultdict(lambda: [[] for _ in quotes])
+    for column, quote in enumerate(quotes):
+        for line in quote.lines:
+            if not line.implied:
+                rows[places.setdefault(line.variable, (line.section, line.option))][column].append(line)
+    still_open = [{places.get(q.variable, (q.section, q.option)) for q in quote.open} for quote in quotes]
+    for place, columns in rows.items():
+        cells: list[tuple[str, Price | None]] = []
+        for lines, questions in zip(columns, still_open, strict=True):
+            price = summed(None, ((line.variable, line.price) for line in lines))
+            text = ", ".join(line.choice or "included" for line in lines)
+            if not lines and place in questions:
+                cells.append(("open", None))
+            else:
+                cells.append((text or "not included", ON_REQUEST if price.on_request else price.amount))
+        yield _priced(place[1], quotes, cells)

@@ -1,0 +1,1 @@
+"""A quote as PDF, XLSX or CSV."""

@@ -1,0 +1,137 @@
+"""The lines of a quote: which values it names, in which order and under which headings."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from engine.configuring.configuration import Configuration
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.variables import NOT_APPLICABLE, YES, Group, Kind, Price, Variable
+from engine.pricing.bill import NO_CHARGE, Charge
+
+STEP = " › "
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One chosen or forced value, with all that is printed of it."""
+
+    variable: str
+    value: str
+    section: str = ""
+    option: str = ""  # "Rated voltage"; in a feature tree, the branch: "Processor"
+    choice: str = ""  # "145 kV"; in a feature tree, the way down from there; empty for a plain yes
+    part: str = ""
+    price: Price | None = None
+    per_unit: Decimal | None = None
+    unit: str = ""
+    abstract: bool = False  # no part of the delivery; it has a line only for its price
+    implied: bool = False  # free of charge, and named by the lines of the features below it
+    amount: Decimal | None = None  # for a number with a price per unit, how many of its part there are
+
+    @property
+    def title(self) -> str:
+        return f"{self.option}: {self.choice}" if self.choice else self.option
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A variable that is still open."""
+
+    variable: str
+    section: str = ""
+    option: str = ""
+    implied: bool = False  # another open one stands for it
+
+
+def lines_of(configuration: Configuration) -> tuple[tuple[Line, ...], tuple[Question, ...]]:
+    """The lines for the chosen and forced values, and what is still open."""
+    kb, settled, charges = configuration.kb, configuration.settled, configuration.bill.charges
+    places = list(_places(kb))
+    listed = {
+        v.id
+        for v, _, _ in places
+        if v.id in settled and _is_listed(v, settled[v.id], charges.get(v.id, NO_CHARGE))
+    }
+    named = {owner.id for v, _, owners in places if v.id in listed for owner in owners}
+    named.add(_root(kb) if len(listed) > 1 else "")
+    lines, questions = [], []
+    asked: set[tuple[str, str]] = set()
+    for variable, section, owners in places:
+        titles = [*(owner.title for owner in owners), variable.title]
+        if variable.id in listed:
+            charge = charges.get(variable.id, NO_CHARGE)
+            lines.append(_line(variable, settled[variable.id], charge, section, titles, variable.id in named))
+        elif variable.id not in settled:
+            # The features of one branch are a single question: which of them?
+            place = section, STEP.join(titles[:-1] if owners and variable.kind is Kind.YES_NO else titles)
+            implied = any(owner.id not in settled for owner in owners) or (bool(owners) and place in asked)
+            questions.append(Question(variable.id, *place, implied))
+            asked.add(place)
+    return tuple(lines), tuple(questions)
+
+
+def _is_listed(variable: Variable, value: str, charge: Charge) -> bool:
+    if charge.price:
+        return True
+    if value == NOT_APPLICABLE or variable.abstract:
+        return False
+    return not variable.is_left_out(value) or bool(charge.part)
+
+
+def _line(
+    variable: Variable, value: str, charge: Charge, section: str, titles: list[str], is_named: bool
+) -> Line:
+    if variable.kind is Kind.YES_NO and value == YES:
+        option, choice = titles[0], STEP.join(titles[1:])
+    else:
+        option, choice = STEP.join(titles), variable.title_of(value)
+    return Line(
+        variable.id,
+        value,
+        section,
+        option,
+        choice,
+        charge.part,
+        charge.price,
+        charge.per_unit,
+        "" if charge.amount is None else variable.unit,
+        variable.abstract,
+        implied=is_named and not (charge.price or charge.part),
+        amount=charge.amount,
+    )
+
+
+def product_name(kb: KnowledgeBase) -> str:
+    """A feature model's root names the product better than its file does."""
+    root = "" if kb.product.name else _root(kb)
+    return kb.variables[root].title if root and kb.groups else kb.title
+
+
+def _root(kb: KnowledgeBase) -> str:
+    """The feature above all others, which each line would name to no purpose; or nothing."""
+    top = kb.members[""]
+    is_tree = len(top) == 1 and all(group.owner or group.parent for group in kb.groups.values())
+    return top[0].id if is_tree else ""
+
+
+def _places(kb: KnowledgeBase) -> Iterator[tuple[Variable, str, tuple[Variable, ...]]]:
+    """Each variable in the order of its groups, with its heading and the features above it."""
+    inside: defaultdict[str, list[Group]] = defaultdict(list)
+    owned: defaultdict[str, list[Group]] = defaultdict(list)
+    for group in kb.groups.values():
+        (owned[group.owner] if group.owner and not group.parent else inside[group.parent]).append(group)
+    root = _root(kb)
+
+    def walk(
+        name: str, headings: tuple[str, ...], owners: tuple[Variable, ...]
+    ) -> Iterator[tuple[Variable, str, tuple[Variable, ...]]]:
+        for variable in kb.members[name]:
+            yield variable, STEP.join(headings), owners
+            for group in owned.get(variable.id, ()):
+                yield from walk(group.id, headings, owners if variable.id == root else (*owners, variable))
+        for group in inside.get(name, ()):
+            yield from walk(group.id, headings if owners else (*headings, group.label or group.id), owners)
+
+    return walk("", (), ())

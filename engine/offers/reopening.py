@@ -1,0 +1,276 @@
+"""A saved configuration beside today's product: what has changed, and the ways to go on."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from engine.configuring.configurator import Configurator
+from engine.knowledge.printing import sentence
+from engine.knowledge.renames import Names, Renames
+from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST
+from engine.offers.file_format import Saved
+from engine.offers.lines import Line
+from engine.offers.offer import Offer
+from engine.offers.quote import Quote, fingerprint, priced
+from engine.pricing.bill import charge_for, price_text
+from engine.reasoning.repairing import diagnoses, minimal_clash
+from engine.text.money import money
+from engine.text.numbers import readings
+from engine.text.wording import counted, listed
+
+_DIAGNOSES, _ALTERNATIVES, _CHANGES_TOLD = 3, 4, 12
+
+
+class Kind(StrEnum):
+    RETIRED = "Retired"
+    BROKEN = "Breaks a rule"
+    REPRICED = "New price"
+    RENAMED = "Renamed"
+    PART = "New part number"
+    FOLLOWS = "Follows from the rules"
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Kind
+    subject: str
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.subject} (as quoted: {self.old}; today: {self.new.rstrip('.')})."
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """One way to go on, with the quote that it leads to."""
+
+    changes: Mapping[str, str | None]  # None leaves the variable open
+    text: str
+    quote: Quote
+    consequences: tuple[Change, ...]  # what else then differs from the quote
+
+
+class Reopening:
+    """Until `accept` or `as_quoted`, the configurator has no choices. The file is never touched."""
+
+    def __init__(self, saved: Saved, configurator: Configurator, notes: list[str]) -> None:
+        self.saved, self.configurator, self.notes = saved, configurator, notes
+        self._kb = configurator.kb
+
+        self.quoted = saved.offer.quotes[-1] if saved.offer.quotes else None
+        self._lines = {line.variable: line for line in self.quoted.lines} if self.quoted else {}
+        quoted_values = {name: line.value for name, line in self._lines.items()}
+        undecided = dict.fromkeys((each.variable for each in self.quoted.open), "") if self.quoted else {}
+        self._renames = Renames(Names.used_in(saved.choices, quoted_values, undecided), Names.of(self._kb))
+        self._choices: dict[str, str] = {}  # those that still exist, by today's names
+        self._vacant: dict[str, str] = {}  # the variables whose chosen value is gone, and their old ids
+        self._lost: set[str] = set()
+        for name, value in saved.choices.items():
+            variable, today = self._today(name, value)
+            if variable and today and self._choices.setdefault(variable, today) == today:
+                continue
+            self._lost.add(name)
+            if variable and variable not in self._choices:
+                self._vacant[variable] = name
+        self._is_valid = configurator.reasoner.satisfiable(self._choices)
+        self.needs_remedy = bool(self._lost) or not self._is_valid
+        found = [*self._of_product(), *self._of_values(), *self._broken(), *self._unasked()]
+        self.changes = sorted(found, key=lambda change: list(Kind).index(change.kind))
+
+    def account(self) -> str:
+        rest = len(self.changes) - _CHANGES_TOLD
+        more = [f"And {counted(rest, 'more change')}."] if rest > 0 else []
+        return " ".join([*map(str, self.changes[:_CHANGES_TOLD]), *more])
+
+    def accept(self, remedy: Remedy | None = None) -> Offer:
+        """Makes the choices in the configurator, and gives the offer at today's names and prices."""
+        changes = remedy.changes if remedy else {}
+        accepted = {self._renames.variable(name) for name in self.saved.accepted}
+        choices = self._after(changes)
+        self.configurator.start_with(choices, [n for n in choices if n in accepted and n not in changes])
+        return replace(self.saved.offer, configuration=self.configurator.configuration())
+
+    def as_quoted(self) -> Offer:
+        """Like `accept`, but the last quote keeps standing, though the choices have followed renames."""
+        offer = self.accept()
+        if not self._is_as_quoted:
+            return offer
+        last = replace(offer.quotes[-1], basis=fingerprint(self._choices))
+        return replace(offer, quotes=(*offer.quotes[:-1], last), holds_prices=True)
+
+    @cached_property
+    def _is_as_quoted(self) -> bool:
+        """False if the choices were edited in the file."""
+        return self.quoted is not None and self.quoted.basis == fingerprint(self.saved.choices)
+
+    def _today(self, name: str, value: str) -> tuple[str | None, str | None]:
+        return self._renames.variable(name), self._renames.values(name).get(value)
+
+    def _after(self, changes: Mapping[str, str | None]) -> dict[str, str]:
+        return {name: value for name, value in {**self._choices, **changes}.items() if value is not None}
+
+    def _quote(self, choices: Mapping[str, str]) -> Quote:
+        return priced(self.configurator.configuration(choices), self.saved.offer.terms)
+
+    # What has changed.
+
+    def _of_product(self) -> Iterator[Change]:
+        old, new = self.quoted, self._kb.product
+        if old and old.currency != new.currency:
+            yield Change(Kind.REPRICED, "Currency", old.currency or "none", new.currency or "none")
+        if old and (old.base_price or 0) != (new.base_price or 0):
+            then, now = (money(each.base_price or Decimal(0), each.currency) for each in (old, new))
+            yield Change(Kind.REPRICED, "Base price", then, now)
+
+    def _of_values(self) -> Iterator[Change]:
+        quoted = {name: line.value for name, line in self._lines.items()} if self._is_as_quoted else {}
+        for name, value in (quoted | dict(self.saved.choices)).items():
+            line = self._lines[name] if name in self._lines and self._lines[name].value == value else None
+            variable, today = self._today(name, value)
+            if variable is None or today is None or name in self._lost:
+                option = self._kb.variables[variable].title if variable else name
+                old = (line.choice or value) if line else value
+                yield Change(Kind.RETIRED, line.option if line else option, old, "no longer offered")
+                continue
+            if (variable, today) != (name, value):
+                names = (value, today) if variable == name else (f"{name} = {value}", f"{variable} = {today}")
+                yield Change(Kind.RENAMED, line.title if line else self._kb.phrase(variable, today), *names)
+            if line or self._is_as_quoted:
+                # A chosen value without a line, such as a no, was free of charge.
+                yield from self._of_line(line or Line(name, value, "", name, value), variable, today)
+
+    def _of_line(self, line: Line, name: str, value: str) -> Iterator[Change]:
+        variable = self._kb.variables[name]
+        charge = charge_for(variable, value)
+        price, part = charge.price or Decimal(0), charge.part
+        if self.quoted and price != (line.price or 0):
+            old = price_text(line.price or Decimal(0), self.quoted.currency)
+            yield Change(Kind.REPRICED, line.title, old, price_text(price, self._kb.product.currency))
+        if part != line.part and not variable.abstract and value != NOT_APPLICABLE:
+            yield Change(Kind.PART, line.title, line.part or "none", part or "none")
+
+    def _broken(self) -> Iterator[Change]:
+        """Each conflict gives up its latest choice, so that the next one can be found."""
+        kb, rest = self._kb, dict(self._choices)
+        while not self._is_valid and (clash := minimal_clash(self.configurator.reasoner, rest, {})):
+            choices = {name: rest[name] for name in clash}
+            rules = self.configurator.explainer.rules_against(choices)
+            subject = listed(f"“{kb.phrase(*pair)}”" for pair in choices.items())
+            yield Change(Kind.BROKEN, subject, "allowed", " ".join(sentence(r, kb.variables) for r in rules))
+            del rest[clash[-1]]
+
+    def _unasked(self) -> Iterator[Change]:
+        """With a choice lost, what follows depends on the remedy, and is told with that."""
+        if not self.needs_remedy:
+            yield from self._consequences(self._quote(self._choices), self._choices, retired=False)
+
+    def _consequences(self, today: Quote, chosen: Collection[str], *, retired: bool) -> Iterator[Change]:
+        """What the rules now force or leave open; if `retired`, also in place of a retired value."""
+        if self.quoted is None or not self._is_as_quoted:
+            return
+        lines = {line.variable: line for line in today.lines}
+        now_open = {question.variable: question for question in today.open}
+        was_open = {self._renames.variable(question.variable) for question in self.quoted.open}
+        seen = set(chosen)
+        for old in self.quoted.lines:
+            name, value = self._today(old.variable, old.value)
+            seen.add(name or "")
+            new = lines.get(name or "")
+            if name and (value or retired) and name not in chosen and (new is None or new.value != value):
+                now = self._told(new) if new else "open" if name in now_open else "not included"
+                yield Change(Kind.FOLLOWS, old.option, old.choice or "included", now)
+        for name, new in lines.items():
+            if name not in seen:
+                then = "open" if name in was_open else "not included"
+                yield Change(Kind.FOLLOWS, new.option, then, self._told(new))
+        for name, question in now_open.items():
+            if name not in seen and name not in was_open and not question.implied:
+                yield Change(Kind.FOLLOWS, question.option, "not included", "open")
+
+    def _told(self, line: Line) -> str:
+        price = f", {price_text(line.price, self._kb.product.currency)}" if line.price else ""
+        return f"{line.choice or 'included'}{price}"
+
+    # The ways to go on.
+
+    @cached_property
+    def remedies(self) -> list[Remedy]:
+        """Best first: the fewest changes, and values nearest to the old ones. Never empty."""
+        found: list[Mapping[str, str | None]] = []
+        reasoner, left_open = self.configurator.reasoner, []
+        for given_up in islice(diagnoses(reasoner, self._choices, {}), _DIAGNOSES):
+            kept = {name: value for name, value in self._choices.items() if name not in given_up}
+            names = [*self._vacant, *given_up]
+            left_open.append(dict.fromkeys(names))
+            found += islice(self._replacements(kept, names), 1 if found else _ALTERNATIVES)
+        return [self._remedy(changes) for changes in (*found, left_open[0])]
+
+    def _replacements(self, kept: Mapping[str, str], names: list[str]) -> Iterator[dict[str, str]]:
+        """One for each value that the first variable can take."""
+        if not names:
+            return
+        reasoner, layout = self.configurator.reasoner, self._kb.layout
+        allowed = reasoner.allowed(kept)
+        ranks = [[p for p in self._nearest_first(name) if allowed[p]] for name in names]
+        others = [position for rank in ranks[1:] for position in rank]
+        for first in ranks[0]:
+            product = layout.named(reasoner.prefer(kept, np.array([first, *others], np.intp)))
+            yield {name: product[name] for name in names}
+
+    def _nearest_first(self, name: str) -> list[int]:
+        """By size for a number, and otherwise by price."""
+        variable = self._kb.variables[name]
+        old = self.saved.choices[self._vacant[name]] if name in self._vacant else self._choices[name]
+        line = self._lines.get(self._vacant.get(name, name))
+        old_price = line.price if line and isinstance(line.price, Decimal) else Decimal(0)
+        old_size = readings(old).get(".") if variable.is_numeric else None
+
+        def distance(value: str) -> Decimal:
+            price = charge_for(variable, value).price or Decimal(0)
+            if value != NOT_APPLICABLE and old_size is not None:
+                return abs(Decimal(value) - old_size)
+            is_far = value == NOT_APPLICABLE
+            return Decimal("Infinity") if is_far or price == ON_REQUEST else abs(price - old_price)
+
+        return [self._kb.layout.position(name, value) for value in sorted(variable.values, key=distance)]
+
+    def _remedy(self, changes: Mapping[str, str | None]) -> Remedy:
+        kb = self._kb
+        taken = [f"“{kb.phrase(name, value)}”" for name, value in changes.items() if value is not None]
+        if taken:
+            text = f"Take {listed(taken)}"
+        elif changes:
+            text = "Decide " + listed(f"“{kb.variables[name].title}”" for name in changes) + " later"
+        else:
+            text = "Go on without what is retired" if self._lost else "Take today’s names and prices"
+        # That a variable does not apply follows by itself, and a choice of it would only be in the way.
+        changes = {
+            name: None if value == NOT_APPLICABLE and kb.variables[name].condition else value
+            for name, value in changes.items()
+        }
+        changes |= self._kept_as_quoted(self._after(changes), changes) if taken else {}
+        quote = self._quote(self._after(changes))
+        consequences = tuple(self._consequences(quote, {*self._choices, *changes}, retired=True))
+        return Remedy(changes, text, quote, tuple(c for c in consequences if c not in self.changes))
+
+    def _kept_as_quoted(self, choices: Mapping[str, str], changed: Collection[str]) -> dict[str, str]:
+        """Quoted values that a replaced choice had forced. They stay, to keep the offer finished."""
+        settled = self.configurator.settled(choices)
+        kept: dict[str, str] = {}
+        for line in self._lines.values() if self._is_as_quoted else ():
+            name, value = self._today(line.variable, line.value)
+            is_free = name not in settled and name not in changed and value != NOT_APPLICABLE
+            if (
+                name
+                and value
+                and is_free
+                and self.configurator.reasoner.satisfiable({**choices, **kept, name: value})
+            ):
+                kept[name] = value
+        return kept

@@ -1,0 +1,277 @@
+"""Reads an order history against a knowledge base. A cell that means nothing there is a missing cell."""
+
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.base.errors import InputError
+from engine.knowledge.columns import VariableColumns
+from engine.knowledge.expressions import variables_in
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.meaning import holds
+from engine.knowledge.variables import NO, NOT_APPLICABLE
+from engine.orders import recorded
+from engine.orders.arrivals import arrived, equal_orders
+from engine.orders.orders import MISSING, Floats, Orders, Positions, blank_cells, distinct_rows
+from engine.tables.importing import ImportEffects, Roles, find_sheet, read_table
+from engine.tables.options import AS_FOUND, IGNORED, TableOptions
+from engine.tables.sheet import Column, Sheet
+from engine.tables.spreadsheets import unguarded
+from engine.text.dates import dates, is_date
+from engine.text.numbers import readings
+from engine.text.wording import counted, listed
+from engine.text.words import fold, is_blank
+
+GREATEST_COUNT = 10**9
+_COUNT_NAMES = ("count", "orders", "order count", "number of orders")
+_MOST_HALVINGS = 10
+
+
+@dataclass(frozen=True)
+class HistorySource:
+    """Where a history is and how to read it."""
+
+    path: Path | None = None  # by default the one that the knowledge base names
+    options: TableOptions = AS_FOUND
+    count_column: str = ""  # by default one that is called "count" or "orders" and is no variable
+    date_column: str = ""  # given one, an order's weight halves with every `half_life` days of age
+    half_life: float = 365
+    with_recorded: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """`orders` has a row for each row read, over the knowledge base's layout; recorded orders come last."""
+
+    orders: Orders
+    lines: NDArray[np.int32]
+    path: Path | None = None
+    sheet: str = ""
+    notes: tuple[str, ...] = ()  # on how the file was read
+    recorded: int = 0
+    arrived: int = 0  # further recorded orders, which are among the file's
+    tick_columns: tuple[str, ...] = ()
+    date_columns: tuple[str, ...] = ()  # those that `date_column` could be
+    count_column: str = ""
+    date_column: str = ""
+    unknown_columns: tuple[str, ...] = ()
+    unknown_values: Counter[tuple[str, str]] = field(default_factory=Counter)  # rows by variable and text
+
+
+class OrderTable(VariableColumns[History]):
+    """A table with a row for each past order."""
+
+    subject = "the order history"
+
+    def __init__(self, kb: KnowledgeBase, source: HistorySource, own: Sheet | None = None) -> None:
+        """`own` are the recorded orders, which follow those of the table."""
+        super().__init__(kb)
+        self._source, self._own = source, own
+
+    def guess(self, sheet: Sheet, given: Roles) -> Roles:
+        names = fold(self._source.count_column), fold(self._source.date_column)
+        special = [column.name for column in sheet.columns if fold(column.name) in names]
+        return super().guess(sheet, {**given, **dict.fromkeys(special, IGNORED)})
+
+    def read(self, sheet: Sheet, roles: Roles, options: TableOptions) -> History:
+        source, own = self._source, self._own
+        columns = self.columns(sheet, roles)
+        counting = (c for c in sheet.columns if fold(c.name) in _COUNT_NAMES and not roles.get(c.name))
+        count = sheet.column(source.count_column) if source.count_column else next(counting, None)
+        dated = sheet.column(source.date_column) if source.date_column else None
+        table, unknown_values = blank_cells(len(sheet), self.kb.layout), Counter[tuple[str, str]]()
+        is_recorded = any(column.name == recorded.KEY for column in sheet.columns)
+        ticked = self._fill(table, columns, unknown_values, ticks=not is_recorded)
+        counts = _counts(sheet, count) if count else np.ones(len(table), np.int64)
+        lines, days = sheet.lines, _days(sheet, dated) if dated else np.zeros(0)
+        if own:
+            own_table = blank_cells(len(own), self.kb.layout)
+            self._fill_recorded(own_table, own, unknown_values)
+            new = ~arrived(
+                self.kb, sheet, Orders(self.kb.layout, table, counts, counts * 1.0), own, own_table
+            )
+            table, lines = np.vstack([table, own_table[new]]), np.concatenate([lines, own.lines[new]])
+            counts = np.concatenate([counts, np.ones(new.sum(), np.int64)])
+            days = np.concatenate([days, _days(own, own.column(recorded.DAY))[new]]) if dated else days
+        counts[table.max(1, initial=MISSING) == MISSING] = 0
+        if not counts.any():
+            raise InputError(f"no row holds a value of {self.kb.title}", file=sheet.path)
+        weights = counts.astype(float)
+        if dated:
+            weights *= _recency(days, source.half_life)
+        used = {*columns.values(), count, dated}
+
+        renamed = [
+            f'Read the column "{column.name}" as "{self.kb.variables[name].title}".'
+            for name, column in columns.items()
+            if self.matcher.find_heading(unguarded(column.name))[0] != name
+        ]
+        return History(
+            Orders(self.kb.layout, table, counts, weights),
+            lines,
+            sheet.path,
+            sheet.name,
+            (*sheet.notes(), *renamed),
+            len(table) - len(sheet),
+            len(own or ()) - (len(table) - len(sheet)),
+            ticked,
+            tuple(
+                c.name for c in sheet.columns if any(c.values) and all(map(is_date, filter(None, c.values)))
+            ),
+            count.name if count else "",
+            dated.name if dated else "",
+            tuple(c.name for c in sheet.columns if c not in used and c.name not in recorded.OWN_COLUMNS),
+            unknown_values,
+        )
+
+    def read_recorded(self, own: Sheet) -> History:
+        """The history of a product that has no other orders."""
+        table, unknown_values = blank_cells(len(own), self.kb.layout), Counter[tuple[str, str]]()
+        self._fill_recorded(table, own, unknown_values)
+        orders = Orders.of(self.kb.layout, table).recounted((table.max(1) != MISSING).astype(np.int64))
+        if not orders.total:
+            raise InputError(f"no row holds a value of {self.kb.title}", file=own.path)
+        return History(orders, own.lines, own.path, recorded=len(own), unknown_values=unknown_values)
+
+    def effects(self, result: History) -> ImportEffects:
+        orders, layout = result.orders, self.kb.layout
+        rows = []
+        for name, cells in zip(layout.names, orders.cells.T, strict=True):
+            if (known := cells[cells != MISSING]).size:
+                positions, times = np.unique(known, return_counts=True)
+                variable, commonest = self.kb.variables[name], np.argsort(-times)[:3]
+                titles = (variable.title_of(layout.values[position]) for position in positions[commonest])
+                shares = map("{} ({:.0%})".format, titles, times[commonest] / known.size)
+                unknown = (f"“{text}”" for each, text in result.unknown_values if each == name)
+                rows.append((variable.title, f"{known.size:,}", ", ".join(shares), listed(unknown, 4)))
+        return ImportEffects(
+            f"{counted(orders.total, 'order')} will be learnt from.",
+            result.notes,
+            ("Option", "Orders", "Commonest values", "Unknown values"),
+            rows,
+            [number for number, row in enumerate(rows) if row[-1]],
+        )
+
+    def _fill_recorded(self, table: Positions, own: Sheet, unknown_values: Counter[tuple[str, str]]) -> None:
+        """A variable that was renamed has a column under each of its names."""
+        for column in own.columns:
+            if name := self.matcher.find_variable(unguarded(column.name)):
+                self._fill(table, {name: column}, unknown_values, ticks=False)
+
+    def _fill(
+        self, table: Positions, columns: Mapping[str, Column], unknown: Counter[tuple[str, str]], ticks: bool
+    ) -> tuple[str, ...]:
+        """Puts the columns' values into the table's missing cells. Returns the names of the tick columns."""
+        layout, blanks = self.kb.layout, {}
+        for name, column in columns.items():
+            values = self.values(name, column, ticks=ticks)
+            for text, value, rows in zip(column.values, values, column.counts().tolist(), strict=True):
+                if text and not value:
+                    unknown[name, str(text)] += rows
+            positions = np.array([layout.position(name, v) if v else MISSING for v in values], table.dtype)
+            target = table[:, layout.index[name]]
+            np.copyto(target, positions[column.codes], where=target == MISSING)
+            is_unticked = np.array(
+                [v == NO and is_blank(t) for t, v in zip(column.values, values, strict=True)]
+            )
+            if is_unticked.any():
+                blanks[name] = is_unticked[column.codes]
+        self._settle_blanks(table, blanks, has_other_columns=len(blanks) < len(columns))
+        return tuple(columns[name].name for name in blanks)
+
+    def _settle_blanks(
+        self, table: Positions, blanks: Mapping[str, NDArray[np.bool_]], has_other_columns: bool
+    ) -> None:
+        """An unticked cell is no, except where its option does not apply, and in a row that is no order."""
+        kb, layout = self.kb, self.kb.layout
+        if blanks and has_other_columns:
+            table[(table != MISSING).sum(1) == np.sum(list(blanks.values()), 0)] = MISSING
+        for name, variable in kb.variables.items():
+            if name not in blanks or variable.condition is None:
+                continue
+            rows = np.flatnonzero(blanks[name])
+            inputs = table[rows][:, [layout.index[each] for each in variables_in(variable.condition)]]
+            first, kinds = distinct_rows(inputs)
+            settled = [
+                MISSING
+                if MISSING in cells
+                else layout.position(
+                    name,
+                    NO if holds(variable.condition, kb.variables, layout.named(cells)) else NOT_APPLICABLE,
+                )
+                for cells in inputs[first]
+            ]
+            table[rows, layout.index[name]] = np.array(settled, np.intp)[kinds]
+
+
+def read_history(kb: KnowledgeBase, source: HistorySource) -> History:
+    path = source.path or kb.history_path
+    own = recorded.recorded_orders(kb) if source.with_recorded else None
+    if path and own and own.path and path.resolve() == own.path.resolve():
+        path = None
+    kind, options = OrderTable(kb, source, own), source.options
+    if path is None:
+        if own is None:
+            raise InputError(
+                "this product names no order history", file=kb.path, mend="Give a table of orders."
+            )
+        return kind.read_recorded(own)
+    is_own = kb.history_path is not None and path.resolve() == kb.history_path.resolve()
+    if is_own:
+        options = kb.product.history_options.overridden_by(options)
+    # A knowledge base that names a workbook and no sheet means the first that holds its orders.
+    return read_table(kind, path, options, find_sheet(kind, path, options, ask=not is_own)).taken()
+
+
+def record_order(kb: KnowledgeBase, product: Mapping[str, str], key: str) -> recorded.Recorded:
+    """Keeps a finished product as an order. Recording it again under the same key changes nothing."""
+    cells = blank_cells(1, kb.layout)
+    for name, value in product.items():
+        cells[0, kb.layout.index[kb.variable(name).id]] = kb.position(name, value)
+    equals = None
+    with suppress(InputError):  # a history that cannot be read must not cost an order
+        equals = int(
+            equal_orders(kb, read_history(kb, HistorySource(with_recorded=False)).orders, cells)[1][0]
+        )
+    return recorded.append_order(kb, product, key, equals)
+
+
+def _counts(sheet: Sheet, column: Column) -> NDArray[np.int64]:
+    """An empty cell is one order. `1,200` and `1.200` are read as the whole number that they can be."""
+    found = []
+    for text in column.values:
+        whole = [n for n in readings(text or "1").values() if n == int(n) and 0 <= n <= GREATEST_COUNT]
+        if not whole:
+            mend = f"Write a whole number from 0 to {GREATEST_COUNT:,}."
+            raise sheet.blame(InputError(f'"{text}" is not a number of orders', mend=mend), column, text)
+        found.append(int(max(whole)))
+    return np.array(found, np.int64).take(column.codes)
+
+
+def _days(sheet: Sheet, column: Column) -> Floats:
+    """NaN for an empty cell."""
+    try:
+        days = dates(column.values)
+    except InputError as error:
+        raise error.at(file=sheet.path, place=f'column "{column.name}"') from None
+    for text in column.values:
+        if text not in days and (text or not days):
+            fault = InputError(f'"{text}" is not a date', mend="Write dates as 2024-12-31.")
+            raise sheet.blame(fault, column, text)
+    return np.array([days[text].toordinal() if text else np.nan for text in column.values]).take(column.codes)
+
+
+def _recency(days: Floats, half_life: float) -> Floats:
+    """Whole halvings only, so that the weights in a model file do not give an order's date away.
+
+    Age counts from a high quantile, since one date mistyped into the future would make all others old.
+    """
+    days = np.nan_to_num(days, nan=float(np.nanmedian(days)))
+    age = np.quantile(days, 0.98, method="lower") - days
+    weights: Floats = 0.5 ** np.clip(np.round(age / half_life), 0, _MOST_HALVINGS)
+    return weights

@@ -1,0 +1,140 @@
+"""The orders recorded in Kitwright, which training reads after the history.
+
+They stand in a CSV file beside the knowledge base or, if that cannot be written, in the user's folder.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import date
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.base.errors import InputError
+from engine.base.files import is_shipped, user_folder
+from engine.base.writing import NotWritable, locked, write_atomically
+from engine.formats.files import READABLE
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.renames import Names, Renames
+from engine.tables.options import TableOptions
+from engine.tables.rows import Rows
+from engine.tables.sheet import Sheet, read_sheet, sheet_of
+from engine.tables.spreadsheets import csv_text, unguarded
+
+KEY, DAY, PRODUCT, FILE, EQUALS = OWN_COLUMNS = (
+    "(order key)",
+    "(recorded on)",
+    "(product)",
+    "(knowledge base)",
+    "(equal orders then)",  # how many such orders the history held, so that a further one can be told
+)
+_ENDING = ".recorded.csv"
+
+
+class Recorded(NamedTuple):
+    """What became of an order that was to be recorded."""
+
+    is_new: bool
+    only_here: Path | None = None  # its file, if colleagues who share the product will not see it
+
+
+def recorded_files(kb: KnowledgeBase) -> list[Sheet]:
+    """All that hold orders of this product, also from before it was renamed or moved."""
+    own = [path for path in _places(kb) if path.is_file()]
+    sheets = list(map(read_sheet, own))
+    for path in _others(kb):
+        with suppress(InputError):  # a damaged file of another product is not this one's trouble
+            if path not in own and _was_left_behind(sheet := read_sheet(path), kb):
+                sheets.append(sheet)
+    return sheets
+
+
+def recorded_orders(kb: KnowledgeBase) -> Sheet | None:
+    """As one table, which has each order once."""
+    if not (sheets := recorded_files(kb)):
+        return None
+    orders = {order.get(KEY) or id(order): order for sheet in sheets for order in _orders_in(sheet)}
+    rows = _table(list(orders.values()))
+    numbered = list(enumerate(rows, 1))
+    return sheet_of(Rows(numbered, iter(()), sheets[0].path), TableOptions(header_row=1)) if orders else None
+
+
+def append_order(
+    kb: KnowledgeBase, product: Mapping[str, str], key: str, equal_orders: int | None
+) -> Recorded:
+    """Adds a finished product, unless an order was recorded under this key before."""
+    order = {KEY: _digest(key), DAY: date.today().isoformat(), PRODUCT: kb.product.name}
+    order |= {EQUALS: "" if equal_orders is None else str(equal_orders), **product}
+    *beside, private = _places(kb)
+    for path in beside:
+        with suppress(NotWritable):
+            return Recorded(_append(kb, path, order))
+    order[FILE] = str(kb.path.resolve()) if beside and kb.path else ""
+    return Recorded(_append(kb, private, order), private if beside else None)
+
+
+def orders_since(kb: KnowledgeBase, then: int) -> int:
+    """How many orders were recorded since there were so many."""
+    now = len(recorded_orders(kb) or ())
+    return now - then if now >= then else now  # fewer than then: the file was begun anew
+
+
+def _append(kb: KnowledgeBase, path: Path, order: Mapping[str, str]) -> bool:
+    with locked(path):
+        sheets = recorded_files(kb)
+        if any(order[KEY] == earlier.get(KEY) for sheet in sheets for earlier in _orders_in(sheet)):
+            return False
+        earlier = [each for sheet in sheets if sheet.path == path for each in _orders_in(sheet)]
+        write_atomically(path, csv_text(_table([*earlier, order])))
+    return True
+
+
+def _places(kb: KnowledgeBase) -> list[Path]:
+    """Where new orders go: the first that can be written."""
+    name = f"{kb.path.stem if kb.path else 'product'}{_ENDING}"
+    if kb.path and is_shipped(kb.path):
+        return [user_folder("orders") / name]
+    private = user_folder("orders") / f"{_digest(str(kb.path.resolve()) if kb.path else kb.title)}-{name}"
+    return [kb.path.with_name(name), private] if kb.path else [private]
+
+
+def _others(kb: KnowledgeBase) -> Iterator[Path]:
+    if kb.path and not is_shipped(kb.path):
+        for path in sorted(kb.path.parent.glob(f"*{_ENDING}")):
+            stem = path.name.removesuffix(_ENDING)
+            if not any(path.with_name(stem + suffix).exists() for suffix in READABLE):
+                yield path
+        yield from sorted(user_folder("orders").glob(f"k*-*{_ENDING}"))
+
+
+def _was_left_behind(sheet: Sheet, kb: KnowledgeBase) -> bool:
+    """Whether these orders' knowledge base is no longer where it was, and this one is what became of it."""
+    orders = _orders_in(sheet)
+    if not (orders and kb.path and sheet.path):
+        return False
+    last, origin = orders[-1], orders[-1].get(FILE, "")
+    is_beside = sheet.path.parent == kb.path.parent
+    has_its_name = sheet.path.name.endswith(f"-{kb.path.stem}{_ENDING}")
+    if not is_beside and (Path(origin).exists() if origin else not has_its_name):
+        return False
+    choices = {name: value for name, value in last.items() if name not in OWN_COLUMNS and value}
+    renames = Renames(Names.used_in(choices), Names.of(kb))
+    known = sum(renames.choice(*choice) is not None for choice in choices.items())
+    if last.get(PRODUCT, "") not in ("", kb.product.name):
+        return known == len(choices) == len(kb.variables)
+    return 2 * known > max(len(choices), len(kb.variables))
+
+
+def _orders_in(sheet: Sheet) -> list[Mapping[str, str]]:
+    names = [unguarded(column.name) for column in sheet.columns]
+    return [dict(zip(names, map(unguarded, row), strict=True)) for row in sheet.rows()]
+
+
+def _table(orders: list[Mapping[str, str]]) -> list[list[str]]:
+    header = list(dict.fromkeys([KEY, DAY, *(name for order in orders for name in order)]))
+    return [header, *([order.get(name, "") for name in header] for order in orders)]
+
+
+def _digest(key: str) -> str:
+    """A key may name a customer. The letter keeps a spreadsheet from taking the digest for a number."""
+    return f"k{sha256(key.encode()).hexdigest()[:16]}"
