@@ -71,6 +71,7 @@ def parse_uvl(text: str, path: Path) -> KnowledgeBase:
             )
         except InputError as error:
             raise error.at(file=file.path, line=line.number) from None
+    model.constraints.clear()  # they refer back to the model, and would keep it in memory
     bound_integers(model.tree)
     variables |= {name: feature.variable() for name, feature in model.tree.features.items() if feature.span}
     check_size(variables)
