@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.base.progress import UNWATCHED
+from engine.compiling.compiler import compiled
 from engine.evaluating.curves import measure_curves, requirements
 from engine.evaluating.methods import build_methods
 from engine.formats.files import load_knowledge_base
@@ -20,7 +21,7 @@ from engine.orders.history import HistorySource, read_history
 from engine.orders.orders import MISSING, Orders
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.origin import Origin
-from engine.training.lesson import prepare
+from engine.training.data import prepare
 from engine.training.tuning import hold_out
 
 CASES = 5000
@@ -35,7 +36,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     kb, seed = load_knowledge_base(options.kb), options.seed
-    reasoner, rng = Reasoner(kb), np.random.default_rng([seed, 9])
+    reasoner, rng = Reasoner(compiled(kb)), np.random.default_rng([seed, 9])
 
     history = read_history(kb, HistorySource(options.history, with_recorded=False)).orders
     breaches, history = find_breaches(reasoner, history), history.narrowed()

@@ -15,16 +15,16 @@ import numpy as np
 from engine.base.progress import UNWATCHED
 from engine.study.arrays import Floats
 from engine.study.folds import validation
-from engine.study.loading import Dataset, load_ratings
+from engine.study.loading.dataset import Dataset, load_ratings
+from engine.study.loading.roles import guess_roles
+from engine.study.loading.sources import read_source
+from engine.study.methods.relaxing import objective_of
 from engine.study.protocol import run_study
-from engine.study.relaxing import objective_of
 from engine.study.results import Source, Study
-from engine.study.roles import guess_roles
-from engine.study.search import look_up
+from engine.study.searching.search import look_up
+from engine.study.searching.space import space_of
+from engine.study.searching.swarm import ITERATIONS, binary_swarms
 from engine.study.settings import ALWAYS_RUN, METHODS, Role, Settings, Split, title
-from engine.study.sources import read_source
-from engine.study.space import space_of
-from engine.study.swarm import ITERATIONS, binary_swarms
 
 _SHUFFLES, _SWARM_RUNS = 20, 200
 

@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 from benchmarks.measuring import figure, models_in, peak_megabytes, print_header, print_row
 from benchmarks.stage import Stage, in_fresh_process
+from engine.configuring.outline import Answer
 
 
 def _click_about(stage: Stage, rng: random.Random) -> None:
@@ -24,7 +25,7 @@ def _click_about(stage: Stage, rng: random.Random) -> None:
         elif place := session.outline.places.get(name := rng.choice(before.open)):
             workspace.visit(name)
             stage.rest(lambda: session.runner.busy)
-            answer = rng.choice([position for position in place[1].answers if before.allowed[position]])
+            answer = rng.choice(before.possible(place[1]))
             with clock("click"):
                 workspace.questions.pick(place[1], answer)
                 stage.wait(lambda: session.state is not before or not session.runner.busy)
@@ -32,11 +33,13 @@ def _click_about(stage: Stage, rng: random.Random) -> None:
             stage.rest(lambda: session.runner.busy)
             after = session.state or before
             lost = [
-                p
-                for p in map(int, (before.allowed & ~after.allowed).nonzero()[0])
-                if p not in place[1].answers
+                Answer(variable, value)
+                for variable in sorted(set(before.open) - set(place[1].variables))
+                for value in sorted(
+                    set(before.allowed_values(variable)) - set(after.allowed_values(variable))
+                )
             ]
-            if lost and (other := session.outline.places.get(after.kb.layout.pair(p := rng.choice(lost))[0])):
+            if lost and (other := session.outline.places.get((p := rng.choice(lost)).variable)):
                 with clock("why"):
                     workspace.inspector.attend(other[1], p)
                     stage.rest(lambda: session.runner.busy, 0.017)
@@ -55,7 +58,7 @@ def _finish_and_file(stage: Stage, folder: Path) -> None:
     for dialog in tab.findChildren(FinishDialog):
         dialog.apply.click()
     stage.rest(lambda: tab.session.runner.busy)
-    for name, act in (("offer.toml", tab.desk.filing.save), ("quote.pdf", tab.desk.filing.export)):
+    for name, act in (("offer.toml", tab.offer_bar.filing.save), ("quote.pdf", tab.offer_bar.filing.export)):
         with patch("gui.quoting.filing.ask_to_save", return_value=folder / name), stage.clock(name):
             act()
             stage.wait(lambda: not tab.session.runner.busy)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks.stage import Stage, in_fresh_process
 from engine.base.files import shipped
+from engine.configuring.outline import Answer
 
 _IMAGES = Path(__file__).with_name("images")
 
@@ -34,8 +35,8 @@ def _configure(stage: Stage) -> None:
         assert session.state
         assert session.outline
         workspace.visit(variable)
-        position = session.state.kb.position(variable, value) if value else None
-        workspace.inspector.attend(session.outline.places[variable][1], position)
+        answer = Answer(variable, value) if value else None
+        workspace.inspector.attend(session.outline.places[variable][1], answer)
         _shoot(stage, name)
 
 

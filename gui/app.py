@@ -32,12 +32,12 @@ def run(path: Path | None = None, model: Path | None = None) -> int:
 
     from gui import theme
     from gui.interpreter import share_the_interpreter
-    from gui.settings import Settings
+    from gui.settings import Preferences
     from gui.tasks import message_for
     from gui.window import Window
 
     share_the_interpreter(app)
-    theme.apply(app, Settings().scheme)
+    theme.apply(app, Preferences().scheme)
     window = Window()
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(app, window.settings.scheme))
     sys.excepthook = lambda _kind, error, _trace: window.say_error(message_for(error))

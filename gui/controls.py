@@ -132,7 +132,7 @@ def panel(layout: QLayout, role: str = "card") -> QFrame:
     return frame
 
 
-class Choice(QComboBox):
+class DropList(QComboBox):
     def __init__(self, name: str, titles: list[str]) -> None:
         super().__init__()
         self.setAccessibleName(name)

@@ -32,7 +32,7 @@ def _fills_the_room(part: QWidget | QLayout) -> bool:
     is_elastic = (
         isinstance(part, QWidget) and part.sizePolicy().verticalPolicy() == QSizePolicy.Policy.Ignored
     )
-    return is_elastic or isinstance(part, Grid)
+    return is_elastic or isinstance(part, ResultTable)
 
 
 class _Cells(QAbstractTableModel):
@@ -65,7 +65,7 @@ class _Cells(QAbstractTableModel):
         return None
 
 
-class Grid(QTableView):
+class ResultTable(QTableView):
     """Read-only, with wrapped cells."""
 
     def __init__(self, name: str) -> None:

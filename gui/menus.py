@@ -2,36 +2,40 @@
 
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl
+from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QTabWidget
 
 from engine.base.files import shipped
 from engine.base.logbook import log_path
 from gui import theme
 from gui.controls import action, caption
+from gui.settings import Preferences
 from gui.tab import Tab
-
-if TYPE_CHECKING:
-    from gui.window import Window
 
 _EXAMPLES = {"High-voltage &switchgear": "switchgear.toml", "&Car": "car.toml"}
 
 
 class Menus(QObject):
-    def __init__(self, window: "Window") -> None:
+    """Builds the window's menus. The window does the opening."""
+
+    open_wanted = Signal()
+    file_chosen = Signal(Path)
+
+    def __init__(self, window: QMainWindow, tabs: QTabWidget, settings: Preferences) -> None:
         super().__init__(window)
+        self._tabs, self._settings = tabs, settings
         self._window, bar = window, window.menuBar()
         self._file, self._edit = bar.addMenu("&File"), bar.addMenu("&Edit")
-        self._open = action(self, "&Open…", window.ask_for_file, QKeySequence.StandardKey.Open)
+        self._open = action(self, "&Open…", self.open_wanted.emit, QKeySequence.StandardKey.Open)
         self._quit = action(self, "&Quit", window.close, "Ctrl+Q")
         self._recent, self._examples = QMenu("Open &recent", window), QMenu("Open an e&xample", window)
         self._recent.aboutToShow.connect(self._list_recent)
         for title, name in _EXAMPLES.items():
             self._examples.addAction(
-                action(self, title, partial(window.open, shipped("knowledge_bases", name)))
+                action(self, title, partial(self.file_chosen.emit, shipped("knowledge_bases", name)))
             )
         self._fill_view(bar.addMenu("&View"))
         bar.addMenu("&Help").addActions(
@@ -51,7 +55,7 @@ class Menus(QObject):
         self._edit.menuAction().setEnabled(bool(tab.edit_actions))
 
     def _fill_view(self, menu: QMenu) -> None:
-        tabs, schemes = self._window.tabs, QActionGroup(self)
+        tabs, schemes = self._tabs, QActionGroup(self)
         for number in range(tabs.count()):
             menu.addAction(
                 action(
@@ -62,19 +66,19 @@ class Menus(QObject):
         for scheme, title in (("system", "Colours of the &system"), ("light", "&Light"), ("dark", "&Dark")):
             entry = schemes.addAction(action(self, title, partial(self._use_scheme, scheme)))
             entry.setCheckable(True)
-            entry.setChecked(scheme == self._window.settings.scheme)
+            entry.setChecked(scheme == self._settings.scheme)
             menu.addAction(entry)
 
     def _use_scheme(self, scheme: str) -> None:
-        self._window.settings.scheme = scheme
+        self._settings.scheme = scheme
         if isinstance(app := QApplication.instance(), QApplication):
             theme.apply(app, scheme)
 
     def _list_recent(self) -> None:
         self._recent.clear()
-        for path in self._window.settings.recent():
+        for path in self._settings.recent():
             title = caption(f"{path.name}  ({path.parent})")
-            self._recent.addAction(action(self._recent, title, partial(self._window.open, path)))
+            self._recent.addAction(action(self._recent, title, partial(self.file_chosen.emit, path)))
         if self._recent.isEmpty():
             self._recent.addAction("Nothing yet").setEnabled(False)
 

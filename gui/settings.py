@@ -10,7 +10,7 @@ from engine.base.files import user_folder
 _RECENT = 10
 
 
-class Settings:
+class Preferences:
     def __init__(self) -> None:
         self._store = QSettings(str(user_folder("settings") / "window.ini"), QSettings.Format.IniFormat)
 

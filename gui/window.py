@@ -17,8 +17,8 @@ from gui.configure.tab import ConfigureTab
 from gui.controls import Banner, column, panel
 from gui.menus import Menus
 from gui.notices import Notices
-from gui.settings import Settings
-from gui.spares import DRAFT, is_abandoned
+from gui.recovery_copies import DRAFT, is_abandoned
+from gui.settings import Preferences
 from gui.tab import TABLES, Tab, ask_to_open
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Window(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.settings = Settings()
+        self.settings = Preferences()
         use_locale(self.locale().name())
         self.setWindowTitle("Kitwright")
         self.setWindowIcon(theme.icon("kitwright"))
@@ -60,10 +60,12 @@ class Window(QMainWindow):
         self._edited_product: Path | None = None
         self.configure = self._install(CONFIGURE, ConfigureTab())
         self.configure.open_wanted.connect(self.ask_for_file)
-        self.configure.mend_wanted.connect(self._mend)
+        self.configure.editor_wanted.connect(self._open_in_editor)
         self.configure.model_attached.connect(self._remember_model)
         self.configure.session.replaced.connect(self._product_changed)
-        self._menus = Menus(self)
+        self._menus = Menus(self, self.tabs, self.settings)
+        self._menus.open_wanted.connect(self.ask_for_file)
+        self._menus.file_chosen.connect(self.open)
         self.tabs.currentChanged.connect(self._tab_changed)
         self.settings.restore_layout(self)
         self._tab_changed()
@@ -76,7 +78,7 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._offer_recovery)
 
     def _offer_recovery(self) -> None:
-        self.configure.desk.offer_recovery()
+        self.configure.offer_bar.offer_recovery()
         if is_abandoned(DRAFT):
             self.tabs.setCurrentIndex(EDITOR)
 
@@ -147,7 +149,7 @@ class Window(QMainWindow):
         if self.product:
             self.settings.remember_model(self.product, model)
 
-    def _mend(self, path: Path) -> None:
+    def _open_in_editor(self, path: Path) -> None:
         self._edited_product = self.product
         self.tabs.setCurrentIndex(EDITOR)
         self.editor.open(path)
@@ -178,7 +180,7 @@ class Window(QMainWindow):
             self.configure.use_model(path)
         elif is_offer(path):
             self.tabs.setCurrentIndex(CONFIGURE)
-            self.configure.desk.open(path)
+            self.configure.offer_bar.open(path)
             self.settings.add_recent(path)
         elif showing == EDITOR:
             self.editor.open(path)

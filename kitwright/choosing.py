@@ -63,7 +63,7 @@ def configured(kb: str, model: Path | None, settings: list[str] | None, as_json:
 
 
 def explanation_json(kb: "KnowledgeBase", explanation: "Explanation") -> dict[str, object]:
-    from engine.reasoning.explaining import reasons
+    from engine.configuring.reasons import reasons
 
     rules = [{"id": r.rule, "sentence": r.sentence, "rows": r.rows} for r in reasons(kb, explanation)]
     return {"choices": dict(explanation.choices), "rules": rules}

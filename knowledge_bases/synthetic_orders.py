@@ -8,12 +8,12 @@ from random import Random
 import numpy as np
 
 from engine.base.writing import write_atomically
+from engine.compiling.compiler import compiled, flat_condition
+from engine.compiling.evaluation import Evaluation
 from engine.formats.files import load_knowledge_base
-from engine.knowledge.expressions import variables_in
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.meaning import holds
-from engine.knowledge.parsing import parse_condition
-from engine.knowledge.resolving import Scope
+from engine.knowledge.language.expressions import variables_in
+from engine.knowledge.language.resolving import Scope, parse_condition
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.reasoning.reasoner import Reasoner
 from knowledge_bases.market_habits import CAR, SWITCHGEAR, Market
@@ -31,9 +31,12 @@ def synthetic_orders(kb: KnowledgeBase, market: Market, seed: int = SEED) -> Ite
     """Valid products. Every value is ranked, so the solver decides nothing but what is possible."""
     # Python promises that `random()` gives the same numbers in every version; numpy does not.
     chance = Random(seed).random
-    reasoner, scope = Reasoner(kb), Scope(kb.variables)
+    reasoner, scope = Reasoner(compiled(kb)), Scope(kb.variables)
     usual = _likes(kb, market.usual)
-    habits = [(parse_condition(habit.when, scope), _likes(kb, habit.likes)) for habit in market.habits]
+    habits = [
+        (flat_condition(parse_condition(habit.when, scope), kb.variables), _likes(kb, habit.likes))
+        for habit in market.habits
+    ]
     segments = [likes for share, text in market.segments.values() for likes in [_likes(kb, text)] * share]
     customers = [
         (segments[i * len(segments) // market.customers], [chance() for _ in kb.layout.values])
@@ -43,9 +46,9 @@ def synthetic_orders(kb: KnowledgeBase, market: Market, seed: int = SEED) -> Ite
         segment, standard = customers[int(chance() * len(customers))]
         order: dict[str, str] = {}
         for step in kb.groups:
-            likes = dict(usual)
+            likes, so_far = dict(usual), Evaluation.of_product(reasoner.problem.lookups, order)
             for condition, more in habits:
-                if order.keys() >= set(variables_in(condition)) and holds(condition, kb.variables, order):
+                if order.keys() >= set(variables_in(condition)) and so_far.holds(condition):
                     likes |= more
             likes |= segment
             ranking = []

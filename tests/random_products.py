@@ -6,13 +6,14 @@ from decimal import Decimal
 
 from constraint import Problem
 
-from engine.knowledge import expressions as x
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
-from engine.knowledge.meaning import obeys
-from engine.knowledge.resolving import Scope
+from engine.knowledge.language import expressions as x
+from engine.knowledge.language.resolving import Scope
 from engine.knowledge.rules import Rule, Table
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST, Details, Group, Kind, Range, Variable
+from tests.plain_meaning import obeys
 
+AWKWARD_IDS = ["no", "1,5", "007", "a b"]
 NUMBERS = ["-3", "-1.5", "0", "0.1", "0.2", "0.3", "1", "2", "2.5", "7"]
 
 
@@ -20,7 +21,7 @@ def random_variable(rng, name, long):
     kind = Kind.RANGE if long else rng.choice([Kind.CHOICE, Kind.YES_NO, Kind.YES_NO, Kind.NUMBERS])
     span = Range(Decimal(-2), Decimal(rng.choice([4, 20])), Decimal("0.5")) if long else None
     values = {
-        Kind.CHOICE: tuple("abcd"[: rng.randint(1, 4)]),
+        Kind.CHOICE: tuple(AWKWARD_IDS[: rng.randint(1, 4)]),
         Kind.YES_NO: ("yes", "no"),
         Kind.NUMBERS: tuple(rng.sample(NUMBERS, rng.randint(2, 4))),
         Kind.RANGE: span and span.values(),
@@ -29,7 +30,7 @@ def random_variable(rng, name, long):
     details = {
         value: Details(price=rng.choice(prices), numbers={"weight": Decimal(rng.choice(NUMBERS))})
         for value in values
-        if not long and value != "no" and rng.random() < 0.7
+        if not long and (kind, value) != (Kind.YES_NO, "no") and rng.random() < 0.7
     }
     per_unit = Decimal(rng.choice(["-1", "2.5"])) if long else None
     return Variable(name, kind, values, details, range=span, price_per_unit=per_unit)

@@ -14,6 +14,13 @@ def blocks(page):
     return re.findall(r"^```(python|console)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
+def as_compared(text, command):
+    """What a net produced may differ between processors, so those figures only have to be figures."""
+    if shlex.split(command)[1] in ("train", "evaluate"):
+        text = re.sub(r"[\d.,]*\d", "#", text)
+    return " ".join(re.sub(r"(?<=suggested, )[<>]?\d+ %", "# %", text).split())
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_the_examples_run_and_print_what_the_page_shows(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -25,11 +32,11 @@ def test_the_examples_run_and_print_what_the_page_shows(page, cli, tmp_path, mon
         for example in re.split(r"^\$ ", text.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
             command, *shown = example.splitlines()
             outcome = cli(*shlex.split(command, comments=True)[1:])
-            assert outcome.status in (0, 1), f"{command}\n{outcome.err}"
-            # Figures from a trained net may differ in their last digit between processors.
-            printed = re.sub(r"[\d\s]+", " ", outcome.out + outcome.err)
+            status = re.search(r"# .*status (\d)", command)
+            assert outcome.status == (int(status[1]) if status else 0), f"{command}\n{outcome.err}"
+            printed = as_compared(outcome.out + outcome.err, command)
             for line in shown:
-                assert re.sub(r"[\d\s]+", " ", line).strip(" …") in printed, command
+                assert as_compared(line, command).strip(" …") in printed, command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,8 +1,9 @@
 """Works the window's Configure tab as a person would."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QPushButton
 
+from engine.configuring.outline import Answer
 from engine.formats.files import knowledge_base_path
 from gui.importing.dialog import ImportDialog
 from gui.window import Window
@@ -26,6 +27,14 @@ def confirm_import(qtbot, parent):
         parent.activateWindow()
 
 
+def is_at_rest(window, *runners):
+    """No work is running, and no timer is about to ask for any."""
+    for _ in range(2):  # a result may queue a signal in its turn
+        QApplication.processEvents()
+    timers = (timer for timer in window.findChildren(QTimer) if timer.isActive() and timer.isSingleShot())
+    return not any(runner.busy for runner in runners) and all(timer.interval() > 100 for timer in timers)
+
+
 class User:
     def __init__(self, qtbot, product=None, model=None):
         self.qtbot, self.window = qtbot, Window()
@@ -46,21 +55,19 @@ class User:
 
     def wait(self):
         """Until the answers to what was done, and the questions that they lead to, are in."""
-        for _ in range(2):
-            self.qtbot.wait(20)
-            self.qtbot.waitUntil(lambda: not self.tab.session.runner.busy, timeout=60_000)
+        self.qtbot.waitUntil(lambda: is_at_rest(self.window, self.tab.session.runner), timeout=60_000)
 
     def question(self, variable):
         return self.tab.session.outline.places[variable][1]
 
     def standing(self, variable, value):
-        position = self.state.kb.position(variable, value)
-        return self.workspace.questions.standing(self.question(variable), position).value
+
+        return self.workspace.questions.standing(self.question(variable), Answer(variable, value)).value
 
     def click(self, variable, value=None):
         """A chip or, without a value, the variable's field."""
         self.workspace.visit(variable)
-        box = self.board.box_of(self.question(variable), value and self.state.kb.position(variable, value))
+        box = self.board.box_of(self.question(variable), value and Answer(variable, value))
         self.qtbot.mouseClick(self.board.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
         self.wait()
 

@@ -15,14 +15,14 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Highlight:
     """A paragraph that stands out."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Columns of figures are aligned to the right."""
 
     header: Sequence[str]
@@ -36,7 +36,7 @@ class Picture:
     size: tuple[float, float] = (8, 4)  # in inches
 
 
-Block = str | Heading | Finding | Table | Picture
+Block = str | Heading | Highlight | TextTable | Picture
 """A plain string is a paragraph."""
 
 _FIGURE = re.compile(r"[-+−±]?\d|[–-]?$")
@@ -74,9 +74,9 @@ def _html(block: Block) -> str:
     match block:
         case Heading(text):
             return f"<h2>{escape(text)}</h2>"
-        case Finding(text):
+        case Highlight(text):
             return f'<p class="finding">{escape(text)}</p>'
-        case Table():
+        case TextTable():
             return _table(block)
         case Picture(chart, caption, size):
             source = f"data:image/svg+xml;base64,{b64encode(rendered(chart, 'svg', size=size)).decode()}"
@@ -86,7 +86,7 @@ def _html(block: Block) -> str:
             return f"<p>{escape(block)}</p>"
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     classes = [
         ' class="figure"' if all(_FIGURE.match(row[i]) for row in table.rows) else ""
         for i in range(len(table.header))

@@ -17,7 +17,6 @@ from engine.knowledge.matching import Matcher
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST
 from engine.pricing.bill import UnitPrice, bill
 from engine.reasoning.explaining import Explanation
-from engine.reasoning.repairing import minimal_clash
 from engine.tables.importing import ImportEffects, Roles, read_table
 from engine.tables.options import AS_FOUND, TableOptions
 from engine.tables.sheet import Column, Sheet
@@ -167,10 +166,11 @@ def _completion(
             faults.append(str(error))
     if faults:
         return Completion(given, reason=" ".join(faults))
-    if (clash := minimal_clash(configurator.reasoner, choices, {})) is None:
+    if (conflict := configurator.conflict_in(choices)) is None:
         values = configurator.completer.complete(choices, cheapest=False, budget=None)
         return Completion(given, values, bill(kb, values).price if kb.is_priced else None)
-    *earlier, last = clash
-    against, wish = {name: choices[name] for name in earlier}, {last: choices[last]}
-    explanation = Explanation(against, configurator.explainer.rules_against(against | wish), wish)
+    *earlier, last = conflict.choices
+    explanation = Explanation(
+        {name: choices[name] for name in earlier}, conflict.rules, {last: choices[last]}
+    )
     return Completion(given, reason=str(Conflict(kb, last, choices[last], lambda: explanation)))

@@ -1,8 +1,9 @@
 """Finish it for me: the likeliest or the cheapest product, and what each value does to the cheapest total."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,7 +31,7 @@ class OverBudget(KitwrightError):
 
 class Completer:
     def __init__(self, reasoner: Reasoner, adviser: "Adviser | None") -> None:
-        self._reasoner, self._adviser, self._kb = reasoner, adviser, reasoner.kb
+        self._reasoner, self._adviser, self._kb = reasoner, adviser, reasoner.problem.source.kb
 
     @cached_property
     def _optimiser(self) -> Optimiser:
@@ -62,25 +63,36 @@ class Completer:
     def cheapest_total(self, choices: Choices) -> UnitPrice:
         return bill(self._kb, self._kb.layout.named(self._optimiser.cheapest(choices))).price
 
-    def replacements(self, choices: Choices, given_up: Collection[str]) -> dict[str, str]:
+    def nearest_replacement(self, choices: Choices, given_up: Collection[str]) -> dict[str, str]:
         """New values for the variables given up: a number moves as little as it can, others by rank."""
         kb, layout = self._kb, self._kb.layout
+        ranked = {name: [v for v in kb.variables[name].values if v != choices[name]] for name in given_up}
+        if all(len(values) == 1 for values in ranked.values()):
+            return {name: values[0] for name, values in ranked.items()}
         kept = {name: value for name, value in choices.items() if name not in given_up}
-        is_forced = all(len(kb.variables[name].values) == 2 for name in given_up)
-        ranking = np.arange(len(layout)) if is_forced else self._ranking(kept)
-        wishes = []
-        for name in given_up:
-            span, old = layout.span(name), choices[name]
-            own = ranking[(ranking >= span.start) & (ranking < span.stop)].tolist()
-            own.remove(layout.position(name, old))
-            if kb.variables[name].is_numeric and old != NOT_APPLICABLE:
-                own = [p for _, p in sorted((_distance(layout.values[p], old), p) for p in own)]
-            wishes += own
-        if is_forced:
-            return layout.named(wishes)
+        rank = np.argsort(self._ranking(kept))
+        for name, values in ranked.items():
+            if kb.variables[name].is_numeric and choices[name] != NOT_APPLICABLE:
+                ranked[name] = nearest_first(values, Decimal(choices[name]))
+            else:
+                values.sort(key={value: rank[layout.position(name, value)] for value in values}.__getitem__)
+        return self._first_that_fit(kept, ranked)
+
+    def replacements(self, kept: Choices, ranked: Mapping[str, Sequence[str]]) -> Iterator[dict[str, str]]:
+        for name in islice(ranked, 1):
+            allowed = self._reasoner.allowed(kept)
+            for value in ranked[name]:
+                if allowed[self._kb.layout.position(name, value)]:
+                    yield self._first_that_fit(kept, {**ranked, name: [value]})
+
+    def _first_that_fit(self, kept: Choices, ranked: Mapping[str, Sequence[str]]) -> dict[str, str]:
+        layout = self._kb.layout
+        wishes = [layout.position(name, value) for name, values in ranked.items() for value in values]
         product = layout.named(self._reasoner.prefer(kept, np.array(wishes, np.intp)))
-        return {name: product[name] for name in given_up}
+        return {name: product[name] for name in ranked}
 
 
-def _distance(value: str, old: str) -> Decimal:
-    return Decimal("Infinity") if value == NOT_APPLICABLE else abs(Decimal(value) - Decimal(old))
+def nearest_first(values: Iterable[str], number: Decimal) -> list[str]:
+    """Values of a numeric variable by their distance from a number, with `n/a` last."""
+    far = Decimal("Infinity")
+    return sorted(values, key=lambda value: far if value == NOT_APPLICABLE else abs(Decimal(value) - number))

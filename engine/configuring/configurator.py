@@ -1,6 +1,7 @@
 """One configuration in progress: every way to change it, and every question about it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import compress, islice
@@ -9,9 +10,10 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from engine.base.errors import InputError
-from engine.base.progress import UNWATCHED, Progress
+from engine.base.progress import UNWATCHED, Cancelled, Progress
+from engine.compiling.compiler import compiled
 from engine.configuring.choices import ChoiceLog
-from engine.configuring.completing import Completer
+from engine.configuring.completing import Completer, nearest_first
 from engine.configuring.configuration import Configuration
 from engine.configuring.conflict import Conflict
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -36,7 +38,7 @@ class Configurator:
         self, kb: KnowledgeBase, model: "Recommender | None" = None, progress: Progress = UNWATCHED
     ) -> None:
         self.kb = kb
-        self.reasoner = Reasoner(kb, progress)
+        self.reasoner = Reasoner(compiled(kb), progress)
         self.log = ChoiceLog()
 
         self.use_model(model)
@@ -57,12 +59,25 @@ class Configurator:
 
     @cached_property
     def _explainer(self) -> Explainer:
-        return Explainer(self.kb, self.reasoner.progress)
+        return Explainer(self.reasoner.problem, self.reasoner.progress)
 
     @property
     def explainer(self) -> Explainer:
         self._explainer.progress = self.reasoner.progress
         return self._explainer
+
+    def prepare_reasons(self) -> None:
+        """Builds the solver that explains, so that the first reason comes as quickly as the others."""
+        self.explainer.satisfiable({}, among=())
+
+    @contextmanager
+    def undone_if_cancelled(self) -> Iterator[None]:
+        before = self.log.copy()
+        try:
+            yield
+        except Cancelled:
+            self.log = before
+            raise
 
     @property
     def choices(self) -> Choices:
@@ -177,7 +192,31 @@ class Configurator:
         """The number closest to `value` that could take the place of the variable's choice, if any."""
         flags = self.reasoner.alternatives(self.choices, (variable,))[self.kb.layout.span(variable)]
         numbers = (v for v in compress(self.kb.variables[variable].values, flags) if v != NOT_APPLICABLE)
-        return min(numbers, key=lambda number: abs(Decimal(number) - Decimal(value)), default=None)
+        return next(iter(nearest_first(numbers, Decimal(value))), None)
+
+    def is_possible(self, choices: Choices) -> bool:
+        """Whether some valid product has these values, whatever is chosen now."""
+        return self.reasoner.satisfiable(choices)
+
+    def conflict_in(self, choices: Choices) -> Explanation | None:
+        """Why no valid product has these values, whatever is chosen now; None if one has."""
+        clash = minimal_clash(self.reasoner, choices, {})
+        if clash is None:
+            return None
+        against = {name: choices[name] for name in clash}
+        return Explanation(against, self.explainer.rules_against(against))
+
+    def ways_out(self, choices: Choices) -> Iterator[list[str]]:
+        """Minimal sets of variables without whose values the rest of these are possible, smallest first."""
+        return diagnoses(self.reasoner, choices, {})
+
+    def replacements(self, kept: Choices, ranked: Mapping[str, Sequence[str]]) -> Iterator[dict[str, str]]:
+        """Values that fit `kept`, as early in their rankings as can be: a set for each of the first."""
+        return self.completer.replacements(kept, ranked)
+
+    def next_question(self) -> str | None:
+        """The open variable whose answer tells the model most."""
+        return self.adviser.next_question(self.choices) if self.adviser else None
 
     def configuration(self, choices: Choices | None = None) -> Configuration:
         """As it is now, or as it would be with other choices."""
@@ -225,7 +264,7 @@ class Configurator:
         wish, found = {variable: value}, []
         for given_up in islice(diagnoses(self.reasoner, self.choices, wish), most):
             if given_up or self.choices.get(variable, value) != value:
-                changes = self.completer.replacements({**self.choices, **wish}, given_up)
+                changes = self.completer.nearest_replacement({**self.choices, **wish}, given_up)
                 found.append(
                     Repair(changes, wish, self._price({**self.choices, **changes, **wish}) - self.price())
                 )

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from engine.base.errors import KitwrightError
+from engine.configuring.reasons import reasons
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.reasoning.explaining import Explanation, reasons
+from engine.reasoning.explaining import Explanation
 from engine.text.wording import listed
 
 

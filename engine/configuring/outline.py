@@ -1,9 +1,9 @@
 """A knowledge base as steps of questions, in the order in which a user meets them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,21 +14,29 @@ from engine.knowledge.variables import NOT_APPLICABLE, YES, Group, Kind, Variabl
 from engine.text.words import fold
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+class Answer(NamedTuple):
+    variable: str
+    value: str
+
+
+@dataclass(frozen=True, eq=False)
 class Question:
-    """One variable, or a one-of group of yes/no variables. Without answers it is a heading."""
+    """One variable, or a one-of group of yes/no variables. Without variables it is a heading."""
 
     title: str
     help: str = ""
     depth: int = 0
     variables: tuple[str, ...] = ()
-    answers: Sequence[int] = ()  # positions in the layout
+    values: tuple[str, ...] = ()  # that each of the variables can be given
     is_group: bool = False
 
     @classmethod
-    def about(cls, kb: KnowledgeBase, variable: Variable, depth: int = 0) -> "Question":
-        span = kb.layout.span(variable.id)
-        return cls(variable.title, variable.help, depth, (variable.id,), range(span.start, span.stop))
+    def about(cls, variable: Variable, depth: int = 0) -> "Question":
+        return cls(variable.title, variable.help, depth, (variable.id,), variable.values)
+
+    @cached_property
+    def answers(self) -> Sequence[Answer]:
+        return [Answer(name, value) for name in self.variables for value in self.values]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +51,10 @@ class Step:
 
 
 class Outline:
+    """The steps of a product, and where each variable is asked."""
+
     def __init__(self, kb: KnowledgeBase) -> None:
-        self.kb = kb
-        self._under_group: dict[str, list[Group]] = defaultdict(list)
-        self._under_owner: dict[str, list[Group]] = defaultdict(list)
-        for group in kb.groups.values():
-            is_under_owner = group.owner and not group.parent
-            (self._under_owner[group.owner] if is_under_owner else self._under_group[group.parent]).append(
-                group
-            )
+        self.kb, self._tree = kb, kb.tree
         self.steps = [step for step in self._steps() if step.variables]
         self.places: Mapping[str, tuple[int, Question]] = {
             name: (number, question)
@@ -59,7 +62,7 @@ class Outline:
             for question in step.questions
             for name in question.variables
         }
-        asked = [(n, q) for n, step in enumerate(self.steps) for q in step.questions if q.answers]
+        asked = [(n, q) for n, step in enumerate(self.steps) for q in step.questions if q.variables]
         self._step_of = np.array([number for number, _ in asked], np.intp)
         self._indices = np.array([kb.layout.index[name] for _, q in asked for name in q.variables], np.intp)
         self._starts = np.cumsum([0, *(len(question.variables) for _, question in asked)])[:-1]
@@ -84,8 +87,8 @@ class Outline:
             found = [entry for entry in found if word in entry[1]]
         return [question for question, _ in found]
 
-    def answer_title(self, question: Question, position: int) -> str:
-        name, value = self.kb.layout.pair(position)
+    def answer_title(self, question: Question, answer: Answer) -> str:
+        name, value = answer
         variable = self.kb.variables[name]
         if value == NOT_APPLICABLE and variable.condition:
             return "does not apply"
@@ -104,8 +107,8 @@ class Outline:
         return fold(" ".join(words))
 
     def _steps(self) -> Iterator[Step]:
-        loose, tops = self.kb.members[""], self._under_group[""]
-        if len(loose) == 1 and loose[0].mandatory and not tops:
+        loose, tops = self.kb.members[""], self._tree.inside("")
+        if self._tree.root and loose[0].mandatory:
             yield from self._steps_of_tree(loose[0])
             return
         questions = [question for variable in loose for question in self._variable(variable, 0)]
@@ -118,18 +121,18 @@ class Outline:
     def _steps_of_tree(self, root: Variable) -> Iterator[Step]:
         """Each branch below the root is a step; the root's leaves and its one-of groups make the first."""
         first: list[Question] = (
-            [] if root.mandatory and self._under_owner[root.id] else [Question.about(self.kb, root, 0)]
+            [] if root.mandatory and self._tree.owned_by(root.id) else [Question.about(root, 0)]
         )
         branches: list[Variable] = []
-        for group in self._under_owner[root.id]:
-            if self._is_one_of(group) or self._under_group[group.id]:
+        for group in self._tree.owned_by(root.id):
+            if self._is_one_of(group) or self._tree.inside(group.id):
                 first += self._group(group, 0, root.title)
                 continue
             for member in self.kb.members[group.id]:
-                if self._under_owner[member.id]:
+                if self._tree.owned_by(member.id):
                     branches.append(member)
                 else:
-                    first.append(Question.about(self.kb, member, 0))
+                    first.append(Question.about(member, 0))
         yield Step(root.title, root.help, first)
         if len(branches) == 1:
             yield from self._steps_of_tree(branches[0])
@@ -139,10 +142,10 @@ class Outline:
 
     def _variable(self, variable: Variable, depth: int, is_answer: bool = False) -> Iterator[Question]:
         """A mandatory feature with parts follows its owner, so only its parts are asked."""
-        groups = self._under_owner[variable.id]
+        groups = self._tree.owned_by(variable.id)
         asked = not is_answer and not (variable.mandatory and groups and variable.condition is None)
         if asked:
-            yield Question.about(self.kb, variable, depth)
+            yield Question.about(variable, depth)
         for group in groups:
             if asked and not self._is_one_of(group) and not self._bounds(group) and not group.label:
                 yield from self._inside(group, depth + 1)
@@ -161,11 +164,11 @@ class Outline:
         members, is_one_of = self.kb.members[group.id], self._is_one_of(group)
         if is_one_of:
             names = tuple(member.id for member in members)
-            answers = [self.kb.layout.position(name, YES) for name in names]
-            yield Question(title or group.label or group.id, group.help, depth, names, answers, is_group=True)
+
+            yield Question(title or group.label or group.id, group.help, depth, names, (YES,), is_group=True)
         for member in members:
             yield from self._variable(member, depth + is_one_of, is_one_of)
-        for inner in self._under_group[group.id]:
+        for inner in self._tree.inside(group.id):
             yield from self._group(inner, depth)
 
     def _is_one_of(self, group: Group) -> bool:

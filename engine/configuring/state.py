@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from engine.base.files import is_shipped
 from engine.configuring.configuration import Configuration
 from engine.configuring.configurator import Configurator
+from engine.configuring.outline import Answer, Question
 from engine.knowledge.knowledge_base import KnowledgeBase
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class Standing(Enum):
+    """How an answer stands in a configuration."""
+
     CHOSEN = "chosen"
     FORCED = "forced by the rules"
     SUGGESTED = "suggested"
@@ -30,7 +33,7 @@ class Standing(Enum):
 @dataclass(frozen=True, eq=False)
 class State:
     configuration: Configuration
-    allowed: NDArray[np.bool_]
+    _allowed: NDArray[np.bool_]  # by position
     is_open: NDArray[np.bool_]  # by variable
 
     suggestions: "Mapping[str, Suggestion]"
@@ -82,12 +85,18 @@ class State:
         return not self.is_open.any()
 
     def allowed_values(self, variable: str) -> list[str]:
-        flags = self.allowed[self.kb.layout.span(variable)]
+        flags = self._allowed[self.kb.layout.span(variable)]
         return list(compress(self.kb.variables[variable].values, flags.tolist()))
 
-    def standing(self, position: int) -> Standing:
-        name, value = self.kb.layout.pair(position)
-        if not self.allowed[position]:
+    def allows(self, answer: Answer) -> bool:
+        return bool(self._allowed[self.kb.layout.position(*answer)])
+
+    def possible(self, question: Question) -> list[Answer]:
+        return list(filter(self.allows, question.answers))
+
+    def standing(self, answer: Answer) -> Standing:
+        name, value = answer
+        if not self.allows(answer):
             return Standing.RULED_OUT
         if name in self.settled:
             return Standing.CHOSEN if name in self.choices else Standing.FORCED

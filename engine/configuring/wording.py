@@ -1,12 +1,15 @@
 """Explanations, repairs and prices in words, for the window and the command line alike."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.variables import NOT_APPLICABLE, Variable
 from engine.pricing.bill import UnitPrice
 from engine.reasoning.reasoner import Choices
 from engine.reasoning.repairing import Repair
 from engine.text.money import money
+from engine.text.numbers import written
 
 
 def percent(probability: float) -> str:
@@ -29,3 +32,18 @@ def price_change(kb: KnowledgeBase, difference: Decimal) -> str:
 def total(kb: KnowledgeBase, price: UnitPrice) -> str:
     extra = f" + {len(price.on_request)} on request" if price.on_request else ""
     return money(price.amount, kb.product.currency) + extra
+
+
+def allowed_range(variable: Variable, allowed: Sequence[str]) -> str:
+    """What is still allowed of a range, such as "2,000 to 5,217 mm". Empty unless there is a choice."""
+    numbers = [Decimal(value) for value in (*allowed[:1], *allowed[-2:]) if value != NOT_APPLICABLE]
+    count = len(allowed) - (NOT_APPLICABLE in allowed[-1:])
+    if count < 2 or variable.range is None:
+        return ""
+    least, most = (
+        written(numbers[0], grouped=True),
+        f"{written(numbers[-1], grouped=True)} {variable.unit}".strip(),
+    )
+    if numbers[-1] - numbers[0] >= count * variable.range.step:
+        return f"{least} to {most}, with gaps"
+    return f"{least} to {most}"

@@ -5,16 +5,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from engine.base.progress import UNWATCHED, Progress
-from engine.editing.draft import Draft, Item, Problem, source_of
-from engine.editing.impact import Impact, Standing, impact, standing
+from engine.compiling.compiler import compiled
+from engine.editing.diagnosing import Diagnosis, Fault, Finding, diagnoses
+from engine.editing.draft import Draft, Item, Mistake, source_of
+from engine.editing.impact import Baseline, Impact, baseline_of, impact
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.reasoning.diagnosing import Diagnosis, Fault, Finding, diagnoses, reasoner_of
+from engine.reasoning.reasoner import reasoner_of
 
 
 @dataclass(frozen=True, eq=False)
 class Checked:
     draft: Draft
-    problems: tuple[Problem, ...] = ()
+    problems: tuple[Mistake, ...] = ()
     kb: KnowledgeBase | None = None  # None while there are problems, or no variables
     diagnosis: Diagnosis = field(default_factory=Diagnosis)
     impact: Impact | None = None  # None also where there is no sound version to compare with
@@ -26,7 +28,7 @@ class Checker:
     """Remembers how the last versions stood, so that an edit costs one version's work. Not thread-safe."""
 
     def __init__(self) -> None:
-        self._known: list[tuple[Draft, Standing]] = []
+        self._known: list[tuple[Draft, Baseline]] = []
 
     def stages(
         self, draft: Draft, baseline: Draft, path: Path | None, progress: Progress = UNWATCHED
@@ -41,14 +43,14 @@ class Checker:
             yield (checked := replace(checked, diagnosis=diagnosis))
             if not checked.is_weighed:
                 progress.report("Working out the impact")
-                after = standing(kb, diagnosis.reasoner, progress)
+                after = baseline_of(kb, diagnosis.reasoner, progress)
                 before = after if draft.blocks == baseline.blocks else self._before(baseline, after, progress)
                 self._known = [(draft, after), *([(baseline, before)] if before else [])]
                 found = impact(before, after) if before else None
                 yield (checked := replace(checked, impact=found, is_weighed=True))
         yield replace(checked, is_complete=True)
 
-    def _before(self, baseline: Draft, after: Standing, progress: Progress) -> Standing | None:
+    def _before(self, baseline: Draft, after: Baseline, progress: Progress) -> Baseline | None:
         """Judged by today's history, so that only the edit makes a difference."""
         for draft, known in self._known:
             if draft.blocks == baseline.blocks and _history_of(known) == _history_of(after):
@@ -57,10 +59,10 @@ class Checker:
         if problems or not kb.variables:
             return None
         kb = replace(kb, product=after.kb.product)
-        return standing(kb, reasoner_of(kb, progress), progress)
+        return baseline_of(kb, reasoner_of(compiled(kb), progress), progress)
 
 
-def _history_of(version: Standing) -> tuple[Path | None, int]:
+def _history_of(version: Baseline) -> tuple[Path | None, int]:
     return version.kb.history_path, len(version.history.orders) if version.history else 0
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from engine.knowledge.tokens import RuleError, Token, quoted, spelt_name, spelt_value, tokens
+from engine.knowledge.language.tokens import RuleError, Token, quoted, spelt_name, spelt_value, tokens
 from engine.knowledge.variables import Variable
 
 _MOST = 60

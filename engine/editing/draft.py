@@ -11,9 +11,9 @@ from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
 from engine.editing.patching import Unreadable, data_of, found_at
 from engine.editing.statements import KeyPath
-from engine.formats.toml_reading import FORMAT, KINDS, parse_toml
-from engine.formats.toml_sections import toml_sections
-from engine.formats.toml_variables import read_variable
+from engine.formats.toml.reading import FORMAT, KINDS, parse_toml
+from engine.formats.toml.sections import toml_sections
+from engine.formats.toml.variables import read_variable
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.structure import PREFIXES
 from engine.knowledge.variables import Variable
@@ -50,7 +50,7 @@ class Block(NamedTuple):
     text: str
 
 
-class Problem(NamedTuple):
+class Mistake(NamedTuple):
     error: InputError
     item: Item | None  # None where only the source can show it
 
@@ -161,12 +161,12 @@ class Draft:
 
     def compiled(
         self, path: Path | None, progress: Progress = UNWATCHED
-    ) -> tuple[KnowledgeBase, list[Problem]]:
+    ) -> tuple[KnowledgeBase, list[Mistake]]:
         """The knowledge base is only of use if there is no problem."""
         errors: list[InputError] = []
         kb = parse_toml(self.text, path, errors, progress)
         named = {str(item): item for item in self.places} | {"[product]": PRODUCT} if errors else {}
-        return kb, [Problem(error, named.get(error.place)) for error in errors]
+        return kb, [Mistake(error, named.get(error.place)) for error in errors]
 
 
 def _held(item: Item, text: str) -> Iterator[Item]:

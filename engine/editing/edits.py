@@ -11,8 +11,8 @@ from engine.editing.patching import Unreadable, data_of, found_at, with_key, wit
 from engine.editing.statements import line_end, statements
 from engine.editing.values import unfolded, value_id
 from engine.formats.integrity import check_constraint_id
-from engine.formats.toml_reading import KINDS
-from engine.formats.toml_writing import section_text
+from engine.formats.toml.reading import KINDS
+from engine.formats.toml.writing import section_text
 from engine.knowledge.renames import Formers, reused_names
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.text.words import fold
@@ -49,7 +49,7 @@ class Derived:
 
 
 @dataclass(frozen=True)
-class Become:
+class ReplaceDraft:
     other: Draft
 
     def applied(self, draft: Draft) -> Draft:

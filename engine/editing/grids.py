@@ -12,7 +12,7 @@ from engine.editing.draft import Draft, Item
 from engine.editing.edits import Set
 from engine.editing.uses import rows_of
 from engine.editing.values import Rows
-from engine.formats.table_text import WILDCARD, CellReader, cell_text, joined_rows, split_row
+from engine.formats.toml.table_text import WILDCARD, CellReader, cell_text, joined_rows, split_row
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.matching import Matcher, unit_of
 from engine.knowledge.variables import Variable

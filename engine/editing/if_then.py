@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from engine.base.errors import InputError
 from engine.formats.integrity import checked_number
-from engine.formats.table_text import parse_cell
-from engine.knowledge import expressions as x
-from engine.knowledge.printing import source
+from engine.formats.toml.table_text import parse_cell
+from engine.knowledge.language import expressions as x
+from engine.knowledge.language.printing import source
 from engine.knowledge.variables import NO, NOT_APPLICABLE, YES, YES_NO, Variable
 from engine.text.numbers import plain, read_typed
 
@@ -50,7 +50,7 @@ class Clause(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Clauses:
+class Junction:
     items: tuple[Clause, ...] = ()
     any_of: bool = False
 
@@ -62,8 +62,8 @@ class Clauses:
 class IfThen:
     """With nothing `given`, what is `demanded` holds always."""
 
-    given: Clauses = Clauses()
-    demanded: Clauses = Clauses()
+    given: Junction = Junction()
+    demanded: Junction = Junction()
 
     def text(self, variables: Mapping[str, Variable]) -> str:
         """Empty until something is demanded."""
@@ -83,14 +83,14 @@ def if_then(condition: x.Condition, variables: Mapping[str, Variable]) -> IfThen
         case x.Not(x.And((*others, last))) if others:
             sides = clauses(x.And(tuple(others)), variables), clauses(x.Not(last), variables)
         case _:
-            sides = Clauses(), clauses(condition, variables)
+            sides = Junction(), clauses(condition, variables)
     return IfThen(sides[0], sides[1]) if sides[0] and sides[1] else None
 
 
-def clauses(condition: x.Condition, variables: Mapping[str, Variable]) -> Clauses | None:
+def clauses(condition: x.Condition, variables: Mapping[str, Variable]) -> Junction | None:
     parts = condition.operands if isinstance(condition, x.And | x.Or) else (condition,)
     found = tuple(clause for part in parts if (clause := _clause(part, variables)))
-    return Clauses(found, isinstance(condition, x.Or)) if len(found) == len(parts) > 0 else None
+    return Junction(found, isinstance(condition, x.Or)) if len(found) == len(parts) > 0 else None
 
 
 def _clause(condition: x.Condition, variables: Mapping[str, Variable]) -> Clause | None:

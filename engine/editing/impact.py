@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.printing import sentence
+from engine.knowledge.language.printing import sentence
 from engine.knowledge.renames import Names, Renames
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.orders.breaches import Breach, Breaches, find_breaches
@@ -24,7 +24,7 @@ _Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class Baseline:
     """How one version of a knowledge base stands: what is possible, and which past orders it rejects."""
 
     kb: KnowledgeBase
@@ -81,22 +81,22 @@ def has_history(kb: KnowledgeBase) -> bool:
     return bool(kb.history_path or (kb.path and recorded_files(kb)))
 
 
-def standing(kb: KnowledgeBase, reasoner: Reasoner | None, progress: Progress = UNWATCHED) -> Standing:
+def baseline_of(kb: KnowledgeBase, reasoner: Reasoner | None, progress: Progress = UNWATCHED) -> Baseline:
     """`reasoner` is None if there is no valid product."""
     if reasoner is None:
-        return Standing(kb, np.zeros(len(kb.layout), bool))
+        return Baseline(kb, np.zeros(len(kb.layout), bool))
     reasoner.progress = progress
     alive = reasoner.allowed({})
     if not has_history(kb):
-        return Standing(kb, alive)
+        return Baseline(kb, alive)
     try:
         history = read_history(kb, HistorySource())
     except InputError as error:
-        return Standing(kb, alive, trouble=str(error))
-    return Standing(kb, alive, history, find_breaches(reasoner, history.orders, progress))
+        return Baseline(kb, alive, trouble=str(error))
+    return Baseline(kb, alive, history, find_breaches(reasoner, history.orders, progress))
 
 
-def impact(before: Standing, after: Standing) -> Impact:
+def impact(before: Baseline, after: Baseline) -> Impact:
     """Follows renames. Orders are compared only if both versions read the same history."""
     if not after.alive.any():
         return Impact(is_void=bool(before.alive.any()))
@@ -123,7 +123,7 @@ def impact(before: Standing, after: Standing) -> Impact:
     )
 
 
-def _orders(before: Standing, after: Standing, lost: list[int]) -> tuple[int, int, tuple[RejectedOrder, ...]]:
+def _orders(before: Baseline, after: Baseline, lost: list[int]) -> tuple[int, int, tuple[RejectedOrder, ...]]:
     history, breaches = after.history, after.breaches
     if history is None or breaches is None:
         return 0, 0, ()

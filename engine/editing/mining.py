@@ -14,9 +14,9 @@ from scipy.stats import binom
 from engine.base.files import user_folder
 from engine.base.progress import UNWATCHED, Progress
 from engine.base.writing import write_atomically
-from engine.knowledge import expressions as x
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.printing import sentence, source
+from engine.knowledge.language import expressions as x
+from engine.knowledge.language.printing import sentence, source
 from engine.knowledge.renames import Names, Renames
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import NO, YES, YES_NO
@@ -67,14 +67,12 @@ def proposals(
     reasoner: Reasoner, orders: Orders, dismissed: Collection[Dismissal] = (), progress: Progress = UNWATCHED
 ) -> list[Proposal]:
     """The least likely to be chance first. None says only what the rules or an earlier one already do."""
-    layout, found = reasoner.kb.layout, list[Proposal]()
+    layout, found = reasoner.layout, list[Proposal]()
     covered: set[frozenset[int]] = set()  # pairs of values that an earlier proposal rules out
     for proposal in _candidates(orders.merged(), progress):
         progress.report("Comparing with the rules", len(found), MOST_PROPOSALS)
-        given, then, span = (
-            *layout.positions(dict([proposal.given, proposal.then])),
-            layout.span(proposal.then[0]),
-        )
+        given, then = layout.position(*proposal.given), layout.position(*proposal.then)
+        span = layout.span(proposal.then[0])
         allowed = reasoner.allowed(dict([proposal.given]))
         barred = [then] if proposal.excluded else [p for p in range(span.start, span.stop) if p != then]
         new = {frozenset((given, p)) for p in barred if allowed[p]} - covered

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -17,11 +16,11 @@ from engine.editing.statements import (
     list_items,
     statements,
 )
-from engine.formats.toml_writing import key_text, value_text
+from engine.formats.toml.writing import key_text, laid_out, lined, value_text
 
 _FIRST_KEYS = ("label", "text")
 _ROW_KEYS = ("allowed", "forbidden")
-_WIDTH = 100
+
 _LONG = 10_000
 _NO_LITERAL = re.compile(r"'''|[\x00-\x08\x0b-\x1f\x7f]")
 _DEEP_KEY = re.compile(r"^[ \t\[]*+(?:[^.=\n#|]++\.){50}", re.MULTILINE)  # tomllib needs quadratic memory
@@ -115,17 +114,7 @@ def _verified(text: str, expected: dict[str, Any]) -> str:
 def _written(key: str, value: object, on_own_line: bool, newline: str) -> str:
     if isinstance(value, str) and (key in _ROW_KEYS or "\n" in value) and not _NO_LITERAL.search(value):
         return f"'''\n{value}'''".replace("\n", newline)
-    if on_own_line and isinstance(value, list) and _is_long(value):
-        return _lined((f"    {value_text(item)},{newline}" for item in value), newline)
-    return value_text(value)
-
-
-def _is_long(items: list[object]) -> bool:
-    return any(isinstance(item, dict) for item in items) or len(value_text(items)) > _WIDTH
-
-
-def _lined(lines: Iterable[str], newline: str) -> str:
-    return f"[{newline}{''.join(lines)}]"
+    return laid_out(value, newline) if on_own_line else value_text(value)
 
 
 def _changed_list(text: str, old: list[object], new: list[object], newline: str) -> str:
@@ -145,7 +134,7 @@ def _changed_list(text: str, old: list[object], new: list[object], newline: str)
     if not spans or len(endings) < len(spans) or spans[0][0] < top:
         if notes := comments(text):
             lines = [*notes, *(f"{value_text(item)}," for item in new)]
-            return _lined((f"    {line}{newline}" for line in lines), newline)
+            return lined((f"    {line}{newline}" for line in lines), newline)
         return _written("", new, True, newline)
     slots, begin = {}, top
     for item, (start, end), ending in zip(old, spans, endings, strict=True):

@@ -8,10 +8,9 @@ from engine.editing import values
 from engine.editing.draft import Draft, Item
 from engine.editing.edits import ChangeId, Remove, Set, Together, merged
 from engine.editing.uses import CONDITION_KEYS, ROW_KEYS, Use, candidates, column_cells, references, uses
-from engine.formats.table_text import CellReader, cell_text, split_row
-from engine.knowledge.parsing import parse_condition
-from engine.knowledge.resolving import Reference, Scope
-from engine.knowledge.tokens import RuleError, quoted, spelt_name, spelt_value
+from engine.formats.toml.table_text import CellReader, cell_text, split_row
+from engine.knowledge.language.resolving import Reference, Scope, parse_condition
+from engine.knowledge.language.tokens import RuleError, quoted, spelt_name, spelt_value
 
 _Change = tuple[Item, str, object]
 _Name = tuple[str, str | None]  # a variable, and perhaps one of its values

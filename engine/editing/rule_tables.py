@@ -5,7 +5,7 @@ from functools import cache
 
 from engine.base.errors import InputError
 from engine.editing.grids import Grid, VariableCells
-from engine.formats.table_text import WILDCARD
+from engine.formats.toml.table_text import WILDCARD
 from engine.knowledge.columns import VariableColumns
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.tables.importing import ImportEffects, Roles

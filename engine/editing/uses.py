@@ -9,10 +9,9 @@ from engine.base.errors import InputError
 from engine.editing.draft import Draft, Item
 from engine.editing.patching import Unreadable
 from engine.editing.values import value_id
-from engine.formats.table_text import CellReader, split_row
-from engine.knowledge.parsing import parse_condition
-from engine.knowledge.resolving import Reference, Scope
-from engine.knowledge.tokens import RuleError, tokens
+from engine.formats.toml.table_text import CellReader, split_row
+from engine.knowledge.language.resolving import Reference, Scope, parse_condition
+from engine.knowledge.language.tokens import RuleError, tokens
 
 CONDITION_KEYS = ("expression", "applies_if")
 ROW_KEYS = ("allowed", "forbidden")

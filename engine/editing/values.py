@@ -9,7 +9,7 @@ from typing import Any
 from engine.base.errors import InputError
 from engine.editing.prices import check_currency, is_price, read_price
 from engine.formats.integrity import checked_number
-from engine.formats.toml_fields import is_number
+from engine.formats.toml.fields import is_number
 from engine.knowledge.variables import NO, YES
 from engine.text.money import currencies_in
 from engine.text.numbers import decimal_mark, plain, read_typed, readings, shown, typed_mark

@@ -13,9 +13,9 @@ from engine.base.errors import InputError
 from engine.base.files import is_shipped, read_bytes, read_text, relative_path
 from engine.base.writing import ChangedOnDisk, locked, write_atomically, write_output
 from engine.editing.draft import BYTE_ORDER_MARK, EMPTY, PRODUCT, Block, Draft, Item
-from engine.editing.edits import Become, Edit, Set
+from engine.editing.edits import Edit, ReplaceDraft, Set
 from engine.formats.files import knowledge_base_path, load_knowledge_base, relocated
-from engine.formats.toml_writing import toml_text
+from engine.formats.toml.writing import toml_text
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
 
 _MOST_STEPS = 1000
@@ -39,7 +39,7 @@ class Home:
         )
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     blocks: tuple[Block, ...]
     what: str
     item: Item | None
@@ -51,8 +51,8 @@ class WorkingCopy:
     def __init__(self, draft: Draft, home: Home, saved: Draft | None) -> None:
         self.draft, self.home, self.saved = draft, home, saved
         self._first = draft
-        self.undone: list[Step] = []
-        self.done: list[Step] = []
+        self.undone: list[UndoStep] = []
+        self.done: list[UndoStep] = []
         self._run: Hashable = None
 
     @property
@@ -70,20 +70,20 @@ class WorkingCopy:
         if draft.blocks == self.draft.blocks:
             return False
         if run is None or run != self._run:
-            self.done = [*self.done[1 - _MOST_STEPS :], Step(self.draft.blocks, what, item)]
+            self.done = [*self.done[1 - _MOST_STEPS :], UndoStep(self.draft.blocks, what, item)]
         self.draft, self.undone, self._run = draft, [], run
         return True
 
     def end_run(self) -> None:
         self._run = None
 
-    def undo(self) -> Step:
+    def undo(self) -> UndoStep:
         return self._step(self.done, self.undone)
 
-    def redo(self) -> Step:
+    def redo(self) -> UndoStep:
         return self._step(self.undone, self.done)
 
-    def _step(self, source: list[Step], target: list[Step]) -> Step:
+    def _step(self, source: list[UndoStep], target: list[UndoStep]) -> UndoStep:
         step = source.pop()
         target.append(step._replace(blocks=self.draft.blocks))
         self.draft, self._run = self.draft.restored(step.blocks), None
@@ -135,7 +135,7 @@ def recovered(spare: Path) -> WorkingCopy:
     with suppress(InputError):
         if home.path:
             copy = opened(home.path)
-            copy.apply(Become(draft), "restoring unsaved work")
+            copy.apply(ReplaceDraft(draft), "restoring unsaved work")
             copy.home = home
             return copy
     return WorkingCopy(draft, home, None)
@@ -185,7 +185,7 @@ class _Relocation:
             moved = {key: getattr(product, key) for key in paths}
         return Set({PRODUCT: moved}).applied(draft) if moved else draft
 
-    def steps(self, like: Draft, steps: list[Step]) -> list[Step]:
+    def steps(self, like: Draft, steps: list[UndoStep]) -> list[UndoStep]:
         def moved(block: Block) -> Block:
             if block.item.kind not in ("", "product"):
                 return block

@@ -6,8 +6,9 @@ from functools import partial
 
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
+from engine.compiling.compiler import compiled
 from engine.evaluating.methods import without_training
-from engine.evaluating.results import OURS, Evaluation
+from engine.evaluating.results import OURS, Assessment
 from engine.evaluating.running import measured
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.history import HistorySource
@@ -27,7 +28,7 @@ class Candidate:
     files: ModelFiles
     report: TrainingReport
     comparison: Comparison | None  # with the product's current model
-    evaluation: Evaluation | None  # on the held-out orders
+    evaluation: Assessment | None  # on the held-out orders
 
 
 def train_candidate(kb: KnowledgeBase, source: HistorySource, progress: Progress = UNWATCHED) -> Candidate:
@@ -45,6 +46,6 @@ def _trained(kb: KnowledgeBase, source: HistorySource, progress: Progress) -> Ca
         blind, test = without_held_out(model), model.orders.thinned(model.held_out)
         predictors = without_training(blind.orders, 0) | {"net": model.net, OURS: blind}
         evaluation = measured(
-            Reasoner(kb, progress), report.fit, predictors, blind.orders, test, 0, progress, _CASES
+            Reasoner(compiled(kb), progress), report.fit, predictors, blind.orders, test, 0, progress, _CASES
         )
     return Candidate(files, report, comparison, evaluation)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.base.charts import Chart, Ink
-from engine.evaluating.results import DECODED, OURS, REQUIREMENTS, TITLES, Evaluation
+from engine.evaluating.results import DECODED, OURS, REQUIREMENTS, TITLES, Assessment
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +27,7 @@ _LOOKS = {
 _FEWEST_IN_BIN = 20
 
 
-def charts(evaluation: Evaluation) -> dict[str, Chart]:
+def charts(evaluation: Assessment) -> dict[str, Chart]:
     """By title."""
     found = {}
     if evaluation.curves:
@@ -57,7 +57,7 @@ def _finish(figure: "Figure", axes: "Axes") -> None:
     )
 
 
-def _curves(evaluation: Evaluation, measure: str, meaning: str) -> Chart:
+def _curves(evaluation: Assessment, measure: str, meaning: str) -> Chart:
     def draw(figure: "Figure", ink: Ink) -> None:
         panels = figure.subplots(1, len(evaluation.curves), squeeze=False)[0]
         for axes, (kind, by_method) in zip(panels, evaluation.curves.items(), strict=True):
@@ -72,7 +72,7 @@ def _curves(evaluation: Evaluation, measure: str, meaning: str) -> Chart:
     return draw
 
 
-def _steps(evaluation: Evaluation) -> Chart:
+def _steps(evaluation: Assessment) -> Chart:
     def smoothed(by_known: Any) -> tuple[list[float], list[float]]:
         parts = np.array_split(np.array(list(by_known.items())), min(len(by_known), 15))
         return [part[:, 0].mean() for part in parts], [part[:, 1].mean() for part in parts]
@@ -89,7 +89,7 @@ def _steps(evaluation: Evaluation) -> Chart:
     return draw
 
 
-def _calibration(evaluation: Evaluation) -> Chart:
+def _calibration(evaluation: Assessment) -> Chart:
     def draw(figure: "Figure", ink: Ink) -> None:
         axes = figure.subplots()
         axes.plot([0, 100], [0, 100], color=ink.border, label="Perfect")

@@ -28,7 +28,7 @@ def requirements(
     reasoner: Reasoner, test: Orders, cases: int, rng: np.random.Generator
 ) -> dict[str, list[Positions]]:
     """Whole products by kind, each in the sequence in which its values become known."""
-    kb, layout = reasoner.kb, test.layout
+    kb, layout = reasoner.problem.source.kb, test.layout
     usual = [trial.sequence for trial in trials(test, rng, least=cases, most=cases)]
     found = {"usual": usual}
     is_basic = np.array([kb.variables[name].basic for name in layout.names])[layout.owners]
@@ -52,7 +52,7 @@ def measure_curves(
     stage: str = "",
 ) -> dict[str, tuple[CurvePoint, ...]]:
     """Known values that already break the rules are no case: nothing could be consistent with them."""
-    layout, kb_layout = next(iter(predictors.values())).layout, reasoner.kb.layout
+    layout, kb_layout = next(iter(predictors.values())).layout, reasoner.layout
     in_kb = same_names(layout, kb_layout)
     sums: defaultdict[str, dict[int, list[tuple[int, int, int, bool]]]] = defaultdict(dict)
     for done, sequence in enumerate(sequences):

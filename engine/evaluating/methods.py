@@ -11,7 +11,7 @@ from engine.recommending.baselines import CaseBased, MostPopular, WeightedNeighb
 from engine.recommending.model import Recommender
 from engine.recommending.origin import Origin
 from engine.recommending.predictor import Predictor
-from engine.training.lesson import Lesson
+from engine.training.data import TrainingData
 from engine.training.pipeline import teach
 from engine.training.recipe import default_recipe, paper_recipe
 
@@ -30,7 +30,7 @@ def without_training(orders: Orders, seed: int) -> dict[str, Predictor]:
 
 
 def build_methods(
-    wanted: Sequence[str], orders: Orders, lesson: Lesson, origin: Origin, seed: int, progress: Progress
+    wanted: Sequence[str], orders: Orders, lesson: TrainingData, origin: Origin, seed: int, progress: Progress
 ) -> dict[str, Predictor]:
     """`orders` are the lesson's, with those that it holds out. In the sequence of METHODS."""
     wanted = [name for name in wanted if lesson.mu or name not in _NEED_RULES] or ["basic_net"]

@@ -2,9 +2,9 @@
 
 from dataclasses import asdict
 
-from engine.base.pages import Block, Finding, Heading, Picture, Table, page
+from engine.base.pages import Block, Heading, Highlight, Picture, TextTable, page
 from engine.evaluating.charts import charts
-from engine.evaluating.results import OURS, REQUIREMENTS, TITLES, Evaluation
+from engine.evaluating.results import OURS, REQUIREMENTS, TITLES, Assessment
 from engine.text.wording import counted
 
 _SHOWN_KNOWN = 10
@@ -25,7 +25,7 @@ _CAPTIONS = {
 }
 
 
-def summary(evaluation: Evaluation) -> str:
+def summary(evaluation: Assessment) -> str:
     steps = evaluation.steps
     best = min(reversed(list(steps)), key=lambda method: steps[method].error)
     figures = [
@@ -39,16 +39,16 @@ def summary(evaluation: Evaluation) -> str:
     )
 
 
-def step_table(evaluation: Evaluation) -> Table:
+def step_table(evaluation: Assessment) -> TextTable:
     rows = [
         [TITLES[method], *map(_percent, (result.error, evaluation.excess(method), result.calibration_error))]
         for method, result in evaluation.steps.items()
     ]
     rows.append(["Oracle", _percent(evaluation.oracle.error), "", ""])
-    return Table(["Method", "Error, %", "Excess, points", "Calibration error, points"], rows)
+    return TextTable(["Method", "Error, %", "Excess, points", "Calibration error, points"], rows)
 
 
-def curve_tables(evaluation: Evaluation) -> dict[str, Table]:
+def curve_tables(evaluation: Assessment) -> dict[str, TextTable]:
     """By title; each with as many variables known as where the paper's curves begin, if there are enough."""
     found = {}
     for kind, by_method in evaluation.curves.items():
@@ -61,11 +61,11 @@ def curve_tables(evaluation: Evaluation) -> dict[str, Table]:
         title = (
             f"{REQUIREMENTS[kind]}, {counted(point.known, 'variable')} known ({counted(point.cases, 'case')})"
         )
-        found[title] = Table(header[:width], [row[:width] for row in rows])
+        found[title] = TextTable(header[:width], [row[:width] for row in rows])
     return found
 
 
-def report_text(evaluation: Evaluation) -> str:
+def report_text(evaluation: Assessment) -> str:
     tables = {"Step by step": step_table(evaluation), **curve_tables(evaluation)}
     parts = ["\n".join(evaluation.fit.sentences()), summary(evaluation)]
     for title, table in tables.items():
@@ -78,15 +78,15 @@ def report_text(evaluation: Evaluation) -> str:
     return "\n\n".join(parts)
 
 
-def report_json(evaluation: Evaluation) -> dict[str, object]:
+def report_json(evaluation: Assessment) -> dict[str, object]:
     document = asdict(evaluation)
     for method, result in document["steps"].items():
         result["excess"] = evaluation.excess(method)
     return document
 
 
-def report_page(evaluation: Evaluation) -> str:
-    blocks: list[Block] = [Finding(summary(evaluation)), step_table(evaluation)]
+def report_page(evaluation: Assessment) -> str:
+    blocks: list[Block] = [Highlight(summary(evaluation)), step_table(evaluation)]
     for title, chart in charts(evaluation).items():
         blocks += [Heading(title), Picture(chart, _CAPTIONS[title], (10, 4.6))]
     for title, table in curve_tables(evaluation).items():

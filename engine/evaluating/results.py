@@ -49,7 +49,7 @@ class StepScore:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Assessment:
     product: str
     seed: int
     fit: HistoryFit

@@ -9,9 +9,10 @@ import numpy as np
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.progress import UNWATCHED, Progress
+from engine.compiling.compiler import compiled
 from engine.evaluating.curves import known_counts, measure_curves, requirements
 from engine.evaluating.methods import WITHOUT_TRAINING, build_methods
-from engine.evaluating.results import METHODS, OURS, REQUIREMENTS, Evaluation
+from engine.evaluating.results import METHODS, OURS, REQUIREMENTS, Assessment
 from engine.evaluating.stepwise import Oracle, summarised
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.breaches import find_breaches
@@ -28,7 +29,7 @@ from engine.recommending.scoring import score, trials
 from engine.text.wording import counted, listed
 from engine.training.bank import affordable_propagations
 from engine.training.child import in_child
-from engine.training.lesson import Lesson, prepare
+from engine.training.data import TrainingData, prepare
 from engine.training.tuning import hold_out
 
 _FEWEST_ORDERS, _TEST_SHARE, _MOST_TESTED = 10, 0.2, 2000
@@ -41,7 +42,7 @@ def evaluate_methods(
     test: Path | None = None,
     seed: int = 0,
     progress: Progress = UNWATCHED,
-) -> Evaluation:
+) -> Assessment:
     """By default all methods, tested on a fifth of the history. Nets are trained in a child process."""
     for name in methods:
         if name not in METHODS:
@@ -58,9 +59,9 @@ def evaluate_here(
     test_path: Path | None,
     seed: int,
     progress: Progress,
-) -> Evaluation:
+) -> Assessment:
     progress.report("Reading the history")
-    history, reasoner = read_history(kb, source), Reasoner(kb, progress)
+    history, reasoner = read_history(kb, source), Reasoner(compiled(kb), progress)
     breaches = find_breaches(reasoner, history.orders, progress)
     fit, orders = describe_fit(kb, history, breaches), history.orders
     if orders.total < _FEWEST_ORDERS:
@@ -76,7 +77,7 @@ def evaluate_here(
     orders, test = (part.translated(layout, same_names(kb.layout, layout)) for part in (orders, test))
 
     training = orders.thinned(orders.counts)
-    lesson = Lesson(training, training)
+    lesson = TrainingData(training, training)
     if not set(methods) <= set(WITHOUT_TRAINING):
         lesson = prepare(reasoner, orders, breaches, hold_out(orders.counts, seed), seed, progress)
     predictors = build_methods(methods, training, lesson, Origin.of(kb), seed, progress)
@@ -92,8 +93,8 @@ def measured(
     seed: int,
     progress: Progress,
     most_cases: int = 300,
-) -> Evaluation:
-    kb, layout, rng = reasoner.kb, test.layout, np.random.default_rng(seed)
+) -> Assessment:
+    kb, layout, rng = reasoner.problem.source.kb, test.layout, np.random.default_rng(seed)
     tried, steps = trials(test, rng, least=1000, most=_MOST_TESTED), {}
     for done, (name, predictor) in enumerate(predictors.items()):
         progress.report("Predicting step by step", done, len(predictors))
@@ -107,7 +108,7 @@ def measured(
         kind: measure_curves(reasoner, predictors, products, counts, adviser, progress, REQUIREMENTS[kind])
         for kind, products in requirements(reasoner, test, cases, rng).items()
     }
-    return Evaluation(
+    return Assessment(
         product=kb.title,
         seed=seed,
         fit=fit,

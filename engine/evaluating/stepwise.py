@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from engine.evaluating.results import CalibrationBin, StepScore
 from engine.orders.orders import Floats, Orders, Positions
+from engine.recommending.order_counts import OrderCounts
 from engine.recommending.predictor import Predictor, normalised
 from engine.recommending.scoring import Outcomes
-from engine.recommending.tally import Tally
 
 _BINS = 10
 
@@ -17,7 +17,7 @@ class Oracle(Predictor):
 
     def __init__(self, everything: Orders) -> None:
         super().__init__(everything.layout)
-        self._tally = Tally(everything, everything.counts)
+        self._tally = OrderCounts(everything, everything.counts)
 
     def distribution(self, known: Positions) -> Floats:
         return normalised(self.layout, self._tally.matching(known) + 1e-9)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.formats.integrity import checked_number
-from engine.knowledge.expressions import Condition
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
+from engine.knowledge.language.expressions import Condition
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import (
     NO_DETAILS,
@@ -29,7 +29,7 @@ CONSTRAINT_NESTING = limits.RULE_NESTING // 2
 _LONGEST_GROUP_ID = 32
 
 
-class Attribute(NamedTuple):
+class FeatureAttribute(NamedTuple):
     name: str
     value: Decimal | str | bool | None  # None if it is only declared
     unit: str = ""
@@ -123,7 +123,7 @@ class FeatureTree:
         self.features[name] = feature
         return feature
 
-    def describe(self, feature: Feature, attribute: Attribute) -> None:
+    def describe(self, feature: Feature, attribute: FeatureAttribute) -> None:
         """Numbers become prices and named numbers. All else goes into the feature's help."""
         name, value = number_name(attribute.name), attribute.value
         if not name:

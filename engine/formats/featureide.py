@@ -3,11 +3,11 @@
 from decimal import Decimal
 
 from engine.base.errors import InputError, did_you_mean
-from engine.formats.feature_tree import Attribute, Feature, FeatureTree, check_nesting
+from engine.formats.feature_tree import Feature, FeatureAttribute, FeatureTree, check_nesting
 from engine.formats.integrity import checked_number
 from engine.formats.xml_tree import Element
-from engine.knowledge import expressions as x
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.language import expressions as x
 
 ROOTS = ("featureModel", "extendedFeatureModel")
 
@@ -53,7 +53,7 @@ class _Features:
             feature = self.tree.add(element.required("name"), element.line, group, mandatory)
             feature.abstract = _flag(element, "abstract")
             if _flag(element, "hidden"):
-                self.tree.describe(feature, Attribute("hidden", True))
+                self.tree.describe(feature, FeatureAttribute("hidden", True))
             for place in element.children:
                 if place.tag not in _BOUNDS:
                     self.describe(feature, place)
@@ -68,14 +68,16 @@ class _Features:
         if element.tag == "description":
             feature.description = _description(element)
         elif element.tag == "property":
-            self.tree.describe(feature, Attribute(element.required("key"), element.attributes.get("value")))
+            self.tree.describe(
+                feature, FeatureAttribute(element.required("key"), element.attributes.get("value"))
+            )
         elif element.tag == "attribute":
             name, unit = element.required("name"), element.attributes.get("unit", "")
             self.types[name] = element.attributes.get("type", self.types.get(name, "string")).lower()
             written = element.attributes.get("value") or None
             is_number = self.types[name] in ("long", "double", "integer", "int", "float")
             value: Decimal | str | None = checked_number(written) if written and is_number else written
-            self.tree.describe(feature, Attribute(name, value, unit, _flag(element, "recursive")))
+            self.tree.describe(feature, FeatureAttribute(name, value, unit, _flag(element, "recursive")))
         elif element.tag not in _EDITOR_SETTINGS:
             raise element.unsupported()
 

@@ -8,13 +8,13 @@ from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import note_input, read_bytes, read_text, relative_path, shipped
 from engine.base.writing import write_output
-from engine.formats.dimacs_reading import parse_dimacs
-from engine.formats.dimacs_writing import dimacs_text
+from engine.formats.dimacs.reading import parse_dimacs
+from engine.formats.dimacs.writing import dimacs_text
 from engine.formats.featureide import ROOTS, parse_featureide
-from engine.formats.toml_reading import parse_toml
-from engine.formats.toml_writing import toml_text
-from engine.formats.uvl_reading import parse_uvl
-from engine.formats.uvl_writing import uvl_text
+from engine.formats.toml.reading import parse_toml
+from engine.formats.toml.writing import toml_text
+from engine.formats.uvl.reading import parse_uvl
+from engine.formats.uvl.writing import uvl_text
 from engine.formats.xcsp import parse_xcsp
 from engine.formats.xml_tree import parse_xml
 from engine.knowledge.knowledge_base import KnowledgeBase

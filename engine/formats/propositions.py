@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Final, Literal, TypeAlias
+from typing import TypeAlias, assert_never
 
 from engine.base import limits
 from engine.base.errors import InputError
-from engine.knowledge import expressions as x
-from engine.knowledge.meaning import RELATIONS
+from engine.compiling.undefined import guard_undefined
+from engine.knowledge.language import expressions as x
+from engine.knowledge.language.expressions import all_of, any_of
 from engine.knowledge.rules import Constraint, Table
 from engine.knowledge.variables import YES, YES_NO, Kind, Variable
 
-_UNDEFINED: Final = "undefined"  # after a division by zero
-_Value: TypeAlias = Fraction | Literal["undefined"] | None  # None is n/a
-_Cases: TypeAlias = dict[_Value, x.Condition]  # exactly one of the conditions holds
+_Cases: TypeAlias = dict[Fraction, x.Condition]  # exactly one of the conditions holds
 
 
 def is_feature(variable: Variable) -> bool:
@@ -37,23 +36,6 @@ def feature_names(
     return names
 
 
-def all_of(operands: Iterable[x.Condition]) -> x.Condition:
-    return _junction(x.And, operands, x.TRUE, x.FALSE)
-
-
-def any_of(operands: Iterable[x.Condition]) -> x.Condition:
-    return _junction(x.Or, operands, x.FALSE, x.TRUE)
-
-
-def _junction(
-    kind: type[x.And | x.Or], operands: Iterable[x.Condition], neutral: x.Condition, decisive: x.Condition
-) -> x.Condition:
-    parts = tuple(operand for operand in operands if operand is not neutral)
-    if any(part is decisive for part in parts):
-        return decisive
-    return kind(parts) if len(parts) > 1 else parts[0] if parts else neutral
-
-
 class Propositions:
     """The results hold only `Is` of features, `Not`, `And`, `Or`, `Implies` and `Iff`."""
 
@@ -67,9 +49,9 @@ class Propositions:
 
     def constraint(self, constraint: Constraint) -> x.Condition:
         self.work = 0
-        return (
-            self.table(constraint) if isinstance(constraint, Table) else self.condition(constraint.expression)
-        )
+        if isinstance(constraint, Table):
+            return self.table(constraint)
+        return self.condition(guard_undefined(constraint.expression, self.variables))
 
     def among(self, variable: str, values: Iterable[str]) -> x.Condition:
         names, wanted = self.names[variable], set(values)
@@ -98,15 +80,12 @@ class Propositions:
                 return any_of(map(self.condition, operands))
             case x.Implies(left, right) | x.Iff(left, right):
                 return type(node)(self.condition(left), self.condition(right))
-        return self.comparison(node)
+            case x.Compare():
+                return self.comparison(node)
+        assert_never(node)
 
     def comparison(self, node: x.Compare) -> x.Condition:
-        def holds(left: _Value, right: _Value) -> bool:
-            if left is _UNDEFINED or right is _UNDEFINED:
-                return False
-            is_comparable = node.relation in ("=", "!=") or (left is not None and right is not None)
-            return is_comparable and RELATIONS[node.relation](left, right)
-
+        holds = x.RELATIONS[node.relation]
         # A count need not be followed past the number that it is compared with.
         enough = max(int(node.right.value), 0) + 1 if isinstance(node.right, x.Number) else None
         is_count = isinstance(node.left, x.Count)
@@ -120,9 +99,11 @@ class Propositions:
             case x.Number(value):
                 return {Fraction(value): x.TRUE}
             case x.Quantity(name, number):
-                values: dict[_Value, list[str]] = {}
+                values: dict[Fraction, list[str]] = {}
                 for choice in self.variables[name].values:
-                    values.setdefault(self.variables[name].number(choice, number), []).append(choice)
+                    values.setdefault(self.variables[name].number(choice, number) or Fraction(0), []).append(
+                        choice
+                    )
                 return {amount: self.shared(self.among(name, some)) for amount, some in values.items()}
             case x.Total(number, holders):
                 return self.cases(x.Sum(tuple(x.Quantity(holder, number) for holder in holders)))
@@ -135,33 +116,31 @@ class Propositions:
                 signed = [(term, 1) for term in added] + [(term, -1) for term in subtracted]
                 return self.added(((self.cases(term), sign) for term, sign in signed), None)
 
-        def product(left: Fraction | None, right: Fraction | None) -> _Value:
-            if left is None or right is None:
-                return None
-            return left * right if isinstance(node, x.Times) else left / right if right else _UNDEFINED
-
-        return self.combined(self.cases(node.left), self.cases(node.right), product)
+            case x.Times(left, right):
+                return self.combined(self.cases(left), self.cases(right), lambda a, b: a * b)
+            case x.Over(left, right):
+                return self.combined(self.cases(left), self.cases(right), lambda a, b: a / b if b else b)
+        assert_never(node)
 
     def added(self, terms: Iterable[tuple[_Cases, int]], enough: int | None) -> _Cases:
         total: _Cases = {Fraction(0): x.TRUE}
         for term, sign in terms:
 
-            def add(left: Fraction | None, right: Fraction | None, sign: int = sign) -> _Value:
-                result = (left or 0) + sign * (right or 0)
-                return Fraction(result if enough is None else min(result, enough))
+            def add(left: Fraction, right: Fraction, sign: int = sign) -> Fraction:
+                result = left + sign * right
+                return result if enough is None else min(result, Fraction(enough))
 
             total = self.combined(total, term, add)
         return total
 
     def combined(
-        self, lefts: _Cases, rights: _Cases, operation: Callable[[Fraction | None, Fraction | None], _Value]
+        self, lefts: _Cases, rights: _Cases, operation: Callable[[Fraction, Fraction], Fraction]
     ) -> _Cases:
         self.spend(len(lefts) * len(rights))
-        ways: dict[_Value, list[x.Condition]] = {}
+        ways: dict[Fraction, list[x.Condition]] = {}
         for a, left in lefts.items():
             for b, right in rights.items():
-                value = _UNDEFINED if isinstance(a, str) or isinstance(b, str) else operation(a, b)
-                ways.setdefault(value, []).append(all_of((left, right)))
+                ways.setdefault(operation(a, b), []).append(all_of((left, right)))
         return {value: self.shared(any_of(some)) for value, some in ways.items()}
 
     def spend(self, work: int) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import is_shipped
+from engine.knowledge.group_tree import GroupTree
 from engine.knowledge.layout import Layout
 from engine.knowledge.rules import Case, Constraint, Rule, Table
 from engine.knowledge.structure import structural_rules
@@ -50,6 +51,10 @@ class KnowledgeBase:
         for variable in self.variables.values():
             found[variable.group].append(variable)
         return found
+
+    @cached_property
+    def tree(self) -> GroupTree:
+        return GroupTree(self.groups, self.members)
 
     @cached_property
     def constraints(self) -> Mapping[str, Constraint]:

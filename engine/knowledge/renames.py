@@ -35,6 +35,11 @@ class Names:
         return cls(domains)
 
 
+def by_former_name(formers: Formers) -> dict[str, str]:
+    """For each former name, the id that has it."""
+    return {former: name for name, names in formers.items() for former in names}
+
+
 class Renames:
     """Translates the names of an earlier version into today's. None means that one is gone.
 
@@ -72,8 +77,8 @@ def _paired(old: Iterable[str], old_formers: Formers, new: Iterable[str], former
     """One to one: equal names first, then a name and a former name."""
     left, right = dict.fromkeys(old), set(new)
     candidates = [(name, name) for name in left]
-    candidates += [(former, name) for name, names in formers.items() for former in names]
-    candidates += [(name, former) for name, names in old_formers.items() for former in names]
+    candidates += by_former_name(formers).items()
+    candidates += [(name, former) for former, name in by_former_name(old_formers).items()]
     pairs = {}
     for a, b in candidates:
         if a in left and a not in pairs and b in right:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.knowledge.expressions import Condition, variables_in
+from engine.knowledge.language.expressions import Condition, variables_in
 
 Cell: TypeAlias = tuple[str, ...] | None
 """The values that a table's cell stands for; None is the wildcard, which includes `n/a`."""

@@ -3,8 +3,19 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from engine.knowledge.expressions import And, Compare, Condition, Count, Iff, Implies, Is, Not, Number, Or
-from engine.knowledge.printing import prose
+from engine.knowledge.language.expressions import (
+    And,
+    Compare,
+    Condition,
+    Count,
+    Iff,
+    Implies,
+    Is,
+    Not,
+    Number,
+    Or,
+)
+from engine.knowledge.language.printing import prose
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import NOT_APPLICABLE, Group, Kind, Variable
 from engine.text.wording import listed

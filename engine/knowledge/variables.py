@@ -10,7 +10,7 @@ from typing import Final, Literal, TypeAlias
 
 from engine.base import limits
 from engine.base.errors import InputError
-from engine.knowledge.expressions import Condition
+from engine.knowledge.language.expressions import Condition
 from engine.text.numbers import Bounds, plain
 
 YES, NO, NOT_APPLICABLE = "yes", "no", "n/a"

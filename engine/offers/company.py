@@ -9,9 +9,9 @@ from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.files import read_bytes, read_text, user_folder
 from engine.base.writing import write_atomically
-from engine.formats.toml_fields import FieldError, Fields
-from engine.formats.toml_reading import toml_document
-from engine.formats.toml_writing import section_text
+from engine.formats.toml.fields import FieldError, Fields
+from engine.formats.toml.reading import toml_document
+from engine.formats.toml.writing import section_text
 
 FORMAT = 1
 PAPERS = ("A4", "Letter")

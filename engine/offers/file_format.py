@@ -13,12 +13,12 @@ from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.files import read_text
 from engine.formats.integrity import checked_number
-from engine.formats.toml_fields import FieldError, Fields, is_number
-from engine.formats.toml_reading import toml_document
-from engine.formats.toml_writing import key_text, value_text
+from engine.formats.toml.fields import FieldError, Fields, is_number
+from engine.formats.toml.reading import toml_document
+from engine.formats.toml.writing import key_text, laid_out
 from engine.knowledge.variables import NO, YES
 from engine.offers.company import COMPANY_KEYS, company_from, logo_from, logo_text
-from engine.offers.lines import Line, Question
+from engine.offers.lines import Line, OpenOption
 from engine.offers.offer import Offer
 from engine.offers.quote import Quote
 from engine.offers.terms import Terms
@@ -28,7 +28,7 @@ FORMAT = 2
 KIND = "configuration"
 
 
-_TERMS, _LINE, _QUESTION = ([each.name for each in fields(kind)] for kind in (Terms, Line, Question))
+_TERMS, _LINE, _QUESTION = ([each.name for each in fields(kind)] for kind in (Terms, Line, OpenOption))
 _TOP = ("format", "kind", "revisions", "accepted", "product", "offer", "choices", "quotes", "logos")
 _QUOTE = (
     *("date", "sent", "replaces", "product", "currency", "priced", "base_price", "basis", "digits"),
@@ -37,7 +37,7 @@ _QUOTE = (
 
 
 @dataclass(frozen=True)
-class Source:
+class ProductPlace:
     """Where the product is: an example, or paths relative to the configuration's file."""
 
     name: str = ""
@@ -49,7 +49,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Saved:
-    source: Source
+    source: ProductPlace
     choices: Mapping[str, str]
     accepted: frozenset[str]
     offer: Offer
@@ -98,12 +98,7 @@ def _given(keys: Mapping[str, object]) -> dict[str, object]:
 
 
 def _entries(keys: Mapping[str, object]) -> str:
-    def text(value: object) -> str:
-        if isinstance(value, list) and value:
-            return "[\n" + "".join(f"    {value_text(item)},\n" for item in value) + "]"
-        return value.isoformat() if isinstance(value, date) else value_text(value)
-
-    return "".join(f"{key_text(key)} = {text(value)}\n" for key, value in keys.items())
+    return "".join(f"{key_text(key)} = {laid_out(value)}\n" for key, value in keys.items())
 
 
 def read_document(path: Path) -> Saved:
@@ -129,8 +124,8 @@ def _saved(document: dict[str, Any], path: Path) -> Saved:
         raise InputError("this is not a saved configuration", mend=mend)
     top = Fields(document, _TOP)
     with _within("[product]"):
-        keys = Fields(top.pairs("product"), vars(Source()))
-        source = Source(**{key: keys.text(key) for key in keys.table})
+        keys = Fields(top.pairs("product"), vars(ProductPlace()))
+        source = ProductPlace(**{key: keys.text(key) for key in keys.table})
     with _within("[choices]"):
         choices = {name: _value(name, value) for name, value in top.pairs("choices").items()}
     with _within("[logos]"):
@@ -222,5 +217,5 @@ def _line(keys: Fields) -> Line:
     )
 
 
-def _question(keys: Fields) -> Question:
-    return Question(keys.text("variable"), keys.text("section"), keys.text("option"), keys.flag("implied"))
+def _question(keys: Fields) -> OpenOption:
+    return OpenOption(keys.text("variable"), keys.text("section"), keys.text("option"), keys.flag("implied"))

@@ -1,13 +1,11 @@
 """The lines of a quote: which values it names, in which order and under which headings."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
 from engine.configuring.configuration import Configuration
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.variables import NOT_APPLICABLE, YES, Group, Kind, Price, Variable
+from engine.knowledge.variables import NOT_APPLICABLE, YES, Kind, Price, Variable
 from engine.pricing.bill import NO_CHARGE, Charge
 
 STEP = " › "
@@ -36,7 +34,7 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class OpenOption:
     """A variable that is still open."""
 
     variable: str
@@ -45,17 +43,17 @@ class Question:
     implied: bool = False  # another open one stands for it
 
 
-def lines_of(configuration: Configuration) -> tuple[tuple[Line, ...], tuple[Question, ...]]:
+def lines_of(configuration: Configuration) -> tuple[tuple[Line, ...], tuple[OpenOption, ...]]:
     """The lines for the chosen and forced values, and what is still open."""
     kb, settled, charges = configuration.kb, configuration.settled, configuration.bill.charges
-    places = list(_places(kb))
+    places = [(variable, STEP.join(headings), owners) for variable, headings, owners in kb.tree.places()]
     listed = {
         v.id
         for v, _, _ in places
         if v.id in settled and _is_listed(v, settled[v.id], charges.get(v.id, NO_CHARGE))
     }
     named = {owner.id for v, _, owners in places if v.id in listed for owner in owners}
-    named.add(_root(kb) if len(listed) > 1 else "")
+    named.add(kb.tree.root if len(listed) > 1 else "")
     lines, questions = [], []
     asked: set[tuple[str, str]] = set()
     for variable, section, owners in places:
@@ -67,7 +65,7 @@ def lines_of(configuration: Configuration) -> tuple[tuple[Line, ...], tuple[Ques
             # The features of one branch are a single question: which of them?
             place = section, STEP.join(titles[:-1] if owners and variable.kind is Kind.YES_NO else titles)
             implied = any(owner.id not in settled for owner in owners) or (bool(owners) and place in asked)
-            questions.append(Question(variable.id, *place, implied))
+            questions.append(OpenOption(variable.id, *place, implied))
             asked.add(place)
     return tuple(lines), tuple(questions)
 
@@ -105,33 +103,5 @@ def _line(
 
 def product_name(kb: KnowledgeBase) -> str:
     """A feature model's root names the product better than its file does."""
-    root = "" if kb.product.name else _root(kb)
+    root = "" if kb.product.name else kb.tree.root
     return kb.variables[root].title if root and kb.groups else kb.title
-
-
-def _root(kb: KnowledgeBase) -> str:
-    """The feature above all others, which each line would name to no purpose; or nothing."""
-    top = kb.members[""]
-    is_tree = len(top) == 1 and all(group.owner or group.parent for group in kb.groups.values())
-    return top[0].id if is_tree else ""
-
-
-def _places(kb: KnowledgeBase) -> Iterator[tuple[Variable, str, tuple[Variable, ...]]]:
-    """Each variable in the order of its groups, with its heading and the features above it."""
-    inside: defaultdict[str, list[Group]] = defaultdict(list)
-    owned: defaultdict[str, list[Group]] = defaultdict(list)
-    for group in kb.groups.values():
-        (owned[group.owner] if group.owner and not group.parent else inside[group.parent]).append(group)
-    root = _root(kb)
-
-    def walk(
-        name: str, headings: tuple[str, ...], owners: tuple[Variable, ...]
-    ) -> Iterator[tuple[Variable, str, tuple[Variable, ...]]]:
-        for variable in kb.members[name]:
-            yield variable, STEP.join(headings), owners
-            for group in owned.get(variable.id, ()):
-                yield from walk(group.id, headings, owners if variable.id == root else (*owners, variable))
-        for group in inside.get(name, ()):
-            yield from walk(group.id, headings if owners else (*headings, group.label or group.id), owners)
-
-    return walk("", (), ())

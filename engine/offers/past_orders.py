@@ -42,7 +42,7 @@ def similar_orders(configurator: Configurator, terms: Terms, most: int = 12) -> 
     found: list[PastOrder] = []
     for row in np.lexsort((-orders.counts, -shared))[:_MOST_TRIED].tolist():
         values = kb.layout.named(orders.cells[row][orders.cells[row] != MISSING])
-        if not configurator.reasoner.satisfiable(values):
+        if not configurator.is_possible(values):
             continue
         choices = {n: v for n, v in values.items() if v != NOT_APPLICABLE or not kb.variables[n].condition}
         differs = tuple(name for name, value in chosen.items() if values.get(name) != value)

@@ -10,7 +10,7 @@ from hashlib import sha256
 
 from engine.configuring.configuration import Configuration
 from engine.offers.company import Company, remembered_company
-from engine.offers.lines import Line, Question, lines_of, product_name
+from engine.offers.lines import Line, OpenOption, lines_of, product_name
 from engine.offers.parts import ListedPart, parts_list
 from engine.offers.terms import Terms
 from engine.offers.totals import Totals, total_text, totals
@@ -27,7 +27,7 @@ class Quote:
     base_price: Decimal | None
     is_priced: bool
     lines: tuple[Line, ...]
-    open: tuple[Question, ...]
+    open: tuple[OpenOption, ...]
     terms: Terms
     basis: str  # the `fingerprint` of the choices
     digits: int  # that its sums are rounded to; kept, as those of a currency can change

@@ -7,10 +7,9 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import islice
 
-import numpy as np
-
+from engine.configuring.completing import nearest_first
 from engine.configuring.configurator import Configurator
-from engine.knowledge.printing import sentence
+from engine.knowledge.language.printing import sentence
 from engine.knowledge.renames import Names, Renames
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST
 from engine.offers.file_format import Saved
@@ -18,7 +17,6 @@ from engine.offers.lines import Line
 from engine.offers.offer import Offer
 from engine.offers.quote import Quote, fingerprint, priced
 from engine.pricing.bill import charge_for, price_text
-from engine.reasoning.repairing import diagnoses, minimal_clash
 from engine.text.money import money
 from engine.text.numbers import readings
 from engine.text.wording import counted, listed
@@ -26,7 +24,7 @@ from engine.text.wording import counted, listed
 _DIAGNOSES, _ALTERNATIVES, _CHANGES_TOLD = 3, 4, 12
 
 
-class Kind(StrEnum):
+class ChangeKind(StrEnum):
     RETIRED = "Retired"
     BROKEN = "Breaks a rule"
     REPRICED = "New price"
@@ -37,7 +35,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Change:
-    kind: Kind
+    kind: ChangeKind
     subject: str
     old: str
     new: str
@@ -78,10 +76,10 @@ class Reopening:
             self._lost.add(name)
             if variable and variable not in self._choices:
                 self._vacant[variable] = name
-        self._is_valid = configurator.reasoner.satisfiable(self._choices)
+        self._is_valid = configurator.is_possible(self._choices)
         self.needs_remedy = bool(self._lost) or not self._is_valid
         found = [*self._of_product(), *self._of_values(), *self._broken(), *self._unasked()]
-        self.changes = sorted(found, key=lambda change: list(Kind).index(change.kind))
+        self.changes = sorted(found, key=lambda change: list(ChangeKind).index(change.kind))
 
     def account(self) -> str:
         rest = len(self.changes) - _CHANGES_TOLD
@@ -123,10 +121,10 @@ class Reopening:
     def _of_product(self) -> Iterator[Change]:
         old, new = self.quoted, self._kb.product
         if old and old.currency != new.currency:
-            yield Change(Kind.REPRICED, "Currency", old.currency or "none", new.currency or "none")
+            yield Change(ChangeKind.REPRICED, "Currency", old.currency or "none", new.currency or "none")
         if old and (old.base_price or 0) != (new.base_price or 0):
             then, now = (money(each.base_price or Decimal(0), each.currency) for each in (old, new))
-            yield Change(Kind.REPRICED, "Base price", then, now)
+            yield Change(ChangeKind.REPRICED, "Base price", then, now)
 
     def _of_values(self) -> Iterator[Change]:
         quoted = {name: line.value for name, line in self._lines.items()} if self._is_as_quoted else {}
@@ -136,11 +134,13 @@ class Reopening:
             if variable is None or today is None or name in self._lost:
                 option = self._kb.variables[variable].title if variable else name
                 old = (line.choice or value) if line else value
-                yield Change(Kind.RETIRED, line.option if line else option, old, "no longer offered")
+                yield Change(ChangeKind.RETIRED, line.option if line else option, old, "no longer offered")
                 continue
             if (variable, today) != (name, value):
                 names = (value, today) if variable == name else (f"{name} = {value}", f"{variable} = {today}")
-                yield Change(Kind.RENAMED, line.title if line else self._kb.phrase(variable, today), *names)
+                yield Change(
+                    ChangeKind.RENAMED, line.title if line else self._kb.phrase(variable, today), *names
+                )
             if line or self._is_as_quoted:
                 # A chosen value without a line, such as a no, was free of charge.
                 yield from self._of_line(line or Line(name, value, "", name, value), variable, today)
@@ -151,19 +151,20 @@ class Reopening:
         price, part = charge.price or Decimal(0), charge.part
         if self.quoted and price != (line.price or 0):
             old = price_text(line.price or Decimal(0), self.quoted.currency)
-            yield Change(Kind.REPRICED, line.title, old, price_text(price, self._kb.product.currency))
+            yield Change(ChangeKind.REPRICED, line.title, old, price_text(price, self._kb.product.currency))
         if part != line.part and not variable.abstract and value != NOT_APPLICABLE:
-            yield Change(Kind.PART, line.title, line.part or "none", part or "none")
+            yield Change(ChangeKind.PART, line.title, line.part or "none", part or "none")
 
     def _broken(self) -> Iterator[Change]:
         """Each conflict gives up its latest choice, so that the next one can be found."""
         kb, rest = self._kb, dict(self._choices)
-        while not self._is_valid and (clash := minimal_clash(self.configurator.reasoner, rest, {})):
-            choices = {name: rest[name] for name in clash}
-            rules = self.configurator.explainer.rules_against(choices)
+        while not self._is_valid and (conflict := self.configurator.conflict_in(rest)):
+            choices, rules = conflict.choices, conflict.rules
             subject = listed(f"“{kb.phrase(*pair)}”" for pair in choices.items())
-            yield Change(Kind.BROKEN, subject, "allowed", " ".join(sentence(r, kb.variables) for r in rules))
-            del rest[clash[-1]]
+            yield Change(
+                ChangeKind.BROKEN, subject, "allowed", " ".join(sentence(r, kb.variables) for r in rules)
+            )
+            del rest[list(choices)[-1]]
 
     def _unasked(self) -> Iterator[Change]:
         """With a choice lost, what follows depends on the remedy, and is told with that."""
@@ -184,14 +185,14 @@ class Reopening:
             new = lines.get(name or "")
             if name and (value or retired) and name not in chosen and (new is None or new.value != value):
                 now = self._told(new) if new else "open" if name in now_open else "not included"
-                yield Change(Kind.FOLLOWS, old.option, old.choice or "included", now)
+                yield Change(ChangeKind.FOLLOWS, old.option, old.choice or "included", now)
         for name, new in lines.items():
             if name not in seen:
                 then = "open" if name in was_open else "not included"
-                yield Change(Kind.FOLLOWS, new.option, then, self._told(new))
+                yield Change(ChangeKind.FOLLOWS, new.option, then, self._told(new))
         for name, question in now_open.items():
             if name not in seen and name not in was_open and not question.implied:
-                yield Change(Kind.FOLLOWS, question.option, "not included", "open")
+                yield Change(ChangeKind.FOLLOWS, question.option, "not included", "open")
 
     def _told(self, line: Line) -> str:
         price = f", {price_text(line.price, self._kb.product.currency)}" if line.price else ""
@@ -203,42 +204,33 @@ class Reopening:
     def remedies(self) -> list[Remedy]:
         """Best first: the fewest changes, and values nearest to the old ones. Never empty."""
         found: list[Mapping[str, str | None]] = []
-        reasoner, left_open = self.configurator.reasoner, []
-        for given_up in islice(diagnoses(reasoner, self._choices, {}), _DIAGNOSES):
+        left_open = []
+        for given_up in islice(self.configurator.ways_out(self._choices), _DIAGNOSES):
             kept = {name: value for name, value in self._choices.items() if name not in given_up}
             names = [*self._vacant, *given_up]
             left_open.append(dict.fromkeys(names))
-            found += islice(self._replacements(kept, names), 1 if found else _ALTERNATIVES)
+            ranked = {name: self._nearest_first(name) for name in names}
+            found += islice(self.configurator.replacements(kept, ranked), 1 if found else _ALTERNATIVES)
         return [self._remedy(changes) for changes in (*found, left_open[0])]
 
-    def _replacements(self, kept: Mapping[str, str], names: list[str]) -> Iterator[dict[str, str]]:
-        """One for each value that the first variable can take."""
-        if not names:
-            return
-        reasoner, layout = self.configurator.reasoner, self._kb.layout
-        allowed = reasoner.allowed(kept)
-        ranks = [[p for p in self._nearest_first(name) if allowed[p]] for name in names]
-        others = [position for rank in ranks[1:] for position in rank]
-        for first in ranks[0]:
-            product = layout.named(reasoner.prefer(kept, np.array([first, *others], np.intp)))
-            yield {name: product[name] for name in names}
-
-    def _nearest_first(self, name: str) -> list[int]:
+    def _nearest_first(self, name: str) -> list[str]:
         """By size for a number, and otherwise by price."""
         variable = self._kb.variables[name]
         old = self.saved.choices[self._vacant[name]] if name in self._vacant else self._choices[name]
         line = self._lines.get(self._vacant.get(name, name))
         old_price = line.price if line and isinstance(line.price, Decimal) else Decimal(0)
-        old_size = readings(old).get(".") if variable.is_numeric else None
+        if variable.is_numeric and (old_size := readings(old).get(".")) is not None:
+            return nearest_first(variable.values, old_size)
 
         def distance(value: str) -> Decimal:
             price = charge_for(variable, value).price or Decimal(0)
-            if value != NOT_APPLICABLE and old_size is not None:
-                return abs(Decimal(value) - old_size)
-            is_far = value == NOT_APPLICABLE
-            return Decimal("Infinity") if is_far or price == ON_REQUEST else abs(price - old_price)
+            return (
+                Decimal("Infinity")
+                if value == NOT_APPLICABLE or price == ON_REQUEST
+                else abs(price - old_price)
+            )
 
-        return [self._kb.layout.position(name, value) for value in sorted(variable.values, key=distance)]
+        return sorted(variable.values, key=distance)
 
     def _remedy(self, changes: Mapping[str, str | None]) -> Remedy:
         kb = self._kb
@@ -266,11 +258,6 @@ class Reopening:
         for line in self._lines.values() if self._is_as_quoted else ():
             name, value = self._today(line.variable, line.value)
             is_free = name not in settled and name not in changed and value != NOT_APPLICABLE
-            if (
-                name
-                and value
-                and is_free
-                and self.configurator.reasoner.satisfiable({**choices, **kept, name: value})
-            ):
+            if name and value and is_free and self.configurator.is_possible({**choices, **kept, name: value}):
                 kept[name] = value
         return kept

@@ -10,7 +10,7 @@ from engine.base.files import is_shipped, relative_path
 from engine.base.writing import ChangedOnDisk, is_offer, locked, write_atomically
 from engine.configuring.configuration import Configuration
 from engine.formats.files import EXAMPLES
-from engine.offers.file_format import Saved, Source, document_text, read_document
+from engine.offers.file_format import ProductPlace, Saved, document_text, read_document
 from engine.offers.offer import Offer
 from engine.offers.terms import Terms
 
@@ -91,9 +91,9 @@ def write_offer(offer: Offer, path: Path) -> None:
     write_atomically(path, document_text(saved))
 
 
-def _source(configuration: Configuration, path: Path) -> Source:
+def _source(configuration: Configuration, path: Path) -> ProductPlace:
     kb, model, own = configuration.kb, configuration.model, configuration.kb.model_path
-    source = Source(kb.title)
+    source = ProductPlace(kb.title)
     if model and not (own and own.resolve() == model.resolve()):
         source = replace(source, model=relative_path(model, path))
     if kb.path is None:

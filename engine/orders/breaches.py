@@ -34,18 +34,18 @@ class Breaches:
 
 def find_breaches(reasoner: Reasoner, orders: Orders, progress: Progress = UNWATCHED) -> Breaches:
     """Arrays settle every complete order. Only distinct orders with missing cells reach the solver."""
-    kb = reasoner.kb
-    if not kb.constraints:
+    problem, layout = reasoner.problem, reasoner.layout
+    if not problem.constraints:
         return Breaches((), np.zeros(len(orders), bool), 0)
     first, kinds = distinct_rows(orders.cells)
     cells, used = orders.cells[first], orders.counts > 0
     found: list[Breach] = []
-    broken, constrained = np.zeros(len(cells), bool), np.zeros(len(kb.variables), bool)
-    screen = Screen(kb, cells)
-    for done, constraint in enumerate(kb.constraints.values()):
-        progress.report(_STAGE, done, 2 * len(kb.constraints))
-        variables = constraint.variables
-        constrained[[kb.layout.index[name] for name in variables]] = True
+    broken, constrained = np.zeros(len(cells), bool), np.zeros(len(layout.names), bool)
+    screen = Screen(problem.lookups, layout, cells)
+    for done, constraint in enumerate(problem.constraints.values()):
+        progress.report(_STAGE, done, 2 * len(problem.constraints))
+        variables = problem.source.written(constraint.id).variables
+        constrained[[layout.index[name] for name in variables]] = True
         if (marks := screen.breaking(constraint)).any():
             found.append(Breach((constraint.id,), variables, np.flatnonzero(marks[kinds] & used)))
             broken |= marks
@@ -70,7 +70,7 @@ def _conflicts(
     reasoner: Reasoner, cells: Positions, doubtful: NDArray[np.intp], progress: Progress
 ) -> dict[tuple[str, ...], tuple[dict[str, None], Marks]]:
     """A minimal conflict of one order also convicts every other that shares its few values."""
-    layout = reasoner.kb.layout
+    layout = reasoner.layout
     found: dict[tuple[str, ...], tuple[dict[str, None], Marks]] = {}
     convicted = np.zeros(len(cells), bool)
     explainer, explained = None, 0
@@ -80,7 +80,7 @@ def _conflicts(
             continue
         explanation = None
         if (explained := explained + 1) <= _MOST_EXPLAINED:
-            explainer = explainer or Explainer(reasoner.kb, reasoner.progress)
+            explainer = explainer or Explainer(reasoner.problem, reasoner.progress)
             explanation = explainer.conflict(choices)
         rules = tuple(rule.id for rule in explanation.rules) if explanation else ()
         if rules not in found:

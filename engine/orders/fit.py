@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.progress import UNWATCHED, Progress
+from engine.compiling.compiler import compiled
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.printing import sentence
+from engine.knowledge.language.printing import sentence
 from engine.orders.breaches import Breaches, find_breaches
 from engine.orders.history import History, HistorySource, read_history
 from engine.orders.orders import MISSING
@@ -101,7 +102,9 @@ class HistoryFit:
 def history_fit(kb: KnowledgeBase, source: HistorySource, progress: Progress = UNWATCHED) -> HistoryFit:
     progress.report("Reading the history")
     history = read_history(kb, source)
-    return describe_fit(kb, history, find_breaches(Reasoner(kb, progress), history.orders, progress))
+    return describe_fit(
+        kb, history, find_breaches(Reasoner(compiled(kb), progress), history.orders, progress)
+    )
 
 
 def describe_fit(kb: KnowledgeBase, history: History, breaches: Breaches) -> HistoryFit:

@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import InputError
+from engine.compiling.compiler import flat_condition
+from engine.compiling.lookups import Lookups
 from engine.knowledge.columns import VariableColumns
-from engine.knowledge.expressions import variables_in
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.meaning import holds
 from engine.knowledge.variables import NO, NOT_APPLICABLE
 from engine.orders import recorded
 from engine.orders.arrivals import arrived, equal_orders
-from engine.orders.orders import MISSING, Floats, Orders, Positions, blank_cells, distinct_rows
+from engine.orders.orders import MISSING, Floats, Orders, Positions, blank_cells
+from engine.orders.screening import Screen
 from engine.tables.importing import ImportEffects, Roles, find_sheet, read_table
 from engine.tables.options import AS_FOUND, IGNORED, TableOptions
 from engine.tables.sheet import Column, Sheet
@@ -195,18 +196,10 @@ class OrderTable(VariableColumns[History]):
             if name not in blanks or variable.condition is None:
                 continue
             rows = np.flatnonzero(blanks[name])
-            inputs = table[rows][:, [layout.index[each] for each in variables_in(variable.condition)]]
-            first, kinds = distinct_rows(inputs)
-            settled = [
-                MISSING
-                if MISSING in cells
-                else layout.position(
-                    name,
-                    NO if holds(variable.condition, kb.variables, layout.named(cells)) else NOT_APPLICABLE,
-                )
-                for cells in inputs[first]
-            ]
-            table[rows, layout.index[name]] = np.array(settled, np.intp)[kinds]
+            screen = Screen(Lookups(kb.variables), layout, table[rows])
+            applies = screen.truth(flat_condition(variable.condition, kb.variables))
+            settled = [layout.position(name, value) for value in (NO, NOT_APPLICABLE)]
+            table[rows, layout.index[name]] = np.select([applies > 0, applies < 0], settled, MISSING)
 
 
 def read_history(kb: KnowledgeBase, source: HistorySource) -> History:

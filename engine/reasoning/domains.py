@@ -82,6 +82,11 @@ class Domain:
         return self._literals
 
     def _classes(self) -> list[int]:
+        """Gives one literal to each class of values that lie in the same sets and between the same bounds.
+
+        The bounds cut the values into rungs of a ladder. Exactly one class of the rung that the bounds pick
+        is true, and a set's literal is true exactly when one of its classes is.
+        """
         memberships: list[list[int]] = [[] for _ in range(self._size)]
         for members, atom in self._sets.items():
             for offset in members:

@@ -1,17 +1,17 @@
 """Turns rules and tables into clauses."""
 
 from collections.abc import Iterator, Sequence
+from typing import assert_type
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import InputError
 from engine.base.progress import Progress
-from engine.knowledge import expressions as x
-from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.meaning import holds
+from engine.compiling.evaluation import Evaluation, each_value
+from engine.compiling.problem import Problem
+from engine.knowledge.language import expressions as x
 from engine.knowledge.rules import Cell, Constraint, Table
-from engine.knowledge.variables import NOT_APPLICABLE
 from engine.reasoning.clauses import FALSE, TRUE, Clause, Clauses
 from engine.reasoning.diagrams import allow_rows, forbid_rows
 from engine.reasoning.domains import Domain
@@ -26,18 +26,19 @@ _LONGEST_REPEAT = 60  # literals; beyond that, naming a disjunction is cheaper t
 class Encoder:
     """Near-clausal rules become plain clauses; only what is nested more deeply gets a literal of its own."""
 
-    def __init__(self, kb: KnowledgeBase) -> None:
-        self._kb = kb
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._layout = problem, problem.layout
         self.clauses = Clauses()
         self.domains = {
-            v.id: Domain(self.clauses, len(v.values), v.is_numeric) for v in kb.variables.values()
+            name: Domain(self.clauses, len(values), name in problem.numeric)
+            for name, values in problem.layout.domains.items()
         }
 
         self._cells: dict[tuple[str, Cell], int] = {}
         self._named: dict[x.Condition, int] = {}
 
     def all_constraints(self, progress: Progress) -> Iterator[tuple[Constraint, list[Clause]]]:
-        for constraint in self._kb.constraints.values():
+        for constraint in self._problem.constraints.values():
             progress.check()
             yield constraint, self.encode(constraint)
 
@@ -53,8 +54,7 @@ class Encoder:
                 self._require(constraint.expression, obeyed, ())
             except InputError as error:
                 self.clauses.take()
-                place = f'rule "{constraint.id}"'
-                raise error.at(file=self._kb.path, line=constraint.line, place=place) from None
+                raise self._problem.source.located(error, constraint) from None
         return self.clauses.take()
 
     def seal(self) -> NDArray[np.int64]:
@@ -64,7 +64,7 @@ class Encoder:
     def _cell(self, variable: str, cell: Cell) -> int:
         literal = TRUE if cell is None else self._cells.get((variable, cell))
         if literal is None:
-            layout = self._kb.layout
+            layout = self._layout
             start = layout.span(variable).start
             offsets = (layout.position(variable, value) - start for value in cell or ())
             literal = self._cells[variable, cell] = self.domains[variable].among(offsets)
@@ -92,6 +92,7 @@ class Encoder:
             self.clauses.add(*literals, -left, right)
             self.clauses.add(*literals, left, -right)
         else:
+            assert_type(node, x.Is | x.Not | x.And | x.Or | x.Implies)
             parts = list(_flattened(node, true, conjunction=True))
             if len(literals) > 2 and len(literals) * (len(parts) - 1) > _LONGEST_REPEAT:
                 self.clauses.add(*literals, gate := self.clauses.fresh())
@@ -104,13 +105,11 @@ class Encoder:
         if isinstance(node, x.Is):
             return self._cell(node.variable, node.values)
         if isinstance(node, x.Compare) and not isinstance(node.left, x.Count):
-            variables, involved = self._kb.variables, x.variables_in(node)
+            involved = x.variables_in(node)
             if not involved:
-                return TRUE if holds(node, variables, {}) else FALSE
+                return TRUE if Evaluation.of_product(self._problem.lookups, {}).holds(node) else FALSE
             if len(involved) == 1:
-                name = involved[0]
-                truths = [holds(node, variables, {name: value}) for value in variables[name].values]
-                return self.domains[name].where(np.array(truths))
+                return self.domains[involved[0]].where(each_value(self._problem, involved[0]).holds(node))
         return 0
 
     def _implying(self, node: x.Condition, true: bool) -> int:
@@ -130,8 +129,8 @@ class Encoder:
         return literal
 
     def _same(self, node: x.Same, true: bool, unless: list[int]) -> None:
-        for value in self._kb.variables[node.left].values:
-            shared = self._kb.layout.has(node.right, value)
+        for value in self._layout.domains[node.left]:
+            shared = self._layout.has(node.right, value)
             match = self._cell(node.right, (value,)) if shared else FALSE
             self.clauses.add(*unless, -self._cell(node.left, (value,)), match if true else -match)
 
@@ -141,48 +140,21 @@ class Encoder:
             for clause in self.clauses.at_most_one([self._exactly(part) for part in node.left.operands]):
                 add(*unless, *clause)
             return
-        expander = Expander(self._kb.variables, self.domains, self._exactly)
+        expander = Expander(self._problem, self.domains, self._exactly)
         difference = expander.terms(node.left) + negated(expander.terms(node.right))
 
         def below(sign: int, strict: bool, *excuses: int) -> None:
             terms = difference if sign > 0 else negated(difference)
             require_at_most_zero(terms, strict, [*unless, *excuses], self.clauses)
 
-        broken = self._exactly(x.Or((*self._zero_divisions(node.left), *self._zero_divisions(node.right))))
-        no_left, no_right = (self._exactly(self._missing(side)) for side in (node.left, node.right))
-        is_order = node.relation not in ("=", "!=")
-        failures = [broken, no_left, no_right] if is_order else [broken]
-        if true:
-            for failure in failures:
-                add(*unless, -failure)
-        else:
-            unless = [*unless, *failures]
-        if is_order:
+        if node.relation not in ("=", "!="):
             below(1 if ("<" in node.relation) == true else -1, ("=" in node.relation) != true)
         elif (node.relation == "=") == true:
-            add(*unless, -no_left, no_right)
-            add(*unless, no_left, -no_right)
-            require_zero(difference, [*unless, no_left], self.clauses)
+            require_zero(difference, unless, self.clauses)
         else:
-            add(*unless, -no_left, -no_right)
             is_less = self.clauses.fresh()
-            below(1, True, no_left, no_right, -is_less)
-            below(-1, True, no_left, no_right, is_less)
-
-    def _missing(self, node: x.Amount) -> x.Condition:
-        """When the amount is `n/a`."""
-        if isinstance(node, x.Quantity) and self._kb.layout.has(node.variable, NOT_APPLICABLE):
-            return x.Is(node.variable, (NOT_APPLICABLE,))
-        if isinstance(node, x.Times | x.Over):
-            return x.Or(tuple(c for c in map(self._missing, (node.left, node.right)) if c != x.FALSE))
-        return x.FALSE
-
-    def _zero_divisions(self, node: x.Amount) -> Iterator[x.Condition]:
-        if isinstance(node, x.Over) and not (isinstance(node.right, x.Number) and node.right.value):
-            yield x.And((x.Compare("=", node.right, x.ZERO), x.Not(self._missing(node.left))))
-        for part in x.parts_of(node):
-            if isinstance(part, x.Amount):
-                yield from self._zero_divisions(part)
+            below(1, True, -is_less)
+            below(-1, True, is_less)
 
 
 def _flattened(node: x.Condition, true: bool, conjunction: bool) -> Iterator[_Signed]:

@@ -1,25 +1,18 @@
-"""Why not: a minimal set of choices and rules that cannot hold together, and its wording."""
+"""Why not: a minimal set of choices and rules that cannot hold together."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-import numpy as np
-
-from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
-from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.printing import sentence
-from engine.knowledge.rules import Cell, Constraint, Table
+from engine.compiling.problem import Problem
+from engine.knowledge.rules import Constraint
 from engine.reasoning.clauses import Clause
 from engine.reasoning.encoding import Encoder
 from engine.reasoning.solver import Solver
-from engine.text.wording import counted, listed
 
 T = TypeVar("T")
-
-_ROWS_SHOWN = 4
 
 
 @dataclass(frozen=True)
@@ -31,25 +24,21 @@ class Explanation:
     wish: Mapping[str, str] = field(default_factory=dict)  # what was asked for; not among `choices`
 
 
-@dataclass(frozen=True)
-class Reason:
-    rule: str
-    sentence: str
-    rows: list[str]
-
-
 class Explainer:
-    """Has a switch on each constraint, which would slow propagation; hence a solver of its own."""
+    """Finds which choices and rules are to blame for a conflict.
 
-    def __init__(self, kb: KnowledgeBase, progress: Progress = UNWATCHED) -> None:
-        self.kb, self.progress = kb, progress
-        self._encoder = Encoder(kb)
+    It has a switch on each constraint, which would slow propagation; hence a solver of its own.
+    """
+
+    def __init__(self, problem: Problem, progress: Progress = UNWATCHED) -> None:
+        self.problem, self.layout, self.progress = problem, problem.layout, progress
+        self._encoder = Encoder(problem)
         for domain in self._encoder.domains.values():
             domain.tell_apart()
         self._literals: list[int] = self._encoder.seal().tolist()
         self._solver = Solver([], self._encoder.clauses.top)
         self._switches = {c.id: self._switched(own) for c, own in self._encoder.all_constraints(progress)}
-        self._constraints = {switch: kb.constraints[name] for name, switch in self._switches.items()}
+        self._constraints = {switch: problem.source.written(name) for name, switch in self._switches.items()}
 
     def _switched(self, clauses: list[Clause]) -> int:
         store = self._encoder.clauses
@@ -65,7 +54,7 @@ class Explainer:
         return list(self._constraints) if among is None else [self._switches[name] for name in among]
 
     def _assumed(self, choices: Mapping[str, str]) -> list[int]:
-        return [self._literals[position] for position in self.kb.layout.positions(choices)]
+        return [self._literals[position] for position in self.layout.positions(choices)]
 
     def _core(self, assumed: list[int]) -> set[int] | None:
         return None if self._solver.solve(assumed, self.progress) else self._solver.core()
@@ -83,7 +72,7 @@ class Explainer:
 
         Each variable in `wanted` must also have one of the values given for it; that is never blamed.
         """
-        position = self.kb.layout.position
+        position = self.layout.position
         demands = [
             [self._literals[position(name, v)] for v in values] for name, values in (wanted or {}).items()
         ]
@@ -115,7 +104,7 @@ class Explainer:
     def entailment(
         self, constraint: Constraint, among: Iterable[str] | None = None
     ) -> tuple[Constraint, ...] | None:
-        """A minimal set of those constraints from which this one follows, or None if it does not."""
+        """A minimal set of those constraints from which this flat one follows, or None if it does not."""
         with self._for_now(self._encoder.encode(constraint, obeyed=False)) as broken:
             return self._blamed(broken, self._on(among))
 
@@ -139,53 +128,3 @@ def minimal(suspects: list[T], core: Callable[[list[T]], Iterable[T] | None]) ->
             used = set(smaller)
             suspects = [suspect for suspect in suspects if suspect in used]
     return needed
-
-
-def no_valid_product(explainer: Explainer) -> InputError:
-    kb, rules = explainer.kb, explainer.rules_against({})
-    named = [
-        f'"{rule.id}" ({f"line {rule.line}: " if rule.line else ""}{sentence(rule, kb.variables)})'
-        for rule in rules
-    ]
-    clash = "cannot hold together" if len(rules) > 1 else "can never hold"
-    return InputError(
-        f"there is no valid product, because {listed(named, 12)} {clash}",
-        file=kb.path,
-        mend="Change or remove one of them." if len(rules) > 1 else "Change or remove it.",
-    )
-
-
-def reasons(kb: KnowledgeBase, explanation: Explanation) -> list[Reason]:
-    known, found = {**explanation.choices, **explanation.wish}, []
-    for rule in explanation.rules:
-        text, rows = sentence(rule, kb.variables), []
-        if isinstance(rule, Table):
-            text, rows = text + f' (Table "{rule.id}")' * bool(rule.text), _rows(kb, rule, known)
-        found.append(Reason(rule.id, text, rows))
-    return found
-
-
-def _rows(kb: KnowledgeBase, table: Table, known: Mapping[str, str]) -> list[str]:
-    """The rows that agree with what is known or, if no allowed row does, with as much of it as any does."""
-    fitting = np.ones(len(table.codes), bool)
-    concerned = [name for name in known if name in table.variables]
-    for name in reversed(concerned):
-        narrower = fitting & table.fitting({name: known[name]})
-        fitting = narrower if narrower.any() else fitting
-    numbers = np.flatnonzero(fitting if concerned or len(fitting) <= _ROWS_SHOWN else [])
-    verb = "allows" if table.allowed else "forbids"
-    shown = numbers[:_ROWS_SHOWN].tolist()
-    rows = [
-        f"Row {number + 1} {verb} {'; '.join(_cells(kb, table, row)) or 'everything'}"
-        for number, row in zip(shown, table.rows(shown), strict=True)
-    ]
-    return rows + [f"and {counted(len(numbers) - len(shown), 'more row')}"] * (len(numbers) > len(shown))
-
-
-def _cells(kb: KnowledgeBase, table: Table, row: tuple[Cell, ...]) -> list[str]:
-    variables = (kb.variables[name] for name in table.variables)
-    return [
-        f"{variable.title}: {listed(map(variable.title_of, cell), word='or')}"
-        for variable, cell in zip(variables, row, strict=True)
-        if cell is not None
-    ]

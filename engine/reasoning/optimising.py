@@ -59,7 +59,7 @@ class Optimiser:
 
     def _optimum(self, part: int, assumed: frozenset[int]) -> Truth:
         reasoner = self._reasoner
-        own, owners = reasoner.parts[part], reasoner.kb.layout.owners
+        own, owners = reasoner.parts[part], reasoner.layout.owners
         positions = reasoner.positions_in[part]
         costs: dict[int, dict[int, int]] = {}
         if np.any(self._costs[positions] != 0):
@@ -84,7 +84,7 @@ class Optimiser:
 
         The cheapest product with the choices must be.
         """
-        reasoner, layout = self._reasoner, self._reasoner.kb.layout
+        reasoner, layout = self._reasoner, self._reasoner.layout
         wanted = reasoner.prefer(choices, ranking)
         if self.money(wanted) <= budget:
             return wanted

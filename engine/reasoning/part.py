@@ -12,10 +12,12 @@ from engine.reasoning.witnesses import Truth, Witnesses
 
 _REMEMBERED = 128
 _SPARE_VARIABLES = 500
-_CALLS_WORTH_MENDING = 12
+_CALLS_WORTH_A_WALK = 12
 
 
 class Part:
+    """Answers which values are possible in a set of variables that no rule ties to any other."""
+
     def __init__(self, formula: Formula, wanted: Literals) -> None:
         """`wanted` are the literals that stand for values."""
         self.formula = formula
@@ -92,6 +94,12 @@ class Part:
         progress: Progress,
         widen: Callable[[Truth, Truth], Literals] | None,
     ) -> None:
+        """Marks in `proven` each literal of `open_` that some solution has with the assumed ones.
+
+        The cheapest proofs come first: solutions already known, then those changed a little to fit, and
+        then the solver. It is asked for one literal at a time while that succeeds. After a failure it is
+        asked for any of the rest, so that one call can refute them all.
+        """
         questions = self._wanted[(open_ & ~proven)[self._wanted]]
 
         def settle(found: NDArray[np.bool_]) -> int:
@@ -106,10 +114,10 @@ class Part:
         implied = self._solver.implied(assumed)
         implied = np.union1d(implied[np.abs(implied) <= self._top], np.array(assumed, np.int64))
         questions = questions[~self.truth(implied)[-questions]]
-        if len(questions) > _CALLS_WORTH_MENDING and assumed:
+        if len(questions) > _CALLS_WORTH_A_WALK and assumed:
             self._witnesses.follow(assumed, implied)
             settle(self._witnesses.proving(questions, assumed))
-        one_by_one = mending_pays = True
+        one_by_one = walking_pays = True
         while len(questions):
             self._solver.steer(questions.tolist())
             if one_by_one:
@@ -125,9 +133,9 @@ class Part:
             gain = settle(solution[questions])
             if widen and len(questions):
                 gain += settle(self.truth(widen(solution, self.truth(questions)))[questions])
-            if mending_pays and len(questions) > gain * _CALLS_WORTH_MENDING:
+            if walking_pays and len(questions) > gain * _CALLS_WORTH_A_WALK:
                 near = self._witnesses.proving_near(solution, questions, implied)
-                mending_pays = settle(near) > gain * _CALLS_WORTH_MENDING / 2
+                walking_pays = settle(near) > gain * _CALLS_WORTH_A_WALK / 2
 
     def _solution_with_any(self, literals: Literals, assumed: list[int], progress: Progress) -> Truth | None:
         """One call that refutes all the literals at once, if none of them is possible."""

@@ -9,11 +9,12 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
-from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.compiling.problem import Problem
 from engine.reasoning.clauses import FALSE, TRUE
 from engine.reasoning.encoding import Encoder
-from engine.reasoning.explaining import Explainer, no_valid_product
+from engine.reasoning.explaining import Explainer
 from engine.reasoning.part import Part
 from engine.reasoning.splitting import Contradiction, Formula, Literals, simplified, split
 from engine.reasoning.sweeping import Sweeper
@@ -28,12 +29,15 @@ _SWEEP_FROM = 40  # values that rules tell apart
 
 
 class Reasoner:
-    """Masks and positions follow `kb.layout`. Not thread-safe."""
+    """Answers which values are still possible, given some choices, and finds products that have them.
 
-    def __init__(self, kb: KnowledgeBase, progress: Progress = UNWATCHED) -> None:
-        self.kb, self.progress = kb, progress
+    Masks and positions follow `layout`. Use it from one thread at a time.
+    """
+
+    def __init__(self, problem: Problem, progress: Progress = UNWATCHED) -> None:
+        self.problem, self.layout, self.progress = problem, problem.layout, progress
         try:
-            formulas, self.part_of, self.literal_of = split(*simplified(*_encoded(kb, progress)))
+            formulas, self.part_of, self.literal_of = split(*simplified(*_encoded(problem, progress)))
             order = np.argsort(self.part_of, kind="stable")
             cuts = np.searchsorted(self.part_of[order], np.arange(len(formulas) + 1))
             self.positions_in = [order[a:b] for a, b in pairwise(cuts)]
@@ -46,14 +50,14 @@ class Reasoner:
                     raise Contradiction
                 self.paint(self._some_product, number, solution)
         except Contradiction:
-            raise no_valid_product(Explainer(kb, progress)) from None
+            raise problem.source.no_valid_product(Explainer(problem, progress).rules_against({})) from None
         self._places = list(zip(self.part_of.tolist(), self.literal_of.tolist(), strict=True))
         self._sweepers, self._rng = self._long_variables(), np.random.default_rng(0)
 
     def assumptions(self, choices: Choices) -> defaultdict[int, list[int]]:
         """The choices' literals by part. Part -1 has those that are always TRUE or FALSE."""
         found = defaultdict(list)
-        for position in self.kb.layout.positions(choices):
+        for position in self.layout.positions(choices):
             part, literal = self._places[position]
             found[part].append(literal)
         return found
@@ -74,7 +78,7 @@ class Reasoner:
                 else self.parts[part].core(assumed, self.progress)
             )
             if core is not None:
-                places = (self._places[position] for position in self.kb.layout.positions(choices))
+                places = (self._places[position] for position in self.layout.positions(choices))
                 by_place = dict(zip(places, choices, strict=True))
                 return [by_place[part, literal] for literal in core]
         return None
@@ -88,7 +92,7 @@ class Reasoner:
 
     def allowed(self, choices: Choices) -> Mask:
         """The values that some valid product has together with the choices."""
-        layout, mask = self.kb.layout, self._at_start.copy()
+        layout, mask = self.layout, self._at_start.copy()
         for part, assumed in self.assumptions(choices).items():
             if part >= 0:
                 self.paint(mask, part, self._possible(part, assumed))
@@ -99,7 +103,7 @@ class Reasoner:
 
     def alternatives(self, choices: Choices, variables: Collection[str]) -> Mask:
         """For these variables, the values that would be allowed if the choices for them were retracted."""
-        layout = self.kb.layout
+        layout = self.layout
         assumed = self.assumptions({name: value for name, value in choices.items() if name not in variables})
         asked = np.zeros(len(layout), bool)
         for name in variables:
@@ -118,7 +122,7 @@ class Reasoner:
         mask, assumed = self._some_product.copy(), self.assumptions(choices)
         for part, wishes in self._by_part(ranking):
             if len(wishes) or assumed[part]:
-                literals, owners = self.literal_of[wishes], self.kb.layout.owners[wishes]
+                literals, owners = self.literal_of[wishes], self.layout.owners[wishes]
                 self.paint(
                     mask, part, self.parts[part].preferred(assumed[part], literals, owners, self.progress)
                 )
@@ -126,7 +130,7 @@ class Reasoner:
 
     def sample(self, rng: np.random.Generator, choices: Choices = _NONE) -> Positions:
         """A random valid product. Every one can come up, though not all equally often."""
-        layout = self.kb.layout
+        layout = self.layout
         ranking = rng.permutation(np.flatnonzero(self.allowed(choices)))
         wishes = rng.permutation(ranking[np.unique(layout.owners[ranking], return_index=True)[1]])
         mask, assumed = self._some_product.copy(), self.assumptions(choices)
@@ -138,7 +142,7 @@ class Reasoner:
 
     def product(self, solution: Mask, choices: Choices, ranking: Positions) -> Positions:
         """One position per variable, where a solution leaves several values that no rule tells apart."""
-        layout = self.kb.layout
+        layout = self.layout
         chosen = np.array(layout.positions(choices), np.intp)
         candidates = np.concatenate([chosen, ranking[solution[ranking]], np.flatnonzero(solution)])
         return np.asarray(candidates[np.unique(layout.owners[candidates], return_index=True)[1]])
@@ -153,7 +157,7 @@ class Reasoner:
 
     def _narrowed(self, mask: Mask, chosen: list[int]) -> Mask:
         """A chosen variable keeps only its own value, not those that share its literal."""
-        layout = self.kb.layout
+        layout = self.layout
         is_chosen = np.zeros(len(layout.names), bool)
         is_chosen[layout.owners[chosen]] = True
         mask &= ~np.repeat(is_chosen, layout.sizes)
@@ -165,15 +169,15 @@ class Reasoner:
         return self.parts[part].possible(assumed, self.progress, widen, only)
 
     def _long_variables(self) -> dict[int, Sweeper]:
-        found, layout = defaultdict(list), self.kb.layout
+        found, layout = defaultdict(list), self.layout
         for index in np.flatnonzero(layout.sizes >= _SWEEP_FROM):
             span = layout.span(name := layout.names[index])
-            if self.kb.variables[name].is_numeric and len(np.unique(self.literal_of[span])) >= _SWEEP_FROM:
+            if name in self.problem.numeric and len(np.unique(self.literal_of[span])) >= _SWEEP_FROM:
                 found[int(self.part_of[span].max())].append(name)
-        return {part: Sweeper(self.kb, names) for part, names in found.items()}
+        return {part: Sweeper(self.problem, names) for part, names in found.items()}
 
     def _swept(self, part: int, assumed: list[int], solution: Truth, in_question: Truth) -> Literals:
-        layout, sweeper, mask = self.kb.layout, self._sweepers[part], self._some_product.copy()
+        layout, sweeper, mask = self.layout, self._sweepers[part], self._some_product.copy()
         self.paint(mask, part, solution)
         product = layout.named(self.product(mask, _NONE, np.zeros(0, np.intp)))
         own = np.where(self.part_of == part, self.literal_of, FALSE)
@@ -188,8 +192,19 @@ class Reasoner:
         return np.flatnonzero(in_question & ~left)
 
 
-def _encoded(kb: KnowledgeBase, progress: Progress) -> tuple[Formula, Literals]:
-    encoder = Encoder(kb)
+def reasoner_of(problem: Problem, progress: Progress = UNWATCHED) -> Reasoner | None:
+    """None if there is no valid product."""
+    try:
+        return Reasoner(problem, progress)
+    except InputError:
+        # Where a rule is past a limit instead, the explainer raises that error again.
+        if Explainer(problem, progress).satisfiable({}):
+            raise
+        return None
+
+
+def _encoded(problem: Problem, progress: Progress) -> tuple[Formula, Literals]:
+    encoder = Encoder(problem)
     clauses = [clause for _, own in encoder.all_constraints(progress) for clause in own]
     literals = encoder.seal()
     return Formula.of(clauses + encoder.clauses.definitions, encoder.clauses.top), literals

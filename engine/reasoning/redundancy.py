@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.base.progress import UNWATCHED, Progress
-from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.compiling.problem import Problem
 from engine.reasoning.clauses import Clause
 from engine.reasoning.encoding import Encoder
 from engine.reasoning.solver import Solver
@@ -16,16 +16,16 @@ _STAGE = "Looking for redundant rules"
 _Switches = tuple[str, int, int]  # a rule's id, the literal that enforces it and the one that breaks it
 
 
-def redundant_rules(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> list[str]:
-    """Each follows from those that stay. Of two rules that say the same, the later one is named.
+def redundant_rules(problem: Problem, written: list[str], progress: Progress = UNWATCHED) -> list[str]:
+    """Those of `written` that follow from what stays. Of two rules that say the same, the later one is named.
 
     The knowledge base must have a valid product.
     """
-    written = [*kb.rules, *kb.tables]
+
     if not written:
         return []
     progress.report(_STAGE)
-    formula, switches = _switched(kb, written, progress)
+    formula, switches = _switched(problem, written, progress)
     parts, part_of, literals = split(*simplified(formula, np.array(switches, np.int64).ravel()))
     by_part: defaultdict[int, list[_Switches]] = defaultdict(list)
     for name, part, pair in zip(
@@ -43,9 +43,9 @@ def redundant_rules(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> list[s
     return [name for name in written if name in found]
 
 
-def _switched(kb: KnowledgeBase, written: list[str], progress: Progress) -> tuple[Formula, list[list[int]]]:
+def _switched(problem: Problem, written: list[str], progress: Progress) -> tuple[Formula, list[list[int]]]:
     """The relations of the tree always hold, which lets the formula fall into parts."""
-    encoder = Encoder(kb)
+    encoder = Encoder(problem)
     switches = {name: list(encoder.clauses.several(2)) for name in written}
     clauses: list[Clause] = []
     for constraint, own in encoder.all_constraints(progress):

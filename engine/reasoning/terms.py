@@ -8,9 +8,9 @@ from itertools import product
 from math import lcm, prod
 
 from engine.base import limits
-from engine.knowledge import expressions as x
-from engine.knowledge.meaning import amount
-from engine.knowledge.variables import Variable
+from engine.compiling.evaluation import each_value
+from engine.compiling.problem import Problem, not_flat
+from engine.knowledge.language import expressions as x
 from engine.reasoning.clauses import FALSE, TRUE
 from engine.reasoning.domains import Domain
 
@@ -95,36 +95,36 @@ def within_expansion(combinations: int) -> None:
 
 
 class Expander:
-    """`n/a` and a division by zero count as 0 here; the comparison around them says what they do."""
+    """Writes flat amounts as terms. `literal` gives the literal of a condition that is counted."""
 
     def __init__(
-        self,
-        variables: Mapping[str, Variable],
-        domains: Mapping[str, Domain],
-        literal: Callable[[x.Condition], int],
+        self, problem: Problem, domains: Mapping[str, Domain], literal: Callable[[x.Condition], int]
     ) -> None:
-        self._variables, self._domains, self._literal = variables, domains, literal
+        self._problem, self._domains, self._literal = problem, domains, literal
 
     def terms(self, node: x.Amount) -> list[Term]:
+        if len(involved := x.variables_in(node)) == 1 and not self._has_count(node):
+            return [self._tabulated(node, involved[0])]
         match node:
             case x.Number(value):
                 return [[Piece((), _ONE, Fraction(value))]]
-            case x.Count(operands):
-                return [self._indicator(self._literal(operand)) for operand in operands]
-            case x.Total(name, holders):
-                return [self._tabulated(x.Quantity(variable, name), variable) for variable in holders]
             case x.Quantity(variable):
                 return [self._tabulated(node, variable)]
-        if len(involved := x.variables_in(node)) == 1 and not self._has_count(node):
-            return [self._tabulated(node, involved[0])]
-        if isinstance(node, x.Sum):
-            added = [term for part in node.added for term in self.terms(part)]
-            return added + negated([term for part in node.subtracted for term in self.terms(part)])
-        left, right = self.terms(node.left), self.terms(node.right)
-        if isinstance(node, x.Over):
-            return self._scaled(left, [(g, 1 / n if n else n) for g, n in combinations(right)])
-        few, many = sorted((left, right), key=lambda side: prod(map(size, side)))
-        return self._scaled(many, combinations(few))
+            case x.Count(operands):
+                return [self._indicator(self._literal(operand)) for operand in operands]
+            case x.Sum(added, subtracted):
+                positive = [term for part in added for term in self.terms(part)]
+                return positive + negated([term for part in subtracted for term in self.terms(part)])
+            case x.Over(left, right):
+                dividend = self.terms(left)
+                return self._scaled(
+                    dividend, [(g, 1 / n if n else n) for g, n in combinations(self.terms(right))]
+                )
+            case x.Times(left, right):
+                sides = self.terms(left), self.terms(right)
+                few, many = sorted(sides, key=lambda side: prod(map(size, side)))
+                return self._scaled(many, combinations(few))
+        raise not_flat(node)
 
     @staticmethod
     def _has_count(node: x.Amount) -> bool:
@@ -152,12 +152,8 @@ class Expander:
     def _tabulated(self, node: x.Amount, name: str) -> Term:
         """An amount that depends on one variable, worked out for each of its values."""
         offsets: dict[Fraction, list[int]] = {}
-        for offset, value in enumerate(self._variables[name].values):
-            try:
-                number = amount(node, self._variables, {name: value})
-            except ZeroDivisionError:
-                number = None
-            offsets.setdefault(number or Fraction(0), []).append(offset)
+        for offset, number in enumerate(each_value(self._problem, name).amount(node).each()):
+            offsets.setdefault(number, []).append(offset)
         numbers = sorted(offsets)
         ranked = [offsets[number] for number in numbers]
         domain = self._domains[name]

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.reasoning.mending import Mender, Words
+from engine.reasoning.local_search import LocalSearch, Words
 from engine.reasoning.splitting import Formula, Literals
 
 Truth = NDArray[np.bool_]
@@ -18,7 +18,7 @@ _ALL = ~np.uint64(0)
 class Witnesses:
     """Each witness is one bit of every literal's word, so that one operation treats 64 of them.
 
-    The second half of the words holds a mended copy of each. Mending the witnesses themselves would make
+    The second half of the words holds an adapted copy of each. Adapting the witnesses themselves would make
     them all alike, and of little use once the choices are retracted.
     """
 
@@ -28,8 +28,8 @@ class Witnesses:
         self._added = 0
 
     @cached_property
-    def _mender(self) -> Mender:
-        return Mender(self._formula)
+    def _search(self) -> LocalSearch:
+        return LocalSearch(self._formula)
 
     def add(self, truth: Truth) -> None:
         """When the store is full, the oldest witness goes."""
@@ -47,7 +47,7 @@ class Witnesses:
         return _true_in_any(self._bits[words], fitting[words], literals)
 
     def follow(self, assumed: list[int], implied: Literals) -> None:
-        """Mends the witnesses that miss only the latest choice, which seldom touches much of a product."""
+        """Adapts the witnesses that miss only the latest choice, which seldom touches much of a product."""
         fitted, fits = self.fitting(assumed[:-1]).reshape(2, -1), self.fitting(assumed).reshape(2, -1)
         behind = (fitted[0] | fitted[1]) & ~(fits[0] | fits[1])
         words = np.flatnonzero(behind)
@@ -55,7 +55,7 @@ class Witnesses:
         after = _merged(self._bits[words], copies, fitted[1, words])
         missing = behind[:, None] & ~after[:, implied]
         word, place = np.nonzero(missing)
-        whole = self._mender.mend(after, behind, implied, (word, implied[place], missing[word, place]))
+        whole = self._search.satisfy(after, behind, implied, (word, implied[place], missing[word, place]))
         self._bits[_WORDS + words] = _merged(copies, after, whole)
 
     def proving_near(self, solution: Truth, literals: Literals, implied: Literals) -> NDArray[np.bool_]:
@@ -65,7 +65,7 @@ class Witnesses:
         bits = np.tile(solution * _ALL, (word[-1] + 1, 1))
         wanted = word, tried, np.uint64(1) << bit.astype(np.uint64)
         return _true_in_any(
-            bits, self._mender.mend(bits, np.full(len(bits), _ALL), implied, wanted), literals
+            bits, self._search.satisfy(bits, np.full(len(bits), _ALL), implied, wanted), literals
         )
 
 

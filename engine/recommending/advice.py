@@ -56,7 +56,7 @@ class Adviser:
 
     def __init__(self, reasoner: Reasoner, recommender: Recommender) -> None:
         self.reasoner, self.recommender = reasoner, recommender
-        self._kb, self._layout = reasoner.kb, reasoner.kb.layout
+        self._kb, self._layout = reasoner.problem.source.kb, reasoner.layout
         self._correspondence = Correspondence(recommender.origin, self._kb)
         self._today = self._correspondence.positions(recommender.layout)  # by position in the model
         self._refuse_foreign()

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -102,16 +103,9 @@ def _as_malformed() -> Iterator[None]:
 
 
 def _read(document: dict[str, Any]) -> Description:
-    told = document["origin"]
-    origin = Origin(
-        _lists(told["domains"]),
-        _lists(told["former"]),
-        {name: _lists(values) for name, values in told["former_values"].items()},
-        str(told["product"]),
-        {name: str(mark) for name, mark in told["rules"].items()},
-        int(told["recorded"]),
-    )
-    layout, net_weight = Layout(_lists(document["learnt"])), float(document["net_weight"])
+    origin = msgspec.convert(document["origin"], Origin)
+    layout = Layout(msgspec.convert(document["learnt"], dict[str, tuple[str, ...]]))
+    net_weight = float(document["net_weight"])
     if not (len(layout) and layout.sizes.all() and 0 < net_weight < np.inf):
         raise ValueError("its sizes are impossible")
     if document["format"] == 1:
@@ -133,10 +127,6 @@ def _orders_in(document: dict[str, Any], layout: Layout) -> KeptOrders:
     if not (in_place.all() and in_range.all()):
         raise ValueError("its orders are impossible")
     return KeptOrders(Orders(layout, cells, counts, weights), held_out)
-
-
-def _lists(mapping: dict[str, Any]) -> dict[str, tuple[str, ...]]:
-    return {name: tuple(map(str, items)) for name, items in mapping.items()}
 
 
 def _little_endian(layout: Layout) -> str:

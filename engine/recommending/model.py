@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import shipped
 from engine.knowledge.layout import Layout
+from engine.knowledge.renames import by_former_name
 from engine.orders.orders import Floats, Orders, Positions
 from engine.recommending import runtime
 from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description, KeptOrders
 from engine.recommending.model_files import ModelFiles, private_path
+from engine.recommending.order_counts import OrderCounts
 from engine.recommending.predictor import Predictor, normalised, softmax, step_of_each_value
-from engine.recommending.tally import Tally
 
 Logits = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 
@@ -52,7 +53,7 @@ class Blend(Predictor):
     def __init__(self, net: NetPredictor, orders: Orders, net_weight: float) -> None:
         super().__init__(net.layout)
         self.net, self.orders, self.net_weight = net, orders, net_weight
-        self.tally = Tally(orders, orders.weights)
+        self.tally = OrderCounts(orders, orders.weights)
 
     def distribution(self, known: Positions) -> Floats:
         return self._blended(self.tally.matching(known), self.net.distribution(known))
@@ -89,22 +90,24 @@ class Recommender(Blend):
         self.seen, self.learnt_from = description.seen, description.learnt_from
 
     @cached_property
-    def counter(self) -> Tally:
+    def counter(self) -> OrderCounts:
         """Counts orders, whatever their age."""
         orders = self.orders
-        return self.tally if np.array_equal(orders.counts, orders.weights) else Tally(orders, orders.counts)
+        return (
+            self.tally
+            if np.array_equal(orders.counts, orders.weights)
+            else OrderCounts(orders, orders.counts)
+        )
 
     def _find(self, variable: str, value: str) -> int | None:
         origin = self.origin
         if variable not in origin.domains:
-            renamed = (name for name, formers in origin.former.items() if variable in formers)
-            if (found := next(renamed, None)) is None:
+            if (found := by_former_name(origin.former).get(variable)) is None:
                 mend = did_you_mean(str(variable), origin.domains)
                 raise InputError(f'the model knows no variable "{variable}"', mend=mend)
             variable = found
         if not self.layout.has(variable, value) and value not in origin.domains[variable]:
-            formers = origin.former_values.get(variable, {})
-            if (found := next((name for name in formers if value in formers[name]), None)) is None:
+            if (found := by_former_name(origin.former_values.get(variable, {})).get(value)) is None:
                 near = did_you_mean(value, origin.domains[variable]) if isinstance(value, str) else ""
                 mend = near if isinstance(value, str) else "Values are given as text."
                 raise InputError(f'the model knows no value "{value}" of "{variable}"', mend=mend)

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from typing import assert_never
 
 import numpy as np
 
-from engine.knowledge import expressions as x
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.language import expressions as x
 from engine.knowledge.layout import Layout
 from engine.knowledge.renames import Names, Renames
 from engine.knowledge.rules import Constraint, Table
@@ -132,7 +133,9 @@ def _fingerprint(rule: Constraint, names: Mapping[str, str], values: Mapping[str
                 return relation
             case x.Sum(added, subtracted):
                 return len(added), len(subtracted)
-        return len(x.parts_of(node))
+            case x.Not() | x.And() | x.Or() | x.Implies() | x.Iff() | x.Count() | x.Times() | x.Over():
+                return len(x.parts_of(node))
+        assert_never(node)
 
     if not isinstance(rule, Table):
         return f"{_hashed([(type(node).__name__, told(node)) for node in x.walk(rule.expression)]):016x}"

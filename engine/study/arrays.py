@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -68,3 +69,8 @@ def blocks(costs: NDArray[np.number], budget: int) -> Iterator[slice]:
     """Runs of neighbouring rows that each cost about `budget` at most."""
     cuts = np.flatnonzero(np.diff(np.cumsum(costs) // budget)) + 1
     return (slice(start, stop) for start, stop in pairwise([0, *cuts.tolist(), len(costs)]))
+
+
+def sparse(values: Floats, row: Ints, column: Ints, shape: tuple[int, int]) -> csr_array:
+    """A matrix from entries that are given row by row."""
+    return csr_array((values, column.astype(np.int32), starts_of(row, shape[0]).astype(np.int32)), shape)

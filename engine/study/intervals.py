@@ -1,8 +1,7 @@
 """Confidence intervals for paired differences. A user's errors hang together, so users are the units."""
 
-from statistics import NormalDist
-
 import numpy as np
+from scipy.special import stdtrit
 
 from engine.study.arrays import Floats, Ints, dot, sums
 from engine.study.results import Interval
@@ -41,11 +40,5 @@ def difference(squared: Floats, minus: Floats, rows: Floats, comparisons: int = 
     both = float(np.sqrt(squared.sum() / rows.sum()) + np.sqrt(minus.sum() / rows.sum())) or 1.0
     mean, error = mean_and_error(squared - minus, rows)
     freedom = int(np.count_nonzero(rows)) - 1
-    reach = error * _student(1 - 0.025 / comparisons, freedom) if freedom else both**2
+    reach = error * float(stdtrit(freedom, 1 - 0.025 / comparisons)) if freedom else both**2
     return Interval(mean / both, (mean - reach) / both, (mean + reach) / both)
-
-
-def _student(level: float, freedom: int) -> float:
-    """Student's quantile by the Cornish–Fisher expansion, which spares the import of `scipy.special`."""
-    z = NormalDist().inv_cdf(level)
-    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)

@@ -11,19 +11,19 @@ import numpy as np
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Cancelled, Progress
 from engine.study.arrays import Flags
-from engine.study.choosing import Chooser, given, search_of
-from engine.study.findings import Findings
 from engine.study.folds import Holdout, deal, sample_of_users
 from engine.study.intervals import clusters
-from engine.study.loading import Dataset
-from engine.study.methods import GIVEN, Run, plan
+from engine.study.loading.dataset import Dataset
+from engine.study.methods.catalogue import GIVEN, Run, plan
+from engine.study.methods.relaxing import DCW_ITERATIONS
 from engine.study.ratings import Ratings
-from engine.study.relaxing import DCW_ITERATIONS
+from engine.study.reporting.findings import Findings
 from engine.study.results import Choice, Convergence, Curve, Source, Study
 from engine.study.scoring import ScoredFold, score
+from engine.study.searching.choosing import Chooser, given, search_of
+from engine.study.searching.space import space_of
+from engine.study.searching.swarm import ITERATIONS
 from engine.study.settings import ColumnRole, Settings, Split
-from engine.study.space import space_of
-from engine.study.swarm import ITERATIONS
 from engine.text.wording import counted
 
 SCORED_ROWS = 100_000

@@ -8,12 +8,12 @@ import numpy as np
 from engine.base.errors import InputError, did_you_mean
 from engine.base.progress import UNWATCHED, Progress
 from engine.study.folds import Holdout
-from engine.study.loading import Dataset
-from engine.study.methods import family_of, predict
+from engine.study.loading.dataset import Dataset
+from engine.study.loading.table import spelling
+from engine.study.methods.catalogue import family_of, predict
 from engine.study.ratings import Ratings
 from engine.study.results import Choice, Study
 from engine.study.settings import Role
-from engine.study.table import spelling
 from engine.text.wording import listed
 
 

@@ -3,12 +3,10 @@
 import json
 import math
 import os
-from dataclasses import asdict, is_dataclass, replace
-from enum import Enum
-from functools import cache
+from dataclasses import asdict, replace
 from pathlib import Path
-from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+
+import msgspec
 
 from engine.base.errors import InputError, check_format
 from engine.base.files import read_text, relative_path
@@ -17,7 +15,6 @@ from engine.study.results import EXAMPLE_FILE, Study
 from engine.study.settings import ALWAYS_RUN, ATTRIBUTE_ROLES, EXAMPLE, METHODS
 
 FORMAT = 2
-_fields = cache(get_type_hints)
 
 
 def save_study(study: Study, path: Path) -> None:
@@ -44,9 +41,9 @@ def open_study(path: Path) -> Study:
         return file and os.path.normpath(path.resolve().parent / file)
 
     try:
-        document = json.loads(read_text(path))
+        document = json.loads(read_text(path), parse_float=_finite, parse_constant=_finite)
         check_format(document["format"], FORMAT, "study")
-        study: Study = _decoded({key: document[key] for key in _fields(Study)}, Study)
+        study = msgspec.convert(document, Study)
         _check(study)
     except InputError as error:
         raise error.at(file=path) from None
@@ -60,22 +57,10 @@ def open_study(path: Path) -> Study:
     )
 
 
-def _decoded(value: Any, kind: Any) -> Any:
-    """Builds `kind` from JSON, or raises if the value has another shape."""
-    inner = get_args(kind)
-    if get_origin(kind) is UnionType:
-        return None if value is None else _decoded(value, inner[0])
-    if get_origin(kind) is tuple and isinstance(value, list):
-        kinds = inner[:1] * len(value) if inner[-1] is Ellipsis else inner
-        return tuple(_decoded(*each) for each in zip(value, kinds, strict=True))
-    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        return kind(**{name: _decoded(each, _fields(kind)[name]) for name, each in value.items()})
-    if isinstance(kind, type) and issubclass(kind, Enum):
-        return kind(value)
-    fits = type(value) is kind or (kind is float and type(value) is int)
-    if fits and (isinstance(value, str) or math.isfinite(value)):
-        return value
-    raise ValueError(value)
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
 
 
 def _check(study: Study) -> None:

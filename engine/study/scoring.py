@@ -9,10 +9,10 @@ from engine.base.progress import Progress
 from engine.study.arrays import Flags, Floats, Ints
 from engine.study.folds import Holdout
 from engine.study.intervals import by_cluster
-from engine.study.methods import Run, baselines, predict
-from engine.study.relaxing import as_choice
+from engine.study.methods.catalogue import Run, baselines, predict
+from engine.study.methods.relaxing import as_choice
 from engine.study.results import Choice, Convergence
-from engine.study.search import without
+from engine.study.searching.search import without
 from engine.study.settings import Settings
 
 Drop = tuple[int | None, int]  # a component, or None for all, and an attribute

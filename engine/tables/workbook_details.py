@@ -35,12 +35,12 @@ _ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 @dataclass
-class Details:
+class SheetDetails:
     formats: defaultdict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))  # by row
     merged: list[tuple[Place, Place]] | None = None  # first and last cells; None where calamine knows them
 
 
-def details_of(data: bytes, sheet: str) -> Details:
+def details_of(data: bytes, sheet: str) -> SheetDetails:
     """Raises `InputError` for a formula that was never calculated, and for cells too far apart."""
     if not data.startswith(b"PK"):
         return _of_xls(data, sheet)
@@ -63,7 +63,7 @@ class _XlsxScan:
         # A program that cannot calculate writes 0 for each formula, and asks the spreadsheet to do it.
         settings = book.find("{*}calcPr")
         self._zero_is_no_result = settings is not None and settings.get("fullCalcOnLoad") in ("1", "true")
-        self._formats, self.details = self._styles(archive), Details()
+        self._formats, self.details = self._styles(archive), SheetDetails()
         self._row = self._column = -1
         self._width = self._height = 0
         self._cell: dict[str, str] = {}
@@ -138,10 +138,10 @@ class _XlsxScan:
         self._cell = {}
 
 
-def _of_xls(data: bytes, name: str) -> Details:
+def _of_xls(data: bytes, name: str) -> SheetDetails:
     import xlrd
 
-    details = Details()
+    details = SheetDetails()
     with xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=io.StringIO()) as book:
         sheet = book.sheet_by_name(name)
         for row in range(sheet.nrows):
@@ -154,9 +154,9 @@ def _of_xls(data: bytes, name: str) -> Details:
     return details
 
 
-def _of_ods(content: Element, name: str) -> Details:
+def _of_ods(content: Element, name: str) -> SheetDetails:
     """An OpenDocument cell holds its text as shown, from which its format is worked out again."""
-    details, row = Details(), 0
+    details, row = SheetDetails(), 0
     merged = details.merged = []
     tables = (table for table in content.iter(f"{_ODS_TABLE}table") if table.get(f"{_ODS_TABLE}name") == name)
     for line in next(tables).iter(f"{_ODS_TABLE}table-row"):

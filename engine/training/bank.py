@@ -9,7 +9,7 @@ from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.layout import Layout
 from engine.orders.orders import MISSING, Orders, Positions, blank_cells, same_names
 from engine.reasoning.reasoner import Reasoner
-from engine.recommending.tally import Tally
+from engine.recommending.order_counts import OrderCounts
 from engine.training.examples import Examples
 
 _STAGE = "Asking the rules what is allowed"
@@ -50,7 +50,7 @@ class Bank:
 
 def affordable_propagations(reasoner: Reasoner) -> int:
     """How many fit in some eight seconds, going by the size of the formula and not by a clock."""
-    bulk = sum(len(part.formula.literals) for part in reasoner.parts) / 5000 + len(reasoner.kb.layout) / 1500
+    bulk = sum(len(part.formula.literals) for part in reasoner.parts) / 5000 + len(reasoner.layout) / 1500
     return int(8000 / bulk**1.3)
 
 
@@ -58,9 +58,9 @@ def semantic_bank(
     reasoner: Reasoner, orders: Orders, rng: np.random.Generator, progress: Progress = UNWATCHED
 ) -> Bank:
     """Its products are a quarter past orders; the rest are random valid ones, where a plain net errs."""
-    layout, kb_layout = orders.layout, reasoner.kb.layout
+    layout, kb_layout = orders.layout, reasoner.layout
     in_kb, in_net = same_names(layout, kb_layout), same_names(kb_layout, layout)
-    tally = Tally(orders, orders.counts)
+    tally = OrderCounts(orders, orders.counts)
     affordable = affordable_propagations(reasoner) * (2 if orders.total > 3000 else 0.6)
     budget = int(np.clip(min(affordable, 40 * len(layout), 5e7 / len(layout)), 200, 10_000))
 

@@ -12,8 +12,8 @@ from engine.knowledge.layout import Layout
 from engine.orders.orders import Orders
 from engine.recommending.predictor import normalised
 from engine.training.bank import Bank
+from engine.training.data import TrainingData
 from engine.training.examples import Examples, Masker
-from engine.training.lesson import Lesson
 from engine.training.libraries import tf
 from engine.training.recipe import Recipe
 from engine.training.report import LossPoint
@@ -55,7 +55,7 @@ def loss(layout: Layout, scores: Tensor, wanted: Tensor, weights: Tensor) -> Ten
 
 
 def fit_net(
-    lesson: Lesson,
+    lesson: TrainingData,
     recipe: Recipe,
     rng: np.random.Generator,
     progress: Progress,

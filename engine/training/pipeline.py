@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.progress import UNWATCHED, Progress
+from engine.compiling.compiler import compiled
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.breaches import find_breaches
 from engine.orders.fit import describe_fit
@@ -18,8 +19,8 @@ from engine.recommending.model_files import ModelFiles
 from engine.recommending.origin import Origin
 from engine.recommending.scoring import Trial, score, trials
 from engine.training import tuning
+from engine.training.data import TrainingData, prepare
 from engine.training.examples import Masker
-from engine.training.lesson import Lesson, prepare
 from engine.training.recipe import default_recipe
 from engine.training.report import TrainingReport
 
@@ -37,7 +38,7 @@ def train(
 ) -> tuple[ModelFiles, TrainingReport]:
     progress.report("Reading the history")
     history = read_history(kb, source)
-    reasoner = Reasoner(kb, progress)
+    reasoner = Reasoner(compiled(kb), progress)
     breaches = find_breaches(reasoner, history.orders, progress)
     fit, origin = describe_fit(kb, history, breaches), Origin.of(kb, history.recorded + history.arrived)
     orders = history.orders.narrowed()
@@ -59,7 +60,7 @@ def train(
     )
 
 
-def teach(lesson: Lesson, origin: Origin, seed: int, progress: Progress) -> Taught:
+def teach(lesson: TrainingData, origin: Origin, seed: int, progress: Progress) -> Taught:
     progress.report("Loading TensorFlow")  # only now, so that bad input is refused at once
     from engine.training import export, network
 

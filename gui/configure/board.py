@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
 
-from engine.configuring.outline import Question
+from engine.configuring.outline import Answer, Question
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.text.numbers import plain
 from gui.configure.delegate import ROW_HEIGHT, Chip, QuestionDelegate
@@ -51,10 +51,10 @@ class Board(QTableView):
         self.setCurrentIndex(index)
         self.scrollTo(index)
 
-    def box_of(self, question: Question, position: int | None = None) -> QRect:
+    def box_of(self, question: Question, answer: Answer | None = None) -> QRect:
         """Where an answer's chip, or the question's field, is in the viewport."""
         geometry = self.painter.geometry(question)
-        box = geometry.field or next(chip.box for chip in geometry.chips if chip.position == position)
+        box = geometry.field or next(chip.box for chip in geometry.chips if chip.answer == answer)
         return box.translated(0, self.rowViewportPosition(self.questions.questions.index(question)))
 
     def _lay_out(self) -> None:
@@ -100,9 +100,9 @@ class Board(QTableView):
         kb, place = self.questions.state.kb, self.questions.outline.places.get(name)
         if place and number is None:
             self.questions.retract(place[1])
-        elif place and number is not None and kb.layout.has(name, plain(number)):
+        elif place and number is not None and plain(number) in kb.variables[name].values:
             self.questions.enter(name, plain(number))
-            self._attend(place[1], kb.position(name, plain(number)))
+            self._attend(place[1], Answer(name, plain(number)))
 
     def focusNextPrevChild(self, next: bool) -> bool:
         """Tab goes to the next option, and opens its field if it takes a number. Past the last it leaves."""
@@ -132,24 +132,24 @@ class Board(QTableView):
             self.painter.focused = next(iter(question.answers), None) if lead is None else lead
             self.attended.emit(question, None)
 
-    def _attend(self, question: Question, position: int) -> None:
-        self.painter.focused = position
+    def _attend(self, question: Question, answer: Answer) -> None:
+        self.painter.focused = answer
         self.viewport().update()
-        self.attended.emit(question, position)
+        self.attended.emit(question, answer)
 
-    def _pick(self, question: Question, position: int) -> None:
-        self.questions.pick(question, position)
-        self._attend(question, position)
+    def _pick(self, question: Question, answer: Answer) -> None:
+        self.questions.pick(question, answer)
+        self._attend(question, answer)
 
     def _open_field(self, question: Question) -> None:
         box, variable = self.box_of(question), self.questions.state.kb.variables[question.variables[0]]
         if variable.range is None:
-            popup = DropDown(self, self.questions, question, lambda position: self._take(question, position))
+            popup = DropDown(self, self.questions, question, lambda answer: self._take(question, answer))
             popup.open_at(box.translated(self.viewport().mapToGlobal(QPoint())))
             return
         self.close_field()
         lead = self.questions.leading(question)
-        value = NOT_APPLICABLE if lead is None else self.questions.state.kb.layout.values[lead]
+        value = NOT_APPLICABLE if lead is None else lead.value
         start = None if value == NOT_APPLICABLE else Decimal(value)
         field = self.field = RangeField(self.viewport(), self.questions, variable, start)
         field.committed.connect(partial(self._take_number, variable.id))
@@ -159,11 +159,11 @@ class Board(QTableView):
         field.setFocus()
         field.selectAll()
 
-    def _take(self, question: Question, position: int) -> None:
+    def _take(self, question: Question, answer: Answer) -> None:
         """Unlike a chip, a field does not retract when given the chosen value again."""
-        name, value = self.questions.state.kb.layout.pair(position)
+        name, value = answer
         if self.questions.state.choices.get(name) != value:
-            self._pick(question, position)
+            self._pick(question, answer)
 
     def _under(self, point: QPoint) -> tuple[QModelIndex, QPoint, Chip | None]:
         index = self.indexAt(point)
@@ -181,7 +181,7 @@ class Board(QTableView):
         geometry = self.painter.geometry(question)
         self.setCurrentIndex(index)
         if chip:
-            self._pick(question, chip.position)
+            self._pick(question, chip.answer)
         elif geometry.field and geometry.field.contains(inside):
             self._open_field(question)
         elif geometry.clear.contains(inside):
@@ -192,12 +192,12 @@ class Board(QTableView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         chip = self._under(event.position().toPoint())[2]
-        self._hover(chip.position if chip else None)
+        self._hover(chip.answer if chip else None)
 
-    def _hover(self, position: int | None) -> None:
-        if position != self.painter.hovered:
-            self.painter.hovered = position
-            shape = Qt.CursorShape.ArrowCursor if position is None else Qt.CursorShape.PointingHandCursor
+    def _hover(self, answer: Answer | None) -> None:
+        if answer != self.painter.hovered:
+            self.painter.hovered = answer
+            shape = Qt.CursorShape.ArrowCursor if answer is None else Qt.CursorShape.PointingHandCursor
             self.viewport().setCursor(shape)
             self.viewport().update()
 
@@ -208,7 +208,7 @@ class Board(QTableView):
             question, chip = self.questions.questions[under[0].row()], under[2]
             text = f"{question.title}\n{question.help}".strip()
             if chip:
-                text = f"{chip.text}: {self.questions.standing(question, chip.position).value}"
+                text = f"{chip.text}: {self.questions.standing(question, chip.answer).value}"
             elif self.painter.geometry(question).clear.contains(under[1]) and self.questions.is_answered(
                 question
             ):

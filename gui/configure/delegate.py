@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.configuring.outline import Question
+from engine.configuring.outline import Answer, Question
 from engine.configuring.state import Standing
 from engine.configuring.wording import percent
 from engine.knowledge.variables import Kind
@@ -22,7 +22,7 @@ ROW_HEIGHT = _TITLE + chips.HEIGHT + 11
 
 
 class Chip(NamedTuple):
-    position: int
+    answer: Answer
     box: QRect
     text: str
     note: str
@@ -44,8 +44,8 @@ class QuestionDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._view, self._model = view, model
         self._geometries: dict[Question, Geometry] = {}
-        self.focused: int | None = None  # the answer that has the keyboard
-        self.hovered: int | None = None
+        self.focused: Answer | None = None  # the answer that has the keyboard
+        self.hovered: Answer | None = None
 
     def forget_geometry(self) -> None:
         self._geometries.clear()
@@ -72,12 +72,12 @@ class QuestionDelegate(QStyledItemDelegate):
             )
             return Geometry(ROW_HEIGHT, title, clear, [], field)
         x, y, placed = left, _TITLE, []
-        for position in question.answers:
-            text, note = self._model.caption(question, position)
+        for answer in question.answers:
+            text, note = self._model.caption(question, answer)
             width = min(chips.width(self._view.fontMetrics(), text, note), right - left)
             if x + width > right:
                 x, y = left, y + chips.HEIGHT + _SPACING
-            placed.append(Chip(position, QRect(x, y, width, chips.HEIGHT), text, note))
+            placed.append(Chip(answer, QRect(x, y, width, chips.HEIGHT), text, note))
             x += width + _SPACING
         return Geometry(y - _TITLE + ROW_HEIGHT, title, clear, placed)
 
@@ -97,8 +97,8 @@ class QuestionDelegate(QStyledItemDelegate):
         has_keyboard = is_current and self._view.hasFocus()
         for chip in geometry.chips:
             self._paint_answer(painter, question, chip, 14)
-            if chip.position == self.hovered or (has_keyboard and chip.position == self.focused):
-                ring = colours.accent if has_keyboard and chip.position == self.focused else colours.border
+            if chip.answer == self.hovered or (has_keyboard and chip.answer == self.focused):
+                ring = colours.accent if has_keyboard and chip.answer == self.focused else colours.border
                 chips.draw_box(painter, chip.box.adjusted(-2, -2, 2, 2), "", ring, 16)
             self._paint_probability(painter, question, chip)
         if geometry.field:
@@ -122,12 +122,12 @@ class QuestionDelegate(QStyledItemDelegate):
             chips.draw_text(painter, box, question.help[:300], colours.muted, font)
 
     def _paint_answer(self, painter: QPainter, question: Question, chip: Chip, radius: int) -> None:
-        standing = self._model.standing(question, chip.position)
+        standing = self._model.standing(question, chip.answer)
         chips.draw_chip(painter, chip.box, standing, chip.text, chip.note, self._view.font(), radius)
 
     def _paint_probability(self, painter: QPainter, question: Question, chip: Chip) -> None:
-        probability = self._model.probability(chip.position)
-        if probability is not None and self._model.standing(question, chip.position) is Standing.SUGGESTED:
+        probability = self._model.probability(chip.answer)
+        if probability is not None and self._model.standing(question, chip.answer) is Standing.SUGGESTED:
             chips.draw_badge(painter, chip.box, percent(probability), self._view.font())
 
     def _paint_field(self, painter: QPainter, question: Question, field: QRect, has_keyboard: bool) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
 
 from engine.configuring import wording
-from engine.configuring.outline import Question
+from engine.configuring.outline import Answer, Question
 from engine.configuring.state import Standing
 from engine.text.wording import counted
 from gui.configure.chips import standing_icon
@@ -16,7 +16,7 @@ from gui.controls import STRETCH, Button, breakable, column, label, panel, row
 
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
-    from engine.configuring.insight import Support, Totals, Why
+    from engine.configuring.inspecting import CheapestTotal, Support, Why
     from engine.reasoning.repairing import Repair
 
 _MOST_LINES = 15
@@ -61,7 +61,7 @@ class Inspector(QScrollArea):
     def __init__(self, questions: QuestionModel) -> None:
         super().__init__(widgetResizable=True)
         self._questions, self._session = questions, questions.session
-        self._focus: tuple[Question, int | None] | None = None
+        self._focus: tuple[Question, Answer | None] | None = None
         self._soon = QTimer(self, singleShot=True, interval=15)
         self._soon.timeout.connect(self._ask)
         self.setAccessibleName("Reasons and evidence")
@@ -69,7 +69,9 @@ class Inspector(QScrollArea):
         self._session.changed.connect(self._soon.start)
         self._session.replaced.connect(self.show_legend)
         # The first explanation builds a solver of its own, which is best done while the user reads.
-        self._session.replaced.connect(lambda: self._session.ask(lambda c: c.explainer, bool, key="warm"))
+        self._session.replaced.connect(
+            lambda: self._session.ask(lambda c: c.prepare_reasons(), bool, key="warm")
+        )
         self.show_legend()
 
     def text(self) -> str:
@@ -83,8 +85,8 @@ class Inspector(QScrollArea):
             *(_marked(standing, text) for standing, text in _LEGEND.items()),
         )
 
-    def attend(self, question: Question, position: int | None) -> None:
-        self._focus = question, position
+    def attend(self, question: Question, answer: Answer | None) -> None:
+        self._focus = question, answer
         self._soon.start()
 
     def _begin(self, *items: QWidget | QLayout) -> None:
@@ -98,42 +100,42 @@ class Inspector(QScrollArea):
         self._lines.insertLayout(place, section)
 
     def _ask(self) -> None:
-        from engine.configuring import insight
+        from engine.configuring import inspecting
 
         if self._focus is None:
             return
-        question, position = self._focus
-        position = self._questions.leading(question) if position is None else position
+        question, answer = self._focus
+        answer = self._questions.leading(question) if answer is None else answer
         for key in _KEYS:
             self._session.runner.drop(key)
 
         def find(c: "Configurator") -> "tuple[Why | None, Support | None]":
-            if position is None:
+            if answer is None:
                 return None, None
-            why = insight.why(c, question, position)
-            return why, None if why else insight.support(c, question, position)
+            why = inspecting.why(c, question, answer)
+            return why, None if why else inspecting.support(c, question, answer)
 
-        self._session.ask(find, lambda found: self._tell(question, position, *found), key="why")
+        self._session.ask(find, lambda found: self._tell(question, answer, *found), key="why")
 
     def _tell(
-        self, question: Question, position: int | None, why: "Why | None", support: "Support | None"
+        self, question: Question, answer: Answer | None, why: "Why | None", support: "Support | None"
     ) -> None:
-        from engine.configuring import insight
+        from engine.configuring import inspecting
 
         state = self._questions.state
         self._begin(_text(question.title, "title"))
-        if position is not None:
-            standing = state.standing(position)
+        if answer is not None:
+            standing = state.standing(answer)
             standing = Standing.POSSIBLE if standing is Standing.RULED_OUT and not why else standing
-            answer = self._questions.outline.answer_title(question, position)
-            self._lines.addLayout(_marked(standing, f"“{answer}” is {standing.value}."))
-            name, value = state.kb.layout.pair(position)
+            title = self._questions.outline.answer_title(question, answer)
+            self._lines.addLayout(_marked(standing, f"“{title}” is {standing.value}."))
+            name, value = answer
             if standing is Standing.CHOSEN and name in state.unusual:
                 self._lines.addWidget(_text(f"An unusual choice. {state.unusual[name]}", "warning"))
             elif support:
                 self._lines.addWidget(_text(support.sentence))
             if standing is Standing.SUGGESTED:
-                accept = Button("Accept", partial(self._questions.pick, question, position), icon="check")
+                accept = Button("Accept", partial(self._questions.pick, question, answer), icon="check")
                 self._lines.addLayout(row(accept, STRETCH))
             if why:
                 self._tell_why(why, name, value)
@@ -143,10 +145,10 @@ class Inspector(QScrollArea):
             shares = [(p, wording.percent(share)) for p, share in support.likeliest]
             self._section("Likeliest values", self._figures(question, shares))
         if state.kb.is_priced and question.answers and not why:
-            totals = partial(insight.cheapest_totals, question=question)
+            totals = partial(inspecting.cheapest_totals, question=question)
             self._session.ask(totals, partial(self._tell_totals, question), key="totals")
 
-    def _figures(self, question: Question, figures: list[tuple[int, str]]) -> list[QWidget | QLayout]:
+    def _figures(self, question: Question, figures: list[tuple[Answer, str]]) -> list[QWidget | QLayout]:
         title = self._questions.outline.answer_title
         return [_beside(_text(title(question, p)), label(figure, "muted"), 0) for p, figure in figures]
 
@@ -186,11 +188,11 @@ class Inspector(QScrollArea):
         told = partial(self._session.told.emit, f"Changed {changes}. Undo takes it back.", "good")
         self._session.change(lambda configurator: configurator.repair(repair), lambda _: told())
 
-    def _tell_totals(self, question: Question, totals: "list[Totals]") -> None:
+    def _tell_totals(self, question: Question, totals: "list[CheapestTotal]") -> None:
         kb = self._questions.state.kb
         figures = [
             (
-                each.position,
+                each.answer,
                 wording.price_change(kb, each.rise) if each.rise else wording.total(kb, each.price),
             )
             for each in totals

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QRect, Qt, Signa
 from PySide6.QtGui import QFocusEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListView, QWidget
 
-from engine.configuring.outline import Question
+from engine.configuring.outline import Answer, Question
 from engine.configuring.state import Standing
 from engine.knowledge.variables import NOT_APPLICABLE, Variable
 from engine.text.numbers import OutOfRange, read_typed
@@ -18,33 +18,33 @@ from gui.configure.questions import QuestionModel
 from gui.controls import ROOT, Index, column
 from gui.fields import NumberField
 
-Picked = Callable[[int], object]
+Picked = Callable[[Answer], object]
 
 
 class _Answers(QAbstractListModel):
     def __init__(self, parent: QObject, model: QuestionModel, question: Question) -> None:
         super().__init__(parent)
         self._model, self._question = model, question
-        self.positions = list(question.answers)
+        self.shown = list(question.answers)
 
     def narrow(self, text: str) -> None:
         self.beginResetModel()
         title, wanted = self._model.outline.answer_title, fold(text)
-        self.positions = [p for p in self._question.answers if wanted in fold(title(self._question, p))]
+        self.shown = [p for p in self._question.answers if wanted in fold(title(self._question, p))]
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.positions)
+        return 0 if parent.isValid() else len(self.shown)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | QIcon | None:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.DecorationRole):
             return None
-        position = self.positions[index.row()]
-        standing = self._model.standing(self._question, position)
+        answer = self.shown[index.row()]
+        standing = self._model.standing(self._question, answer)
         if role == Qt.ItemDataRole.DecorationRole:
             return standing_icon(standing)
         remark = "" if standing is Standing.POSSIBLE else f"({standing.value})"
-        return "   ".join(filter(None, (*self._model.caption(self._question, position), remark)))
+        return "   ".join(filter(None, (*self._model.caption(self._question, answer), remark)))
 
 
 class DropDown(QFrame):
@@ -81,7 +81,7 @@ class DropDown(QFrame):
     def _pick(self, index: Index) -> None:
         if index.isValid():
             self.close()
-            self._picked(self._answers.positions[index.row()])
+            self._picked(self._answers.shown[index.row()])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:

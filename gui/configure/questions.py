@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QAbstractListModel, Qt, QTimer, Signal
 
 from engine.base.errors import KitwrightError
+from engine.configuring import inspecting
 from engine.configuring.conflict import Conflict
-from engine.configuring.outline import Outline, Question
+from engine.configuring.outline import Answer, Outline, Question
 from engine.configuring.state import Standing, State
+from engine.configuring.wording import allowed_range
 from engine.knowledge.variables import YES
 from engine.pricing.bill import charge_for
 from gui.configure.chips import price_tag
@@ -31,7 +33,7 @@ class QuestionModel(QAbstractListModel):
         self.is_flat = False  # search results stand without their indentation
         # For an answered question, the answers that could replace the chosen one. These cost solver
         # calls, so they are found only for the rows that get painted; the last known serve meanwhile.
-        self._alternatives: dict[Question, frozenset[int]] = {}
+        self._alternatives: dict[Question, frozenset[Answer]] = {}
         self._fresh: set[Question] = set()
         self._wanted: set[Question] = set()
         self._asking = QTimer(self, singleShot=True)
@@ -71,7 +73,7 @@ class QuestionModel(QAbstractListModel):
     def is_answered(self, question: Question) -> bool:
         return not self.state.choices.keys().isdisjoint(question.variables)
 
-    def leading(self, question: Question) -> int | None:
+    def leading(self, question: Question) -> Answer | None:
         """The answer that is chosen, forced or suggested."""
         state = self.state
         for name in question.variables:
@@ -79,14 +81,14 @@ class QuestionModel(QAbstractListModel):
             if value is None and name in state.suggestions:
                 value = state.suggestions[name].value
             if value is not None and (value == YES or not question.is_group):
-                return state.kb.layout.position(name, value)
+                return Answer(name, value)
         return None
 
-    def caption(self, question: Question, position: int) -> tuple[str, str]:
+    def caption(self, question: Question, answer: Answer) -> tuple[str, str]:
         """An answer's title and its price tag."""
-        name, value = self.state.kb.layout.pair(position)
+        name, value = answer
         price = charge_for(self.state.kb.variables[name], value).price
-        return self.outline.answer_title(question, position), price_tag(price)
+        return self.outline.answer_title(question, answer), price_tag(price)
 
     def summary(self, question: Question) -> str:
         """What is still possible among answers too many to show."""
@@ -94,43 +96,36 @@ class QuestionModel(QAbstractListModel):
             return ""
         variable = self.state.kb.variables[question.variables[0]]
         if variable.range is None:
-            possible = self.state.allowed[question.answers].sum()
+            possible = len(self.state.possible(question))
             return f"{possible:,} of {len(question.answers):,} possible"
-        flags = self.state.allowed[self.state.kb.layout.span(variable.id)][
-            : -1 if variable.condition else None
-        ]
-        offsets = flags.nonzero()[0]
-        if len(offsets) < 2:
-            return ""
-        gaps = ", with gaps" * bool(offsets[-1] - offsets[0] >= len(offsets))
-        return f"{variable.values[offsets[0]]} to {variable.title_of(variable.values[offsets[-1]])}{gaps}"
+        return allowed_range(variable, self.state.allowed_values(variable.id))
 
-    def probability(self, position: int) -> float | None:
-        suggestion = self.state.suggestions.get(self.state.kb.layout.pair(position)[0])
+    def probability(self, answer: Answer) -> float | None:
+        suggestion = self.state.suggestions.get(answer.variable)
         return suggestion.probability if suggestion else None
 
-    def standing(self, question: Question, position: int) -> Standing:
-        standing = self.state.standing(position)
+    def standing(self, question: Question, answer: Answer) -> Standing:
+        standing = self.state.standing(answer)
         if standing is not Standing.RULED_OUT or not self.is_answered(question):
             return standing
         if question not in self._fresh and question not in self._wanted:
             self._wanted.add(question)
             self._asking.start()
-        return Standing.POSSIBLE if position in self._alternatives.get(question, ()) else standing
+        return Standing.POSSIBLE if answer in self._alternatives.get(question, ()) else standing
 
-    def pick(self, question: Question, position: int) -> None:
+    def pick(self, question: Question, answer: Answer) -> None:
         """Picking the chosen answer again retracts it. A ruled-out or forced one changes nothing."""
-        standing = self.state.standing(position)
+        standing = self.state.standing(answer)
         if standing is Standing.CHOSEN:
             self.retract(question)
         elif standing in (Standing.POSSIBLE, Standing.SUGGESTED) or (
             standing is Standing.RULED_OUT and self.is_answered(question)
         ):
-            name, value = self.state.kb.layout.pair(position)
+            name, value = answer
             changes = {**dict.fromkeys(question.variables), name: value}
             accepted = [name] if standing is Standing.SUGGESTED else []
             if not self.is_answered(question):
-                self._alternatives[question] = frozenset(p for p in question.answers if self.state.allowed[p])
+                self._alternatives[question] = frozenset(self.state.possible(question))
             self.session.change(lambda c: c.apply(changes, accepted), failed=self._refused)
 
     def enter(self, name: str, value: str) -> None:
@@ -175,13 +170,10 @@ class QuestionModel(QAbstractListModel):
     def _find_alternatives(self) -> None:
         questions = list(self._wanted)
 
-        def find(configurator: "Configurator") -> dict[Question, frozenset[int]]:
-            masks = {
-                q: configurator.reasoner.alternatives(configurator.choices, q.variables) for q in questions
-            }
-            return {q: frozenset(p for p in q.answers if mask[p]) for q, mask in masks.items()}
+        def find(configurator: "Configurator") -> dict[Question, frozenset[Answer]]:
+            return {each: frozenset(inspecting.alternatives(configurator, each)) for each in questions}
 
-        def keep(found: dict[Question, frozenset[int]]) -> None:
+        def keep(found: dict[Question, frozenset[Answer]]) -> None:
             self._alternatives |= found
             self._fresh.update(found)
             self._wanted.difference_update(found)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from engine.base.progress import Cancelled, Progress
+from engine.base.progress import Progress
 from engine.configuring.outline import Outline
 from engine.configuring.state import State
 from gui.tasks import TaskRunner
@@ -93,12 +93,8 @@ class Session(QObject):
 
         def work(progress: Progress) -> tuple[T, State]:
             configurator.watch(progress)
-            before = configurator.log.copy()
-            try:
+            with configurator.undone_if_cancelled():
                 return act(configurator), State.of(configurator)
-            except Cancelled:
-                configurator.log = before
-                raise
 
         def show(outcome: tuple[T, State]) -> None:
             if configurator is self.configurator:

@@ -18,7 +18,7 @@ from gui.configure.session import Session
 from gui.configure.workspace import Workspace
 from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row, tip
 from gui.notices import Notices
-from gui.quoting.desk import QuoteDesk
+from gui.quoting.offer_bar import OfferBar
 from gui.tab import Tab, ask_to_open
 from gui.tasks import message_for
 
@@ -30,15 +30,15 @@ _Opened = tuple["Configurator", list[str]]
 
 class ConfigureTab(Tab):
     open_wanted = Signal()
-    mend_wanted = Signal(object)  # the path of a knowledge base that has errors
+    editor_wanted = Signal(object)  # the path of a knowledge base that has errors
     model_attached = Signal(object)  # its path
 
     def __init__(self) -> None:
         super().__init__()
         self.session = session = Session(self)
         self.banner = Banner()
-        self.desk = QuoteDesk(session)
-        self.workspace = workspace = Workspace(session, self.desk)
+        self.offer_bar = OfferBar(session)
+        self.workspace = workspace = Workspace(session, self.offer_bar)
         self._product, self._status = label(role="title"), label(role="muted")
         self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.undo = Button("", self._changer("undo"), icon="undo", role="flat", hint="Undo (Ctrl+Z)")
@@ -77,7 +77,7 @@ class ConfigureTab(Tab):
         keys, workspace = QKeySequence.StandardKey, self.workspace
         self.file_actions = [
             action(self, "Use a &recommender…", self._ask_for_model),
-            *self.desk.file_actions,
+            *self.offer_bar.file_actions,
         ]
         self.edit_actions = [
             # Not through the buttons, which only follow a change once it is made.
@@ -109,10 +109,10 @@ class ConfigureTab(Tab):
 
         def refuse(error: Exception) -> None:
             mendable = isinstance(error, InputError) and path.suffix.lower() == ".toml" and path.is_file()
-            mend = ("Mend it in the editor", lambda: self.mend_wanted.emit(path)) if mendable else None
+            mend = ("Mend it in the editor", lambda: self.editor_wanted.emit(path)) if mendable else None
             self.banner.say(message_for(error), "error", mend)
 
-        if self.desk.may_discard():
+        if self.offer_bar.may_discard():
             self._replace(make, refuse)
 
     def follow(self, kb: KnowledgeBase, model: Path | None = None) -> None:
@@ -121,7 +121,7 @@ class ConfigureTab(Tab):
 
         old = self.session.configurator
         if old and not is_same_product(old.kb, kb):
-            if not self.desk.may_discard():
+            if not self.offer_bar.may_discard():
                 return
             old = None
 
@@ -178,17 +178,16 @@ class ConfigureTab(Tab):
         self.session.change(attach, done)
 
     def may_close(self) -> bool:
-        return self.desk.may_discard()
+        return self.offer_bar.may_discard()
 
     def _ask_for_model(self) -> None:
         if path := ask_to_open(self, "Use a recommender", "Recommenders (*.onnx)"):
             self.use_model(path)
 
     def _ask_next(self) -> None:
-        def question(configurator: "Configurator") -> str | None:
-            return configurator.adviser.next_question(configurator.choices) if configurator.adviser else None
-
-        self.session.ask(question, lambda name: self.workspace.visit(name or ""))
+        self.session.ask(
+            lambda configurator: configurator.next_question(), lambda name: self.workspace.visit(name or "")
+        )
 
     def _finish(self) -> None:
         def show(_: object) -> None:

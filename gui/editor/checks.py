@@ -8,7 +8,7 @@ from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 from engine.base.progress import Progress, Report
 from engine.editing.checking import Checked, Checker
 from engine.editing.draft import Draft
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.tasks import TaskRunner, message_for
 
 _PAUSE, _LONGEST_PAUSE = 350, 1200
@@ -21,7 +21,7 @@ class Checks(QObject):
     compiled = Signal()  # `latest` has a new knowledge base, or none
     told = Signal()  # `activity` has changed
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.runner = TaskRunner(self)
         self.latest = Checked(session.draft, is_weighed=True, is_complete=True)

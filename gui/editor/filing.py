@@ -13,26 +13,26 @@ from engine.base.progress import Progress
 from engine.base.writing import ChangedOnDisk
 from engine.editing import working_copy
 from engine.editing.draft import Draft
-from engine.editing.edits import Become
+from engine.editing.edits import ReplaceDraft
 from engine.editing.working_copy import Home, WorkingCopy
 from engine.text.wording import counted
 from gui.controls import Banner
 from gui.dialogs import asked, overwrite_or_save_as
 from gui.editor.checks import Checks
 from gui.editor.impact import ImpactDialog
-from gui.editor.session import Session, indexed
-from gui.spares import DRAFT, Spare
+from gui.editor.session import EditorSession, indexed
+from gui.recovery_copies import DRAFT, RecoveryCopy
 from gui.tab import ask_to_save
 from gui.tasks import TaskRunner, message_for
 
 
-class Filing(QObject):
+class KnowledgeBaseFiling(QObject):
     discarded = Signal(object)  # the file whose unsaved changes were given up, or None
 
-    def __init__(self, parent: QWidget, session: Session, checks: Checks, banner: Banner) -> None:
+    def __init__(self, parent: QWidget, session: EditorSession, checks: Checks, banner: Banner) -> None:
         super().__init__(parent)
         self._parent, self._session, self._checks, self._banner = parent, session, checks, banner
-        self.runner, self.spare = TaskRunner(self), Spare(self, DRAFT)
+        self.runner, self.spare = TaskRunner(self), RecoveryCopy(self, DRAFT)
         self._save_wanted: bool | None = None  # while the impact is awaited: whether under a new name
         self._keeping = QTimer(self, singleShot=True, interval=200)
         self._keeping.timeout.connect(self._keep)
@@ -215,7 +215,7 @@ class Filing(QObject):
 
         def take(theirs: WorkingCopy) -> None:
             if copy is self._session.copy:
-                copy.apply(Become(theirs.draft), "loading the file again")
+                copy.apply(ReplaceDraft(theirs.draft), "loading the file again")
                 self._saved(copy, theirs.draft, theirs.home)
                 self._banner.say(
                     f"{self.name} was changed by another program. Undo brings your version back."

@@ -5,27 +5,27 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from engine.base.errors import InputError
+from engine.configuring.reasons import Reason
 from engine.editing.checking import Checked, place_of
-from engine.editing.draft import Item, Problem, source_of
+from engine.editing.diagnosing import Blame, Fault, Finding, lead_in
+from engine.editing.draft import Item, Mistake, source_of
 from engine.editing.edits import Set
-from engine.reasoning.diagnosing import Blame, Fault, Finding, lead_in
-from engine.reasoning.explaining import Reason
 from engine.text.wording import counted
 from gui import theme
 from gui.controls import Button, column, label, panel, row
 from gui.editor.checks import Checks
 from gui.editor.lists import PaintedList, write
 from gui.editor.notes import Notes, Paragraph, scrolling
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.tasks import TaskRunner
 
-_Entry = Problem | Finding
+_Entry = Mistake | Finding
 _MOST_REASONS = 40
 _ROWS = 4
 
 
 def _tone(entry: _Entry) -> str:
-    if isinstance(entry, Problem) or entry.fault in (Fault.VOID, Fault.FAILING_TEST):
+    if isinstance(entry, Mistake) or entry.fault in (Fault.VOID, Fault.FAILING_TEST):
         return "danger"
     return "muted" if entry.fault is Fault.REDUNDANT else "warning"
 
@@ -58,7 +58,7 @@ class _Entries(PaintedList):
 class FindingsCard(QFrame):
     marked = Signal(object)  # the tone of each item that has a finding
 
-    def __init__(self, session: Session, checks: Checks) -> None:
+    def __init__(self, session: EditorSession, checks: Checks) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._session, self._checks = session, checks
@@ -125,7 +125,7 @@ class FindingsCard(QFrame):
         self._explain()
 
     def _place(self, entry: _Entry) -> Item | int | None:
-        if isinstance(entry, Problem):
+        if isinstance(entry, Mistake):
             return entry.item or entry.error.line or 1
         return place_of(entry, self._checked.kb) if self._checked.kb else None
 
@@ -149,8 +149,8 @@ class FindingsCard(QFrame):
             self.notes.say(trouble or _verdict(checked))
             return
         first: list[Paragraph] = [*trouble, ("text", [(_words(entry)[1], self._place(entry))])]
-        if isinstance(entry, Problem) or (kb := checked.kb) is None:
-            line = entry.error.line if isinstance(entry, Problem) else None
+        if isinstance(entry, Mistake) or (kb := checked.kb) is None:
+            line = entry.error.line if isinstance(entry, Mistake) else None
             self.notes.say([*first, ("muted", [(f"Line {line} of the source", line)] * bool(line))])
             return
 

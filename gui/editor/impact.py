@@ -12,7 +12,7 @@ from gui.controls import STRETCH, Button, column, label, panel, row
 from gui.dialogs import Dialog
 from gui.editor.checks import Checks
 from gui.editor.notes import Notes, Paragraph, linked, scrolling
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 
 _MOST = 30
 
@@ -34,7 +34,7 @@ def _paragraphs(kb: KnowledgeBase, impact: Impact) -> Iterator[Paragraph]:
 
 
 class ImpactCard(QFrame):
-    def __init__(self, session: Session, checks: Checks) -> None:
+    def __init__(self, session: EditorSession, checks: Checks) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._session, self._checks = session, checks
@@ -72,7 +72,7 @@ class ImpactCard(QFrame):
 
 
 class ImpactDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, kb: KnowledgeBase, impact: Impact) -> None:
+    def __init__(self, parent: QWidget, session: EditorSession, kb: KnowledgeBase, impact: Impact) -> None:
         super().__init__(parent, "Before you save", 600)
         self.notes = Notes()
         self.notes.say(_paragraphs(kb, impact))

@@ -12,7 +12,7 @@ from engine.editing.edits import Derived, Duplicate, Edit, Move
 from engine.editing.kinds import new_item
 from engine.editing.patching import Unreadable
 from engine.editing.uses import search
-from engine.formats.toml_reading import KINDS
+from engine.formats.toml.reading import KINDS
 from gui import theme
 from gui.controls import Banner, Button, action, column, label, panel, row
 from gui.editor.forms.form import Form
@@ -22,11 +22,11 @@ from gui.editor.forms.table import TableForm
 from gui.editor.forms.usage import delete
 from gui.editor.forms.variable import VariableForm
 from gui.editor.notes import scrolling
-from gui.editor.outline import Outline
-from gui.editor.session import Session
+from gui.editor.outline import ItemTree
+from gui.editor.session import EditorSession
 from gui.editor.starting import Welcome
 
-_FORMS: Mapping[str, Callable[[Session], Form]] = {
+_FORMS: Mapping[str, Callable[[EditorSession], Form]] = {
     "product": ProductForm,
     "groups": GroupForm,
     "variables": VariableForm,
@@ -40,7 +40,7 @@ class ModelPage(QSplitter):
     source_wanted = Signal()
     orders_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=10)
         self.setObjectName("editor-model")
         self._session, self.item = session, PRODUCT
@@ -53,7 +53,7 @@ class ModelPage(QSplitter):
             theme.icon("search", theme.LIGHT.muted), QLineEdit.ActionPosition.LeadingPosition
         )
         self.add = Button("Add", lambda: None, icon="plus")
-        self.outline = Outline(session)
+        self.outline = ItemTree(session)
         self._noun, self._title, self._unreadable = label(role="muted"), label(role="title"), Banner()
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.duplicate = Button("", self._duplicate, icon="copy", role="flat", hint="Duplicate")

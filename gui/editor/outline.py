@@ -6,21 +6,21 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from engine.editing.draft import PRODUCT, Item
-from engine.formats.toml_reading import KINDS
+from engine.formats.toml.reading import KINDS
 from gui import theme
 from gui.editor.lists import PaintedList, write
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 
 _ICON = 26
 _READ_TO_PAINT = 20_000  # characters
 
 
-class Outline(PaintedList):
+class ItemTree(PaintedList):
     """A heading is an item without an id."""
 
     addition_wanted = Signal(str)  # a kind
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__("Outline", 1)
         self._session = session
         self._ids: Mapping[str, list[str]] = dict(session.draft.ids)

@@ -8,17 +8,18 @@ from PySide6.QtWidgets import QFrame
 
 from engine.base.errors import KitwrightError
 from engine.base.progress import Progress
+from engine.compiling.compiler import compiled
 from engine.editing.draft import Item
 from engine.editing.edits import Add, Derived
 from engine.editing.impact import has_history
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.history import HistorySource, read_history
-from engine.reasoning.diagnosing import reasoner_of
+from engine.reasoning.reasoner import reasoner_of
 from engine.text.wording import counted
 from gui.controls import BusyBar, Button, column, label, row
-from gui.dialogs import Grid
+from gui.dialogs import ResultTable
 from gui.editor.checks import Checks
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.tasks import TaskRunner
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def _mined(kb: KnowledgeBase, progress: Progress) -> _Found:
 
     progress.report("Reading the history")
     orders, dismissed = read_history(kb, HistorySource()).orders, dismissals(kb)
-    if (reasoner := reasoner_of(kb, progress)) is None:
+    if (reasoner := reasoner_of(compiled(kb), progress)) is None:
         raise KitwrightError("The rules contradict each other. Mend that first.")
     return _Found(kb, proposals(reasoner, orders, dismissed, progress), dismissed, orders.total)
 
@@ -53,14 +54,14 @@ class ProposalsPage(QFrame):
 
     history_wanted = Signal()
 
-    def __init__(self, session: Session, checks: Checks) -> None:
+    def __init__(self, session: EditorSession, checks: Checks) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._session, self._checks = session, checks
         self._found: _Found | None = None
         self._is_stale = True
         self.runner = TaskRunner(self)
-        self.table, self.status = Grid("Proposed rules"), label(wrap=True)
+        self.table, self.status = ResultTable("Proposed rules"), label(wrap=True)
         self.accept = Button("Accept as a rule", self._accept, icon="check", role="primary")
         self.dismiss = Button("Dismiss", self._dismiss, hint="Do not propose this again")
         self.recall = Button("", self._recall, role="flat")

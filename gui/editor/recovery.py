@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout
 
 from gui.controls import Banner, Button
-from gui.spares import DRAFT, Copy, abandoned
+from gui.recovery_copies import DRAFT, Copy, abandoned
 
 
 class RecoveryOffer(Banner):

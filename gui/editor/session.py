@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from engine.base.errors import InputError
 from engine.editing import working_copy
 from engine.editing.draft import PRODUCT, Draft, Item
-from engine.editing.edits import Become, Edit
+from engine.editing.edits import Edit, ReplaceDraft
 from engine.editing.working_copy import WorkingCopy
 from gui.tasks import TaskRunner, message_for
 
@@ -34,7 +34,7 @@ def indexed(draft: Draft) -> Draft:
     return draft
 
 
-class Session(QObject):
+class EditorSession(QObject):
     """A slow edit is made on a worker, and whatever is asked for meanwhile waits its turn."""
 
     replaced = Signal()  # another product
@@ -141,7 +141,7 @@ class Session(QObject):
         self.changed.emit()
 
     def _take(self, wish: _Wish, draft: Draft) -> None:
-        self.copy.apply(Become(draft), wish.what, wish.item, wish.run)
+        self.copy.apply(ReplaceDraft(draft), wish.what, wish.item, wish.run)
         self.edited.emit()
         if wish.then:
             wish.then()

@@ -22,7 +22,7 @@ from engine.editing.excerpts import Excerpt
 from gui import theme
 from gui.controls import STRETCH, Button, column, label, panel, row
 from gui.editor.checks import Checks
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 
 _GUTTER = 58
 _SYNTAX = re.compile(r"""(?P<accent>^\s*\[.*\]\s*$)|(?P<good>"(?:[^"\\]|\\.)*"|'[^']*')|(?P<muted>#.*)""")
@@ -95,7 +95,7 @@ class _Text(CodeEdit):
 
 
 class SourcePage(QWidget):
-    def __init__(self, session: Session, checks: Checks) -> None:
+    def __init__(self, session: EditorSession, checks: Checks) -> None:
         super().__init__()
         self._session, self._checks = session, checks
         self._excerpt, self._is_filling = Excerpt(""), False

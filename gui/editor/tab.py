@@ -18,14 +18,14 @@ from engine.tables.options import TableOptions
 from gui.controls import Banner, BusyBar, Button, action, caption, column, label, row, tip
 from gui.dialogs import asked
 from gui.editor.checks import Checks
-from gui.editor.filing import Filing
+from gui.editor.filing import KnowledgeBaseFiling
 from gui.editor.findings import FindingsCard
 from gui.editor.impact import ImpactCard
 from gui.editor.model_page import ModelPage
 from gui.editor.proposals import ProposalsPage
 from gui.editor.recommender.panel import RecommenderPanel
 from gui.editor.recovery import RecoveryOffer
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.editor.source import SourcePage
 from gui.editor.starting import ask_for_table
 from gui.importing.dialog import ImportDialog
@@ -42,10 +42,10 @@ class EditorTab(Tab):
 
     def __init__(self) -> None:
         super().__init__()
-        self.session = session = Session(self)
+        self.session = session = EditorSession(self)
         self.checks = checks = Checks(session)
         self.banner, self.recovery = Banner(), RecoveryOffer()
-        self.filing = Filing(self, session, checks, self.banner)
+        self.filing = KnowledgeBaseFiling(self, session, checks, self.banner)
         self.model, self.source = ModelPage(session), SourcePage(session, checks)
         self.proposals, self.recommender = ProposalsPage(session, checks), RecommenderPanel()
         self.findings, self.impact = FindingsCard(session, checks), ImpactCard(session, checks)

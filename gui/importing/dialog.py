@@ -14,8 +14,20 @@ from engine.tables.importing import ImportEffects, Reading, T, TableKind, read_t
 from engine.tables.options import AS_FOUND, ENCODINGS, IGNORED, NO_HEADER, TableOptions
 from engine.tables.rows import WORKBOOKS, TableSource
 from engine.text.wording import shortened
-from gui.controls import STRETCH, Banner, BusyBar, Button, Choice, caption, column, label, panel, row, titled
-from gui.dialogs import Dialog, Grid
+from gui.controls import (
+    STRETCH,
+    Banner,
+    BusyBar,
+    Button,
+    DropList,
+    caption,
+    column,
+    label,
+    panel,
+    row,
+    titled,
+)
+from gui.dialogs import Dialog, ResultTable
 from gui.importing.rows import RowsView
 from gui.tasks import TaskRunner
 
@@ -39,9 +51,9 @@ class ImportDialog(Dialog, Generic[T]):
         self._kind, self._source, self._options = kind, source, options
         self.reading: Reading[T] | None = None
         self.runner = TaskRunner(self)
-        self.sheet, self.encoding = Choice("Sheet", []), Choice("Encoding", [])
-        self.header, self.mark = Choice("Header row", []), Choice("Decimal mark", [])
-        self.rows, self.changes, self.problem = RowsView(), Grid("What will change"), Banner()
+        self.sheet, self.encoding = DropList("Sheet", []), DropList("Encoding", [])
+        self.header, self.mark = DropList("Header row", []), DropList("Decimal mark", [])
+        self.rows, self.changes, self.problem = RowsView(), ResultTable("What will change"), Banner()
         self.summary, self.notes = label("Reading…", "heading"), label(role="muted", wrap=True)
         self.answers: list[Button] = []
         self._answer_row = row(STRETCH)
@@ -140,7 +152,7 @@ class ImportDialog(Dialog, Generic[T]):
             line: f"Line {line}: {shortened(', '.join(filter(None, cells)), 40)}"
             for line, cells in reading.sample
         }
-        choices: dict[Choice, tuple[Mapping[Any, str], object]] = {
+        choices: dict[DropList, tuple[Mapping[Any, str], object]] = {
             self.sheet: (
                 {name: name for name in reading.sheets},
                 sheet.name if sheet is not None else options.sheet,

@@ -14,7 +14,7 @@ from engine.tables.rows import Row
 from engine.tables.sheet import Sheet
 from engine.text.wording import shortened
 from gui import theme
-from gui.controls import ROOT, Choice, Index
+from gui.controls import ROOT, DropList, Index
 
 _ROWS_SHOWN = 40
 _NARROWEST, _WIDEST = 140, 260
@@ -119,7 +119,7 @@ class RowsView(QTableView):
         first, names = max(self.columnAt(0), 0), self.cells.names if self._sheet is not None else ()
         for place in range(first, min(first + self.width() // _NARROWEST + 2, len(names))):
             if (name := names[place]) not in self.boxes:
-                box = self.boxes[name] = Choice(f"What {name} holds", [])
+                box = self.boxes[name] = DropList(f"What {name} holds", [])
                 box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
                 box.setView(QListView(uniformItemSizes=True))
                 box.setModel(self._titles)

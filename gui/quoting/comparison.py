@@ -11,7 +11,7 @@ from engine.offers.file_format import read_document
 from engine.offers.quote import Quote
 from engine.text.wording import counted
 from gui.controls import STRETCH, Banner, Button, label, row
-from gui.dialogs import Dialog, Grid
+from gui.dialogs import Dialog, ResultTable
 from gui.tab import ask_to_open
 from gui.tasks import TaskRunner
 
@@ -24,7 +24,7 @@ class ComparisonDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Compare offers", 900, 580)
         self._own, self._others, self._folder = own, list(others), folder
-        self.banner, self.grid, self._runner = Banner(), Grid("Differences"), TaskRunner(self)
+        self.banner, self.grid, self._runner = Banner(), ResultTable("Differences"), TaskRunner(self)
         self._summary = label(role="muted", wrap=True)
         self.pickers = [QComboBox() for _ in range(MOST_COMPARED - 1)]
         for picker in self.pickers:

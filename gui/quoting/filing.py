@@ -25,7 +25,7 @@ from gui.configure.session import Failed, Session, T
 from gui.dialogs import asked, overwrite_or_save_as
 from gui.quoting.comparison import OFFERS
 from gui.quoting.review import ReviewDialog
-from gui.spares import OFFER, Copy, Spare, abandoned
+from gui.recovery_copies import OFFER, Copy, RecoveryCopy, abandoned
 from gui.tab import ask_to_open, ask_to_save, patterns
 from gui.tasks import message_for
 
@@ -38,7 +38,7 @@ _PRODUCTS = f"Knowledge bases ({patterns(READABLE)});;All files (*)"
 _NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|.\x00-\x1f]+')
 
 
-class Filing(QObject):
+class OfferFiling(QObject):
     """The offer's document in the window: asks for files, does slow work, and says what came of it."""
 
     changed = Signal()  # the offer, its file, or whether it is saved
@@ -48,7 +48,7 @@ class Filing(QObject):
         self._session, self._parent = session, parent
         self.document = OfferDocument(Offer())
         self.folder: Path | None = None  # where the last file went
-        self.spare = Spare(self, OFFER)
+        self.spare = RecoveryCopy(self, OFFER)
         self.spare.runner.failed.connect(lambda text: session.told.emit(f"Save soon. {text}", "warning"))
         self._second_thoughts = QTimer(self, singleShot=True, interval=2000)
         self._second_thoughts.timeout.connect(self._follow)

@@ -10,7 +10,7 @@ from engine.offers.export import content
 from engine.offers.quote import Quote
 from engine.text.wording import counted, listed
 from gui.controls import STRETCH, Banner, Button, label, row
-from gui.dialogs import Dialog, Grid
+from gui.dialogs import Dialog, ResultTable
 
 if TYPE_CHECKING:
     from engine.offers.reopening import Remedy, Reopening
@@ -28,7 +28,11 @@ class ReviewDialog(Dialog):
     ) -> None:
         super().__init__(parent, reopening.saved.path.name, 900, 600)
         old, changes, remedies = reopening.quoted, reopening.changes, reopening.remedies
-        self.banner, self.changes, self.remedies = Banner(), Grid("Changes"), Grid("Ways to go on")
+        self.banner, self.changes, self.remedies = (
+            Banner(),
+            ResultTable("Changes"),
+            ResultTable("Ways to go on"),
+        )
         self.changes.fill(
             [("Change", 17), ("What", 33), ("As quoted", 20), ("Today", 30)],
             [(change.kind.value, change.subject, change.old, change.new) for change in changes],

@@ -10,7 +10,7 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.text.wording import listed
 from gui.controls import STRETCH, Button, label, row
-from gui.dialogs import Dialog, Grid
+from gui.dialogs import Dialog, ResultTable
 
 if TYPE_CHECKING:
     from engine.offers.past_orders import PastOrder
@@ -29,7 +29,7 @@ class PastOrdersDialog(Dialog):
         start: Callable[["PastOrder"], object],
     ) -> None:
         super().__init__(parent, "Start from a past order", 1040, 560)
-        self.grid = Grid("Past orders")
+        self.grid = ResultTable("Past orders")
         telling = [kb.variables[name] for name in _telling(kb, choices, orders)]
         columns = [*[("Unlike your choices", 20)] * bool(choices), *((each.title, 12) for each in telling)]
         rows = [
@@ -77,7 +77,7 @@ class RequirementsDialog(Dialog):
 
     def __init__(self, parent: QWidget, title: str, imported: Request) -> None:
         super().__init__(parent, title, 900, 520)
-        self.grid = Grid("Requirements")
+        self.grid = ResultTable("Requirements")
         rows = sorted(imported.requirements, key=lambda each: not each.reason)
         self.grid.fill(
             [("Result", 12), ("Line", 6), ("Requirement", 30), ("Reason", 52)],

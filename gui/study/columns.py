@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from engine.base.pages import Table
+from engine.base.pages import TextTable
 from engine.study.settings import ATTRIBUTE_ROLES, Role
 from engine.text.wording import counted
-from gui.controls import Banner, Choice, column, label, panel, tip
+from gui.controls import Banner, DropList, column, label, panel, tip
 from gui.study.tableview import TableView
 
 if TYPE_CHECKING:
@@ -54,11 +54,11 @@ class ColumnsView(QWidget):
             )
             for c in columns
         ]
-        self._columns.show_table(Table(("Column", "Role", "Binning", "Distinct", "Examples"), rows))
-        self._preview.show_table(loaded.preview() if loaded else Table((), ()))
+        self._columns.show_table(TextTable(("Column", "Role", "Binning", "Distinct", "Examples"), rows))
+        self._preview.show_table(loaded.preview() if loaded else TextTable((), ()))
         previous: QWidget = self._columns
         for place, name in enumerate(each.name for each in columns):
-            box = self.boxes[name] = Choice(f"Role of {name}", [role.capitalize() for role in _ROLES])
+            box = self.boxes[name] = DropList(f"Role of {name}", [role.capitalize() for role in _ROLES])
             box.activated.connect(partial(self._choose, name))
             bins = self.bins[name] = QCheckBox("Quartiles")
             bins.setAccessibleName(f"Bin {name} into quartiles")

@@ -33,7 +33,7 @@ def reopen(path: Path) -> "tuple[Study, Loaded | str]":
 
 
 def export(study: Study, path: Path) -> None:
-    from engine.study import exporting
+    from engine.study.reporting import exporting
 
     exporting.export(study, path)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QScrollArea
 
+from engine.study.reporting.tables import SEARCHES
 from engine.study.settings import METHODS, MOST_FOLDS, MOST_NEIGHBOURS, MOST_SEED, Settings, Split, title
-from engine.study.tables import SEARCHES
 from engine.text.wording import shortened
 from gui.controls import STRETCH, Button, caption, column, label, panel, tip
 from gui.fields import NumberField, whole_bounds

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.base.errors import InputError
-from engine.base.pages import Table
+from engine.base.pages import TextTable
 from engine.base.progress import Progress
-from engine.study.loading import Dataset, load_ratings
+from engine.study.loading.dataset import Dataset, load_ratings
+from engine.study.loading.roles import guess_roles, is_numeric, with_role
+from engine.study.loading.sources import RatedTable, Tables, read_source
 from engine.study.results import EXAMPLE_FILE, Source, Study
-from engine.study.roles import guess_roles, is_numeric, with_role
 from engine.study.saved import open_study
 from engine.study.settings import ColumnRole, Role, Settings
-from engine.study.sources import RatedTable, Tables, read_source
 from engine.tables.importing import Reading
 
 _PREVIEW_ROWS = 100
@@ -54,9 +54,9 @@ class Loaded:
             self.tables, tuple(replace(c, binned=binned) if c.name == name else c for c in self.roles)
         )
 
-    def preview(self) -> Table:
+    def preview(self) -> TextTable:
         columns = self.tables.table.columns
-        return Table([column.name for column in columns], self.tables.table.rows(_PREVIEW_ROWS))
+        return TextTable([column.name for column in columns], self.tables.table.rows(_PREVIEW_ROWS))
 
 
 def load(source: Source, roles: Sequence[ColumnRole] = ()) -> Loaded:

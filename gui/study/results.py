@@ -6,8 +6,8 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, QTime
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from engine.base.pages import Table
-from engine.study import charts, tables
+from engine.base.pages import TextTable
+from engine.study.reporting import charts, tables
 from engine.study.results import Convergence, Outcome, Study
 from engine.study.settings import title
 from gui import theme
@@ -116,13 +116,13 @@ class ResultsView(QWidget):
 
     def _explain(self, index: int) -> None:
         if not 0 <= index < len(self._outcomes):
-            self.grid.show_table(Table((), ()))
+            self.grid.show_table(TextTable((), ()))
             self._show_curves(None)
             return
         outcome = self._outcomes[index]
         table = tables.grid(outcome)
         header = [name.replace(" ", "\n", 1) if name.startswith("C") else name for name in table.header]
-        self.grid.show_table(Table(header, table.rows), stretched=range(1, 5))
+        self.grid.show_table(TextTable(header, table.rows), stretched=range(1, 5))
         self.grid.setColumnWidth(0, min(130, self.grid.columnWidth(0)))
         for y, effect in enumerate(outcome.ranked):
             self.grid.cell(y, 0).setToolTip(tip(f"{effect.attribute} ({effect.role})"))
@@ -160,4 +160,4 @@ class DetailsView(QWidget):
             for outcome in study.explained
             for fold, *sets in tables.choices(outcome).rows
         ]
-        self._choices.show_table(Table(("Method", "Fold", "Attributes in each component"), rows))
+        self._choices.show_table(TextTable(("Method", "Fold", "Attributes in each component"), rows))

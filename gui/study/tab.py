@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from engine.base.errors import KitwrightError
 from engine.base.progress import Report
-from engine.study import tables
+from engine.study.reporting import tables
 from engine.study.results import EXAMPLE_FILE, Convergence, Source, Study
 from engine.study.settings import SAVED_SUFFIX
 from engine.tables.importing import Reading
@@ -25,7 +25,7 @@ from gui.study.columns import ColumnsView
 from gui.study.form import SettingsForm
 from gui.study.results import DetailsView, ResultsView
 from gui.study.trying import TryView
-from gui.study.welcome import Welcome
+from gui.study.welcome import StudyWelcome
 from gui.tab import Tab
 from gui.tasks import TaskRunner
 
@@ -63,7 +63,7 @@ class StudyTab(Tab):
         buttons = (opening, self.save_button, self.export_button, self.run_button)
         self._header = panel(row(self._name, self._size, STRETCH, self.reread, *buttons, spacing=10), "")
         self._stack = QStackedWidget()
-        self.welcome = Welcome(self._choose_file, self.open_example)
+        self.welcome = StudyWelcome(self._choose_file, self.open_example)
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(self.pages)
         self.busy = BusyBar(self.runner)
@@ -122,7 +122,7 @@ class StudyTab(Tab):
             self.runner.run(lambda _: files.load(Source(str(EXAMPLE_FILE))), self._opened, key="load")
 
     def _preview(self, path: Path, options: TableOptions) -> None:
-        from engine.study.sources import RatedTable, RatingTable
+        from engine.study.loading.sources import RatedTable, RatingTable
         from gui.study.loaded import imported
 
         def take(reading: Reading[RatedTable]) -> None:

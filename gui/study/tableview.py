@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from engine.base.pages import Table
+from engine.base.pages import TextTable
 from engine.tables.spreadsheets import inert
 from gui.controls import tip
 
@@ -30,7 +30,7 @@ class TableView(QTableWidget):
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setDefaultAlignment(_LEFT)
 
-    def show_table(self, table: Table, stretched: Sequence[int] = ()) -> None:
+    def show_table(self, table: TextTable, stretched: Sequence[int] = ()) -> None:
         self.setRowCount(0)
         self.setColumnCount(len(table.header))
         self.setHorizontalHeaderLabels(list(table.header))

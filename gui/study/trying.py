@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QListView, QScrollArea, QWidget
 
-from engine.base.pages import Table
+from engine.base.pages import TextTable
 from engine.base.progress import Progress
 from engine.study.results import Study
 from engine.study.settings import Role, title
@@ -16,7 +16,7 @@ from gui.study.tableview import TableView
 from gui.tasks import TaskRunner, message_for
 
 if TYPE_CHECKING:
-    from engine.study.loading import Dataset
+    from engine.study.loading.dataset import Dataset
 
 _SHOWN = 20
 _HEADER = ("Rank", "Item", "Predicted rating", "")
@@ -69,7 +69,7 @@ class TryView(QWidget):
         self._form.setWidget(panel(column(*fields, STRETCH, spacing=10, margin=12)))
         for box in boxes:
             box.currentIndexChanged.connect(self._ask)
-        self.items.show_table(Table(_HEADER, ()))
+        self.items.show_table(TextTable(_HEADER, ()))
         self._ask()
 
     def _box(self, name: str, values: list[str]) -> QComboBox:
@@ -89,15 +89,15 @@ class TryView(QWidget):
         method, user = self._methods[self.method.currentIndex()], self.user.currentText()
         context = {name: box.currentText() for name, box in self.contexts.items()}
 
-        def work(progress: Progress) -> Table:
+        def work(progress: Progress) -> TextTable:
             from engine.study.recommending import top_items
 
             top = top_items(data, study, method, user, context, _SHOWN, progress)
-            return Table(
+            return TextTable(
                 _HEADER, [(str(n), t.item, f"{t.rating:.2f}", t.remark) for n, t in enumerate(top, 1)]
             )
 
-        def done(table: Table) -> None:
+        def done(table: TextTable) -> None:
             self.message.clear()
             self._heading.setText(f"Top items for user “{shortened(user, 40)}”")
             self.items.show_table(table)

@@ -13,7 +13,7 @@ _PURPOSE = (
 _FILES = "CSV, TSV, Excel or CARSKit’s one-hot layout. The example holds synthetic ratings of food."
 
 
-class Welcome(QWidget):
+class StudyWelcome(QWidget):
     def __init__(self, open_file: Callable[[], object], open_example: Callable[[], object]) -> None:
         super().__init__()
         self.example = Button("Try the example", open_example, icon="spark")

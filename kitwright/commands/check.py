@@ -24,8 +24,8 @@ from kitwright.terminal import (
 )
 
 if TYPE_CHECKING:
+    from engine.editing.diagnosing import Diagnosis
     from engine.knowledge.knowledge_base import KnowledgeBase
-    from engine.reasoning.diagnosing import Diagnosis
 
 app = typer.Typer()
 
@@ -47,11 +47,11 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Find contradictions, dead values, redundant rules and failing tests. Exit status 1 on findings."""
+    from engine.editing.diagnosing import Fault, diagnose
     from engine.formats.files import load_knowledge_base
     from engine.orders.breaches import find_breaches
     from engine.orders.fit import describe_fit
     from engine.orders.history import HistorySource, read_history
-    from engine.reasoning.diagnosing import Fault, diagnose
 
     kb = load_knowledge_base(source)
     options = table_options(sheet, encoding, header_row, decimal_mark, column)
@@ -87,7 +87,7 @@ def check(
 
 
 def _worded(kb: "KnowledgeBase", diagnosis: "Diagnosis", most: int, progress: Progress) -> Iterator[str]:
-    from engine.reasoning.diagnosing import Blame, Fault, lead_in
+    from engine.editing.diagnosing import Blame, Fault, lead_in
 
     def line(name: str) -> str:
         return f" (line {number})" if (number := kb.constraints[name].line) else ""

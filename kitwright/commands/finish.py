@@ -63,14 +63,14 @@ def finish(
 
 
 def _compare(configurator: "Configurator", text: str, as_json: bool) -> None:
-    from engine.configuring.insight import cheapest_totals
+    from engine.configuring.inspecting import cheapest_totals
     from engine.configuring.outline import Question
     from engine.configuring.wording import price_change, total
     from engine.knowledge.matching import Matcher
 
     kb = configurator.kb
-    question = Question.about(kb, kb.variables[Matcher(kb).variable(text)])
-    totals = {kb.layout.values[each.position]: each for each in cheapest_totals(configurator, question)}
+    question = Question.about(kb.variables[Matcher(kb).variable(text)])
+    totals = {each.answer.value: each for each in cheapest_totals(configurator, question)}
     if as_json:
         print_json(
             {v: {"price": t.price.amount, "on_request": t.price.on_request} for v, t in totals.items()}

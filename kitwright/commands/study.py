@@ -28,7 +28,7 @@ from kitwright.terminal import (
 )
 
 if TYPE_CHECKING:
-    from engine.base.pages import Table
+    from engine.base.pages import TextTable
     from engine.study.results import Study
 
 app = typer.Typer()
@@ -83,7 +83,10 @@ def study(
     json: JsonOption = False,
 ) -> None:
     """Find which contexts matter in a file of ratings, where, and whether the gain is real."""
-    from engine.study import exporting, loading, protocol, recommending, roles, saved, sources
+    from engine.study import protocol, recommending, saved
+    from engine.study.loading import dataset as loading
+    from engine.study.loading import roles, sources
+    from engine.study.reporting import exporting
     from engine.study.results import Source
 
     chosen = tuple(names(methods.lower())) or (METHODS if relaxation is None else ("prefilter", "dcr"))
@@ -175,7 +178,7 @@ def _stoppable(progress: Progress) -> Iterator[None]:
 
 
 def _print(result: "Study") -> None:
-    from engine.study import tables
+    from engine.study.reporting import tables
 
     print(tables.overview(result))
     for role in Role:
@@ -191,7 +194,7 @@ def _print(result: "Study") -> None:
     print(f"\n{result.verdict.sentence} {tables.evidence(result)}".rstrip())
 
 
-def _aligned(table: "Table") -> str:
+def _aligned(table: "TextTable") -> str:
     rows = [table.header, *table.rows]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)

@@ -20,7 +20,7 @@ def why(
     as_json: JsonOption = False,
 ) -> None:
     """Say why a value is ruled out or forced, and how to have it anyway. Status 1 if it is ruled out."""
-    from engine.reasoning.explaining import reasons
+    from engine.configuring.reasons import reasons
 
     configurator = choosing.configured(kb, model, settings, as_json)
     product = configurator.kb

@@ -17,4 +17,4 @@ def thresholds(request, monkeypatch):
         monkeypatch.setattr(clauses, "_PAIRWISE", 2)
         monkeypatch.setattr(part, "_SPARE_VARIABLES", 1)
         monkeypatch.setattr(part, "_REMEMBERED", 2)
-        monkeypatch.setattr(part, "_CALLS_WORTH_MENDING", 0)
+        monkeypatch.setattr(part, "_CALLS_WORTH_A_WALK", 0)

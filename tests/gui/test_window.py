@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from engine.base.files import shipped
-from engine.formats.toml_reading import parse_toml
+from engine.formats.toml.reading import parse_toml
 from gui import display
 from gui.tasks import TaskRunner
 from tests.window_user import User

@@ -2,12 +2,13 @@ from itertools import islice
 
 import pytest
 
+from engine.compiling.compiler import compiled
 from engine.formats.files import EXAMPLES, load_knowledge_base
-from engine.knowledge.meaning import obeys
 from engine.reasoning.explaining import Explainer
 from engine.reasoning.reasoner import Reasoner
 from engine.tables.sheet import read_sheet
 from knowledge_bases.synthetic_orders import MARKETS, history_lines
+from tests.plain_meaning import obeys
 
 
 @pytest.fixture(scope="module", params=EXAMPLES)
@@ -29,7 +30,7 @@ def test_everything_is_worded_for_people(kb):
 
 
 def test_no_value_is_dead_and_the_test_cases_pass(kb):
-    reasoner = Reasoner(kb)
+    reasoner = Reasoner(compiled(kb))
     assert reasoner.allowed({}).all()
     for case in kb.cases.values():
         allowed = reasoner.allowed(case.choices)
@@ -39,8 +40,8 @@ def test_no_value_is_dead_and_the_test_cases_pass(kb):
 
 
 def test_no_rule_is_redundant(kb):
-    explainer = Explainer(kb)
-    for name, constraint in kb.constraints.items():
+    explainer = Explainer(compiled(kb))
+    for name, constraint in explainer.problem.constraints.items():
         assert explainer.entailment(constraint, kb.constraints.keys() - {name}) is None, name
 
 

@@ -6,6 +6,8 @@ from datetime import date
 from decimal import Decimal
 from itertools import groupby
 
+from babel.dates import format_date
+
 from engine.knowledge.variables import ON_REQUEST, Price
 from engine.offers.lines import STEP, Line
 from engine.offers.parts import ListedPart
@@ -16,8 +18,6 @@ from engine.text.numbers import plain, written
 from engine.text.wording import counted
 
 PARTS, OPEN = "Parts list", "Still to be decided"
-
-_MONTHS = "January February March April May June July August September October November December"
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def heading(quote: Quote) -> str:
 
 def day_text(day: date) -> str:
     """Unmistakable in every country, and the same whatever the system's language."""
-    return f"{day.day} {_MONTHS.split()[day.month - 1]} {day.year}"
+    return format_date(day, "long", "en_GB")
 
 
 def facts(quote: Quote) -> list[tuple[str, str | date]]:

@@ -32,7 +32,7 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Column:
+class PageColumn:
     title: str
     width: float
     style: Style = Style()
@@ -70,7 +70,7 @@ class Pages:
         self._add_fallbacks(set(printable("".join(texts))))
         self.left, self.width, self.y = MARGIN, pdf.w - 2 * MARGIN, MARGIN
         self._style: Style | None = None
-        self._columns: Sequence[Column] = ()
+        self._columns: Sequence[PageColumn] = ()
         pdf.add_page()
 
     def _add_fallbacks(self, characters: set[str]) -> None:
@@ -168,7 +168,7 @@ class Pages:
     def paragraph(self, text: str, style: Style) -> None:
         self.side_by_side([(self.left, self.width, [(text, style)])])
 
-    def begin_table(self, columns: Sequence[Column]) -> None:
+    def begin_table(self, columns: Sequence[PageColumn]) -> None:
         self.need(24)
         self._columns = columns
         self._head()
@@ -182,7 +182,7 @@ class Pages:
 
     def row(self, cells: Sequence[str], style: Style | None = None, band: str = "") -> None:
         """A single cell spans the table."""
-        columns = self._columns if len(cells) > 1 else [Column("", self.width)]
+        columns = self._columns if len(cells) > 1 else [PageColumn("", self.width)]
         x, blocks, height = self.left, [], 0.0
         for column, text in zip(columns, cells, strict=False):
             look = replace(style, right=column.style.right) if style else column.style

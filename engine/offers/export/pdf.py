@@ -14,7 +14,7 @@ from engine.offers.export.pages import (
     MARGIN,
     MUTED,
     RULE,
-    Column,
+    PageColumn,
     Pages,
     Style,
     printable,
@@ -97,11 +97,11 @@ def _addressing(pages: Pages, quote: Quote) -> None:
         pages.y += 4
 
 
-def _fitted(pages: Pages, title: str, texts: list[str], style: Style, most: float) -> Column:
+def _fitted(pages: Pages, title: str, texts: list[str], style: Style, most: float) -> PageColumn:
     """As wide as its longest entry needs."""
     longest = sorted(texts, key=len)[-20:]
     widths = [pages.measured(title, Style(7.5, bold=True)), *(pages.measured(t, style) for t in longest)]
-    return Column(title, min(max(widths) + 5, most), style)
+    return PageColumn(title, min(max(widths) + 5, most), style)
 
 
 def _options(pages: Pages, quote: Quote, progress: Progress) -> None:
@@ -115,7 +115,7 @@ def _options(pages: Pages, quote: Quote, progress: Progress) -> None:
     last += [_fitted(pages, "Price", prices, _FIGURE, 50)] * quote.is_priced
     room = pages.width - sum(column.width for column in last)
     option = _fitted(pages, "Option", [row.option for row in rows], Style(colour=MUTED), room * 0.48)
-    pages.begin_table([option, Column("Choice", room - option.width), *last])
+    pages.begin_table([option, PageColumn("Choice", room - option.width), *last])
     for section, inside in sections:
         if section:
             pages.row([section], Style(bold=True, colour=ACCENT), BAND)
@@ -186,7 +186,7 @@ def _parts(pages: Pages, quote: Quote, progress: Progress) -> None:
     first += [_fitted(pages, "Part number", [part.number for part in parts], _BODY, 50)] * has_numbers
     last = _fitted(pages, "Quantity", list(map(content.quantity_text, parts)), _FIGURE, 45)
     room = pages.width - sum(column.width for column in (*first, last))
-    pages.begin_table([*first, Column("Description", room), last])
+    pages.begin_table([*first, PageColumn("Description", room), last])
     for number, (part, text) in enumerate(indented(parts), 1):
         progress.check()
         pages.row([str(number), *[part.number] * has_numbers, text, content.quantity_text(part)])

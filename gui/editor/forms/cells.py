@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QAbstractTableModel, Qt
 
 from gui.controls import ROOT, Index, tip
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 
 _Role = Qt.ItemDataRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
@@ -16,7 +16,7 @@ class Cells(QAbstractTableModel):
 
     invitation = ""  # in the empty last row
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.session = session
         self.titles: Sequence[str] = ()

@@ -6,14 +6,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import InputError
-from engine.editing.if_then import LISTING, ORDERS, Clause, Clauses, Verb, picked_clause, verbs_for
-from engine.formats.table_text import cell_text
+from engine.editing.if_then import LISTING, ORDERS, Clause, Junction, Verb, picked_clause, verbs_for
+from engine.formats.toml.table_text import cell_text
 from engine.knowledge.variables import Variable
 from engine.text.numbers import readings, shown
-from gui.controls import STRETCH, Button, Choice, column, label, row
+from gui.controls import STRETCH, Button, DropList, column, label, row
 from gui.editor.forms.form import fill
 from gui.editor.forms.picking import Picker
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.fields import mark
 
 
@@ -21,11 +21,11 @@ class ClauseRow(QWidget):
     changed = Signal()
     removed = Signal()
 
-    def __init__(self, session: Session, has_verb: bool) -> None:
+    def __init__(self, session: EditorSession, has_verb: bool) -> None:
         super().__init__()
         self._session = session
         self.variable = Picker("Variable", lambda: session.draft.ids["variables"], "Variable")
-        self.verb = Choice("Comparison", [Verb.IS])
+        self.verb = DropList("Comparison", [Verb.IS])
         self.value = Picker("Value", self._values, "Value")
         self.remove = Button("", self.removed.emit, icon="close", role="flat", hint="Remove this line")
         self.verb.setFixedWidth(112)
@@ -102,19 +102,19 @@ class ClauseList(QWidget):
 
     changed = Signal(object)  # the Clauses, whenever no line is faulty
 
-    def __init__(self, session: Session, title: str, joins: bool = True) -> None:
+    def __init__(self, session: EditorSession, title: str, joins: bool = True) -> None:
         super().__init__()
         self._session, self._joins = session, joins
         self.rows: list[ClauseRow] = []
-        self.join = Choice(f"{title}: all or any", ["all of these hold", "any of these holds"])
+        self.join = DropList(f"{title}: all or any", ["all of these hold", "any of these holds"])
         self.add = Button("Add a line", self._add, icon="plus", role="flat")
         self._lines, self._fault = column(spacing=5), label(role="error", wrap=True)
         top = row(label(title, "heading"), self.join, STRETCH, self.add)
         self.setLayout(column(top, self._lines, self._fault, spacing=4))
         self.join.activated.connect(self._announce)
-        self.show_clauses(Clauses())
+        self.show_clauses(Junction())
 
-    def show_clauses(self, clauses: Clauses) -> None:
+    def show_clauses(self, clauses: Junction) -> None:
         shown: list[Clause | None] = [*clauses.items] or [None]
         while len(self.rows) > len(shown):
             self._drop(self.rows[-1])
@@ -166,4 +166,4 @@ class ClauseList(QWidget):
             self._fault.show()
         else:
             self._fault.hide()
-            self.changed.emit(Clauses(found, self.join.currentIndex() == 1))
+            self.changed.emit(Junction(found, self.join.currentIndex() == 1))

@@ -20,7 +20,7 @@ from engine.editing.renaming import Rename
 from engine.text.numbers import shown
 from gui.controls import column, row, tip, titled
 from gui.editor.forms.picking import Picker
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.fields import NumberField, PriceField
 
 _UNKNOWN = "?"
@@ -63,7 +63,7 @@ def fill(field: QLineEdit, value: object) -> None:
 class Form(QWidget):
     renamed = Signal(object)  # the item under its new id
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__()
         self.session, self.item = session, PRODUCT
         self.links: list[Link] = []

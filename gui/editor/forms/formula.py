@@ -8,16 +8,15 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 
 from engine.base.errors import InputError
 from engine.editing.completing import completions
-from engine.knowledge.expressions import Condition
-from engine.knowledge.parsing import parse_condition
-from engine.knowledge.printing import prose
-from engine.knowledge.resolving import Scope
-from engine.knowledge.tokens import RuleError, Token, tokens
+from engine.knowledge.language.expressions import Condition
+from engine.knowledge.language.printing import prose
+from engine.knowledge.language.resolving import Scope, parse_condition
+from engine.knowledge.language.tokens import RuleError, Token, tokens
 from engine.knowledge.variables import Variable
 from gui import theme
 from gui.controls import column, label
 from gui.editor.forms.picking import Suggestions
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.editor.source import CodeEdit, units
 
 _COLOURED = 4000  # characters of a line
@@ -25,7 +24,7 @@ _OPENERS = ("=", "{", ",")
 
 
 class _Colouring(QSyntaxHighlighter):
-    def __init__(self, field: CodeEdit, session: Session) -> None:
+    def __init__(self, field: CodeEdit, session: EditorSession) -> None:
         super().__init__(field.document())
         self._session = session
 
@@ -47,7 +46,7 @@ def _is_variable(token: Token, variables: Mapping[str, Variable]) -> bool:
 
 
 class _Field(CodeEdit):
-    def __init__(self, name: str, session: Session) -> None:
+    def __init__(self, name: str, session: EditorSession) -> None:
         super().__init__(name)
         self._session, self._typed = session, 0
         self.colouring = _Colouring(self, session)
@@ -92,13 +91,13 @@ class _Field(CodeEdit):
         cursor.insertText(word)
 
 
-class Formula(QWidget):
+class FormulaField(QWidget):
     """The text is read on a worker: the nearest of many thousand names takes a while to find."""
 
     typed = Signal(str)
     read = Signal(object)  # its Condition, or None if it is empty or has an error
 
-    def __init__(self, session: Session, name: str, example: str, lines: int) -> None:
+    def __init__(self, session: EditorSession, name: str, example: str, lines: int) -> None:
         super().__init__()
         self._session, self._text = session, ""
         self._error: InputError | None = None

@@ -8,16 +8,16 @@ from PySide6.QtGui import QGuiApplication
 from engine.editing import values
 from engine.editing.draft import PRODUCT
 from engine.editing.edits import Set
-from engine.editing.if_then import Clause, Clauses, Verb
+from engine.editing.if_then import Clause, Junction, Verb
 from engine.editing.price_lists import PriceList, PriceTable
 from engine.tables.importing import Reading
 from engine.tables.rows import Pasted, TableSource
 from engine.text.wording import counted
-from gui.controls import STRETCH, Button, Choice, column, label, panel, row, titled
+from gui.controls import STRETCH, Button, DropList, column, label, panel, row, titled
 from gui.editor.forms.clauses import ClauseList
 from gui.editor.forms.form import Form, Link, evenly
 from gui.editor.forms.usage import UsedIn
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.editor.starting import ask_for_table
 from gui.importing.dialog import ImportDialog
 
@@ -25,7 +25,7 @@ _PRICE_LIST = "Set many prices at once, by part number or by variable and value.
 
 
 class ProductForm(Form):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.title, self.description = self.text("name"), self.text("description")
         self.currency, self.base_price = self.text("currency", "EUR, USD, …"), self.number("base_price")
@@ -76,7 +76,7 @@ class ProductForm(Form):
 
 
 class GroupForm(Form):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.label, self.help = self.text("label"), self.text("help", "Shown to whoever configures")
         self.outer = self.reference("parent", "groups", "None")
@@ -106,10 +106,10 @@ class GroupForm(Form):
 
 
 class CaseForm(Form):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.sentence = self.text("text", "What this test guards")
-        self.expect = Choice("The choices must be", ["Possible", "Impossible"])
+        self.expect = DropList("The choices must be", ["Possible", "Impossible"])
         self.choices, self.forces = (
             self._pairs("choices", "Choices"),
             self._pairs("forces", "They must force"),
@@ -125,7 +125,7 @@ class CaseForm(Form):
     def _pairs(self, key: str, title: str) -> ClauseList:
         def show(pairs: object) -> None:
             given = pairs.items() if isinstance(pairs, dict) else ()
-            lines.show_clauses(Clauses(tuple(Clause(n, Verb.IS, (values.value_id(v),)) for n, v in given)))
+            lines.show_clauses(Junction(tuple(Clause(n, Verb.IS, (values.value_id(v),)) for n, v in given)))
 
         lines, link = ClauseList(self.session, title, joins=False), Link(self, key, show)
         lines.changed.connect(

@@ -5,13 +5,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from engine.editing.if_then import Clauses, IfThen, clauses, if_then
-from engine.knowledge.expressions import Condition
+from engine.editing.if_then import IfThen, Junction, clauses, if_then
+from engine.knowledge.language.expressions import Condition
 from gui.controls import STRETCH, column, label, panel, titled
 from gui.editor.forms.clauses import ClauseList
 from gui.editor.forms.form import Form, Link, evenly
-from gui.editor.forms.formula import Formula
-from gui.editor.session import Session
+from gui.editor.forms.formula import FormulaField
+from gui.editor.session import EditorSession
 
 _MOST_LINES = 16
 
@@ -19,7 +19,7 @@ _MOST_LINES = 16
 class Builder(QWidget):
     """A rule has an "if" and a "then", and a variable's condition only the one list."""
 
-    def __init__(self, form: Form, key: str, formula: Formula, is_rule: bool) -> None:
+    def __init__(self, form: Form, key: str, formula: FormulaField, is_rule: bool) -> None:
         super().__init__()
         self._session, self._formula, self._is_rule = form.session, formula, is_rule
         self._link = Link(form, key, self._show_text)
@@ -59,7 +59,7 @@ class Builder(QWidget):
         if condition is not None and self._is_rule:
             rule = if_then(condition, variables)
         elif condition is not None:
-            rule = IfThen(Clauses(), found) if (found := clauses(condition, variables)) else None
+            rule = IfThen(Junction(), found) if (found := clauses(condition, variables)) else None
         if rule and len(rule.given.items) + len(rule.demanded.items) > _MOST_LINES:
             rule = None
         self._beyond.setText("These lines cannot express it, so it is edited as a formula.")
@@ -71,10 +71,10 @@ class Builder(QWidget):
 
 
 class RuleForm(Form):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.sentence = self.text("text", "What users read when this rule is the reason")
-        self.formula = Formula(session, "Formula", "Such as: type = combi -> skibag", 3)
+        self.formula = FormulaField(session, "Formula", "Such as: type = combi -> skibag", 3)
         self.builder = Builder(self, "expression", self.formula, is_rule=True)
         top = evenly(self.named(), titled("Sentence", self.sentence))
         top.setStretch(1, 3)

@@ -16,26 +16,26 @@ from engine.editing.edits import Derived
 from engine.editing.grids import Grid
 from engine.editing.rule_tables import ImportedRows, RuleTable
 from engine.editing.uses import ROW_KEYS
-from engine.formats.table_text import WILDCARD, cell_text
+from engine.formats.toml.table_text import WILDCARD, cell_text
 from engine.tables.importing import Reading
 from engine.tables.rows import copied_block
 from engine.text.wording import counted
-from gui.controls import STRETCH, Button, Choice, label, row, titled
+from gui.controls import STRETCH, Button, DropList, label, row, titled
 from gui.editor.forms.cell_view import CellView
 from gui.editor.forms.cells import Cells
 from gui.editor.forms.form import Form, evenly
 from gui.editor.forms.picking import Picker
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.editor.starting import ask_for_table
 from gui.importing.dialog import ImportDialog
 
 _STRETCHED = 5  # columns
 
 
-class Rows(Cells):
+class RowsModel(Cells):
     invitation = "New row"
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.grid = Grid.of(session.draft, PRODUCT)
 
@@ -91,11 +91,11 @@ class Rows(Cells):
 
 
 class TableForm(Form):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.sentence = self.text("text", "What users read when this table is the reason")
-        self.meaning = Choice("Its rows are", ["The only ones allowed", "Forbidden"])
-        self.rows = Rows(session)
+        self.meaning = DropList("Its rows are", ["The only ones allowed", "Forbidden"])
+        self.rows = RowsModel(session)
         self.column = Picker("Add a column", self._unused, "Add a column")
         self.drop = Button("Remove column", self._drop_column, role="flat", hint="That of the chosen cell")
         self.load = Button(

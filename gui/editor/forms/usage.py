@@ -8,14 +8,14 @@ from engine.text.wording import counted
 from gui.controls import STRETCH, Button, column, label, panel, row
 from gui.dialogs import Dialog
 from gui.editor.notes import Notes, Paragraph, linked, scrolling
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 
 _FEW = 8
 _MOST = 200
 
 
 class UsedIn(Notes):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__()
         self._session = session
         self.followed.connect(session.visited)
@@ -30,7 +30,7 @@ class UsedIn(Notes):
         self._session.queries.run(lambda _: dependants(draft, item, [value]), show, key="uses")
 
 
-def delete(parent: QWidget, session: Session, item: Item, listed: tuple[str, ...] = ()) -> None:
+def delete(parent: QWidget, session: EditorSession, item: Item, listed: tuple[str, ...] = ()) -> None:
     """The item or, if they are `listed`, those of its values. It asks only if something depends on it."""
     what = (
         str(item) if not listed else f'value "{listed[0]}"' if len(listed) == 1 else f"{len(listed):,} values"

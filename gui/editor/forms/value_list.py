@@ -13,7 +13,7 @@ from engine.editing.renaming import RenameValue
 from engine.editing.values import Notation, Value
 from engine.tables.rows import copied_block
 from gui.editor.forms.cells import Cells
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 
 _TITLES = {"id": "Value", "label": "Label", "price": "Price", "part": "Part number"}
 
@@ -22,7 +22,7 @@ class ValueList(Cells):
     invitation = "New value"
     deletion_wanted = Signal(object)  # the ids of values
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.item, self.is_numeric = PRODUCT, False
         self.listed: list[Value] = []

@@ -9,14 +9,14 @@ from engine.base.errors import InputError
 from engine.editing import values
 from engine.editing.kinds import ChangeKind, kind_of
 from engine.knowledge.variables import Kind
-from gui.controls import STRETCH, Button, Choice, column, label, panel, row, titled
+from gui.controls import STRETCH, Button, DropList, column, label, panel, row, titled
 from gui.editor.forms.cell_view import CellView
 from gui.editor.forms.form import Form, Link, as_in_file, evenly
-from gui.editor.forms.formula import Formula
+from gui.editor.forms.formula import FormulaField
 from gui.editor.forms.rule import Builder
 from gui.editor.forms.usage import UsedIn, delete
 from gui.editor.forms.value_list import ValueList
-from gui.editor.session import Session
+from gui.editor.session import EditorSession
 from gui.fields import NumberField
 
 _KINDS = {
@@ -64,11 +64,11 @@ class Numbers(QWidget):
 
 
 class VariableForm(Form):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
         self.label, self.help = self.text("label"), self.text("help", "Shown to whoever configures")
         self.group = self.reference("group", "groups", "None")
-        self.kind = Choice("Kind", list(_KINDS.values()))
+        self.kind = DropList("Kind", list(_KINDS.values()))
         self.unit, self.price_per_unit = self.text("unit"), self.number("price_per_unit")
         self.price, self.part = self.number("price"), self.text("part")
         self.basic = self.flag(
@@ -82,7 +82,7 @@ class VariableForm(Form):
         self.grid = CellView("Values", self.values)
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.grid.horizontalHeader().setMinimumSectionSize(84)
-        self.condition = Formula(session, "Applies only if", "Always", 1)
+        self.condition = FormulaField(session, "Applies only if", "Always", 1)
         self.builder = Builder(self, "applies_if", self.condition, is_rule=False)
         self.pick = Button("Pick…", self._show_builder, hint="Build the condition line by line")
         self.pick.setCheckable(True)

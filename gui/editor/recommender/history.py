@@ -16,7 +16,7 @@ from gui.tab import TABLES, ask_to_open
 from gui.tasks import TaskRunner
 
 if TYPE_CHECKING:
-    from engine.recommending.standing import HistoryStanding
+    from engine.recommending.status import HistoryStatus
 
 _TABLES = f"Order tables ({TABLES});;All files (*)"
 _NO_HISTORY = "Choose a table with a column for each variable and a row for each past order."
@@ -79,14 +79,14 @@ class HistoryCard(QFrame):
             return
         source = self.source
 
-        def work(progress: Progress) -> tuple[list[str], "HistoryStanding"]:
-            from engine.recommending.standing import history_standing, model_standing
+        def work(progress: Progress) -> tuple[list[str], "HistoryStatus"]:
+            from engine.recommending.status import history_standing, model_standing
 
             return model_standing(kb), history_standing(kb, source, progress)
 
         self.runner.run(work, lambda found: self._show(*found), key="examine")
 
-    def _show(self, model: list[str], history: "HistoryStanding") -> None:
+    def _show(self, model: list[str], history: "HistoryStatus") -> None:
         self.usable = history.fit is not None
         self.model.setText(_paragraphs(model))
         self.fit.setText(_paragraphs(history.fit.sentences()) if history.fit else _NO_HISTORY)

@@ -17,7 +17,7 @@ _LOSS = "Loss"
 _FIGURES = ("New model", "Current model", "Most popular")
 
 
-class Outcome(QWidget):
+class CandidateView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._points: list[LossPoint] = []

@@ -15,7 +15,7 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.training.extra import install_command, training_is_installed
 from gui.controls import STRETCH, Banner, BusyBar, Button, column, label, panel, row
 from gui.editor.recommender.history import HistoryCard
-from gui.editor.recommender.outcome import Outcome
+from gui.editor.recommender.outcome import CandidateView
 from gui.tasks import TaskRunner
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class RecommenderPanel(QWidget):
         self._saved_at: Path | None = None
         self._candidate: Candidate | None = None
         self.runner = TaskRunner(self)
-        self.history, self.outcome, self.banner = HistoryCard(), Outcome(), Banner()
+        self.history, self.outcome, self.banner = HistoryCard(), CandidateView(), Banner()
         self.train = Button("Train", self._train, icon="play", role="primary")
         self.adopt = Button("Use the new model", self._adopt, icon="check", role="primary")
         self.discard = Button("Discard", self._discard)

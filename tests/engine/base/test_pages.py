@@ -2,7 +2,7 @@ import pytest
 
 from engine.base.charts import save_chart
 from engine.base.errors import InputError
-from engine.base.pages import Finding, Heading, Picture, Table, page
+from engine.base.pages import Heading, Highlight, Picture, TextTable, page
 
 
 def bars(figure, ink):
@@ -11,13 +11,15 @@ def bars(figure, ink):
 
 def test_all_text_stays_text():
     text = '<b x="1">'
-    html = page(text, [text, Heading(text), Finding(text), Table([text], [[text]]), Picture(bars, text)])
+    html = page(
+        text, [text, Heading(text), Highlight(text), TextTable([text], [[text]]), Picture(bars, text)]
+    )
     assert "<b " not in html
     assert html.count("&lt;b x=&quot;1&quot;&gt;") == 9
 
 
 def test_only_columns_of_figures_are_aligned_right():
-    html = page("", [Table(["name", "error"], [["3 doors", "−0.5"], ["van", "–"]])])
+    html = page("", [TextTable(["name", "error"], [["3 doors", "−0.5"], ["van", "–"]])])
     assert '<td>3 doors</td><td class="figure">−0.5</td>' in html
 
 

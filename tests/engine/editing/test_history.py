@@ -6,11 +6,11 @@ import pytest
 
 from engine.editing.draft import PRODUCT, Draft, Item
 from engine.editing.edits import Add, Remove, Set, Together
-from engine.editing.impact import impact, standing
+from engine.editing.impact import baseline_of, impact
 from engine.editing.mining import dismissals, keep_dismissals, proposals
 from engine.editing.renaming import DeleteValues, Rename, RenameValue
 from engine.orders.history import HistorySource, read_history
-from engine.reasoning.diagnosing import reasoner_of
+from engine.reasoning.reasoner import reasoner_of
 from tests.engine.editing.drafts import CAR, compiled
 from tests.random_products import products
 
@@ -38,7 +38,7 @@ ORDERS = [
 
 
 def impact_of(before, after):
-    return impact(*(standing(kb, reasoner_of(kb)) for kb in (before, after)))
+    return impact(*(baseline_of(kb, reasoner_of(compiled(kb))) for kb in (before, after)))
 
 
 def rule(expression):
@@ -69,7 +69,7 @@ def test_a_contradiction_is_harm(car):
 
 
 def mined(kb, dismissed=()):
-    return proposals(reasoner_of(kb), read_history(kb, HistorySource()).orders, dismissed)
+    return proposals(reasoner_of(compiled(kb)), read_history(kb, HistorySource()).orders, dismissed)
 
 
 def test_a_forgotten_rule_is_proposed_once_and_a_written_one_never(car):

@@ -10,7 +10,7 @@ from engine.editing.draft import Draft, Item
 from engine.editing.edits import Set
 from engine.editing.renaming import Delete, DeleteValues, Rename, RenameValue
 from engine.editing.uses import uses
-from engine.formats.toml_writing import toml_text
+from engine.formats.toml.writing import toml_text
 from engine.knowledge.renames import Names, Renames
 from tests.engine.editing.drafts import BY_HAND, CAR, compiled, diff
 from tests.random_products import products, satisfiable_cases

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from engine.compiling.compiler import compiled
 from engine.evaluating.curves import measure_curves
 from engine.evaluating.results import DECODED, CurvePoint
 from engine.evaluating.stepwise import Oracle, summarised
@@ -45,7 +46,7 @@ def test_the_calibration_error_is_the_mean_gap_between_stated_and_real_chance():
 
 
 def test_raw_predictions_can_break_the_rules_and_decoded_ones_cannot():
-    reasoner, model = Reasoner(bike()), sample_model()
+    reasoner, model = Reasoner(compiled(bike())), sample_model()
     cargo = {"frame": "cargo", "motor": "yes", "gears": "8", "colour": "red"}
     impossible = {"frame": "cargo", "motor": "no", "gears": "8", "colour": "red"}
     popular, sequence = MostPopular(model.orders), np.array(model.layout.positions(cargo))

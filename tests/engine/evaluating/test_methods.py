@@ -7,13 +7,14 @@ import pytest
 
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED
+from engine.compiling.compiler import compiled
 from engine.evaluating import methods
 from engine.evaluating.results import METHODS
 from engine.orders.history import HistorySource, read_history
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.origin import Origin
 from engine.training.bank import semantic_bank
-from engine.training.lesson import Lesson
+from engine.training.data import TrainingData
 from tests.engine.recommending.bikes import bike, orders, sample_model, written
 
 
@@ -21,8 +22,8 @@ from tests.engine.recommending.bikes import bike, orders, sample_model, written
 def built(tmp_path_factory):
     kb, path = bike(), written(tmp_path_factory.mktemp("history") / "h.csv", orders())
     history = read_history(kb, HistorySource(path, with_recorded=False)).orders.narrowed()
-    lesson = Lesson(
-        history.merged(), history, semantic_bank(Reasoner(kb), history, np.random.default_rng(0)), 1
+    lesson = TrainingData(
+        history.merged(), history, semantic_bank(Reasoner(compiled(kb)), history, np.random.default_rng(0)), 1
     )
     with pytest.MonkeyPatch.context() as patch:
         for name in ("default_recipe", "paper_recipe"):

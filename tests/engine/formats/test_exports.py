@@ -6,13 +6,13 @@ from pysat.formula import CNF
 from pysat.solvers import Solver
 
 from engine.base.errors import InputError
-from engine.formats.dimacs_reading import parse_dimacs
-from engine.formats.dimacs_writing import dimacs_text
+from engine.formats.dimacs.reading import parse_dimacs
+from engine.formats.dimacs.writing import dimacs_text
 from engine.formats.files import load_knowledge_base, save_knowledge_base
 from engine.formats.propositions import feature_names
-from engine.formats.uvl_writing import uvl_text
-from engine.knowledge import expressions as x
+from engine.formats.uvl.writing import uvl_text
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.language import expressions as x
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import Group, Variable
 from tests.engine.formats.samples import FEATUREIDE, UVL, selections, writable_cases
@@ -48,7 +48,7 @@ def test_uvl_has_the_same_products(load, monkeypatch, spelt_out):
     def spelt(name):
         return name.replace(".", "_")
 
-    monkeypatch.setattr("engine.formats.uvl_formulas._MOST_SPELT_OUT", spelt_out)
+    monkeypatch.setattr("engine.formats.uvl.formulas._MOST_SPELT_OUT", spelt_out)
     for kb in writable_cases(120, long=False):
         again = load("a.uvl", uvl_text(kb))
         assert models(dimacs_text(again), features(kb, spelt)) == expected(kb, spelt)

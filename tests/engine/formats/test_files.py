@@ -6,8 +6,8 @@ import pytest
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.formats.files import load_knowledge_base, save_knowledge_base
-from engine.formats.toml_reading import parse_toml
-from engine.formats.toml_writing import toml_text
+from engine.formats.toml.reading import parse_toml
+from engine.formats.toml.writing import toml_text
 from tests.engine.formats.samples import SAMPLES, TOML
 
 INSERTS = [
@@ -119,9 +119,9 @@ def test_each_reader_holds_the_limits(refusal, monkeypatch, limit, names):
 @pytest.mark.parametrize(
     ("name", "limit", "words"),
     [
-        ("a.toml", "engine.formats.toml_document._MOST_ITEMS", "items in lists"),
-        ("a.toml", "engine.formats.toml_document._MOST_TABLES", "sections"),
-        ("a.toml", "engine.formats.toml_reading._MOST_LISTED", "values listed in tables"),
+        ("a.toml", "engine.formats.toml.document._MOST_ITEMS", "items in lists"),
+        ("a.toml", "engine.formats.toml.document._MOST_TABLES", "sections"),
+        ("a.toml", "engine.formats.toml.reading._MOST_LISTED", "values listed in tables"),
         ("a.toml", "engine.base.limits.ARITHMETIC_EXPANSION", "words and signs"),
         ("a.uvl", "engine.base.limits.ARITHMETIC_EXPANSION", "words and signs"),
         ("fide.xml", "engine.formats.xml_tree._ELEMENTS", "XML elements"),

@@ -1,8 +1,8 @@
 import re
 from pathlib import Path
 
-from engine.formats.toml_reading import parse_toml
-from engine.formats.toml_variables import VALUE_KEYS, VARIABLE_KEYS
+from engine.formats.toml.reading import parse_toml
+from engine.formats.toml.variables import VALUE_KEYS, VARIABLE_KEYS
 from tests.random_products import having, products
 
 PAGE = (Path(__file__).parents[3] / "docs" / "knowledge-base.md").read_text("utf-8")

@@ -1,7 +1,7 @@
 import pytest
 
 import kitwright as kw
-from engine.formats import uvl_writing
+from engine.formats.uvl import writing as uvl_writing
 
 
 @pytest.fixture

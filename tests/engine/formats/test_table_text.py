@@ -1,7 +1,7 @@
 import pytest
 
 from engine.base.errors import InputError
-from engine.formats.table_text import CellReader, parse_cell
+from engine.formats.toml.table_text import CellReader, parse_cell
 from engine.knowledge.variables import Kind, Variable
 
 CODES = Variable("code", Kind.CHOICE, ("1", "7", "1,7", "1.70", "007", "a", "b c", '17"', "*"))

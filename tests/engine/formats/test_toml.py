@@ -3,9 +3,9 @@ from decimal import Decimal
 import pytest
 
 from engine.base.errors import InputError
-from engine.formats.toml_reading import parse_toml
-from engine.formats.toml_sections import toml_sections
-from engine.formats.toml_writing import toml_text
+from engine.formats.toml.reading import parse_toml
+from engine.formats.toml.sections import toml_sections
+from engine.formats.toml.writing import toml_text
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
 from engine.knowledge.rules import Table
 from engine.knowledge.variables import ON_REQUEST, Details, Kind, Variable

@@ -4,13 +4,12 @@ from contextlib import suppress
 
 import pytest
 
-from engine.formats.toml_reading import parse_toml
+from engine.formats.toml.reading import parse_toml
+from engine.knowledge.language.printing import source
+from engine.knowledge.language.resolving import Scope, parse_condition
+from engine.knowledge.language.tokens import RuleError
 from engine.knowledge.matching import Matcher
-from engine.knowledge.meaning import holds
-from engine.knowledge.parsing import parse_condition
-from engine.knowledge.printing import source
-from engine.knowledge.resolving import Scope
-from engine.knowledge.tokens import RuleError
+from tests.plain_meaning import holds
 from tests.random_products import random_condition, random_knowledge_base
 
 KB = parse_toml("""

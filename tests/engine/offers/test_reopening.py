@@ -6,7 +6,7 @@ from engine.configuring.configurator import Configurator
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.offers.file_format import read_document
 from engine.offers.opening import reopen
-from engine.offers.reopening import Kind, Reopening
+from engine.offers.reopening import ChangeKind, Reopening
 from engine.offers.scripting import OfferingConfigurator
 from tests.offers import WHOLE, edit, pump
 from tests.random_products import having, products, random_knowledge_base
@@ -35,22 +35,22 @@ def test_changes_that_do_not_touch_the_offer_are_not_listed(after):
 @pytest.mark.parametrize(
     ("old", "new", "change"),
     [
-        ("base_price = 1000", "base_price = 1100", (Kind.REPRICED, "1,000.00 EUR", "1,100.00 EUR")),
-        ('"EUR"', '"CHF"', (Kind.REPRICED, "EUR", "CHF")),
-        ("price = 15", 'price = "on request"', (Kind.REPRICED, "15.00 EUR", "on request")),
-        ("price_per_unit = 3.25", "price_per_unit = 4", (Kind.REPRICED, "8.125 EUR", "10.00 EUR")),
-        ('"H-2"', '"H-3"', (Kind.PART, "H-2", "H-3")),
+        ("base_price = 1000", "base_price = 1100", (ChangeKind.REPRICED, "1,000.00 EUR", "1,100.00 EUR")),
+        ('"EUR"', '"CHF"', (ChangeKind.REPRICED, "EUR", "CHF")),
+        ("price = 15", 'price = "on request"', (ChangeKind.REPRICED, "15.00 EUR", "on request")),
+        ("price_per_unit = 3.25", "price_per_unit = 4", (ChangeKind.REPRICED, "8.125 EUR", "10.00 EUR")),
+        ('"H-2"', '"H-3"', (ChangeKind.PART, "H-2", "H-3")),
         (
             "[variables.seal]",
             '[variables.gasket]\nformer = ["seal"]',
-            (Kind.RENAMED, "seal = ring", "gasket = ring"),
+            (ChangeKind.RENAMED, "seal = ring", "gasket = ring"),
         ),
-        ("<-> housing = steel", "<-> housing = iron", (Kind.FOLLOWS, "included", "not included")),
-        (RULE, f'[variables.tag]\ntype = "yes/no"\n{RULE}', (Kind.FOLLOWS, "not included", "open")),
+        ("<-> housing = steel", "<-> housing = iron", (ChangeKind.FOLLOWS, "included", "not included")),
+        (RULE, f'[variables.tag]\ntype = "yes/no"\n{RULE}', (ChangeKind.FOLLOWS, "not included", "open")),
         (
             RULE,
             f'[variables.fee]\ntype = "yes/no"\nmandatory = true\nprice = 9\n{RULE}',
-            (Kind.FOLLOWS, "not included", "included, 9.00 EUR"),
+            (ChangeKind.FOLLOWS, "not included", "included, 9.00 EUR"),
         ),
     ],
 )
@@ -64,7 +64,7 @@ def test_a_retired_value_gives_way_to_the_nearest_in_price_and_says_what_follows
     reopening = after(
         ('id = "steel"', 'id = "duplex"'), ("= steel", "= duplex"), ("price = 200", "price = 900")
     )
-    assert told(reopening) == [(Kind.RETIRED, "Steel", "no longer offered")]
+    assert told(reopening) == [(ChangeKind.RETIRED, "Steel", "no longer offered")]
     assert [r.changes["housing"] for r in reopening.remedies] == [
         "bronze",
         "iron",
@@ -83,7 +83,7 @@ def test_a_retired_number_gives_way_to_the_nearest(after):
 def test_a_broken_rule_is_told_in_the_modellers_words(after):
     rule = '[rules.new]\ntext = "No ring in steel."\nexpression = "housing = steel -> seal != ring"\n'
     reopening = after((RULE, rule + RULE))
-    assert told(reopening) == [(Kind.BROKEN, "allowed", "No ring in steel.")]
+    assert told(reopening) == [(ChangeKind.BROKEN, "allowed", "No ring in steel.")]
     assert {"seal": "gland"} in [remedy.changes for remedy in reopening.remedies]
 
 
@@ -109,7 +109,7 @@ def test_every_remedy_of_a_random_offer_is_valid_and_changes_only_what_it_says(t
         old.save(path := tmp_path / f"{seed}.toml")
         reopening = Reopening(read_document(path), Configurator(kb), [])
         assert reopening.needs_remedy == (not having(valid, old.choices))
-        assert reopening.needs_remedy == any(change.kind is Kind.BROKEN for change in reopening.changes)
+        assert reopening.needs_remedy == any(change.kind is ChangeKind.BROKEN for change in reopening.changes)
         broken += reopening.needs_remedy
         for remedy in reopening.remedies:
             reopening.configurator.reset()

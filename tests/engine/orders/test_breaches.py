@@ -1,10 +1,12 @@
 import numpy as np
 
-from engine.knowledge.meaning import obeys
+from engine.compiling.compiler import compiled, flat_constraint
+from engine.compiling.lookups import Lookups
 from engine.orders.breaches import find_breaches
 from engine.orders.orders import MISSING, Orders, distinct_rows
 from engine.orders.screening import Screen
 from engine.reasoning.reasoner import Reasoner
+from tests.plain_meaning import obeys
 from tests.random_products import having, satisfiable_cases
 
 
@@ -19,13 +21,18 @@ def test_the_screen_agrees_with_plain_evaluation_on_complete_orders():
         cells = random_cells(kb.layout, missing=0)
         for rule in kb.constraints.values():
             expected = [not obeys(rule, kb.variables, kb.layout.named(row)) for row in cells]
-            assert Screen(kb, cells).breaking(rule).tolist() == expected
+            assert (
+                Screen(Lookups(kb.variables), kb.layout, cells)
+                .breaking(flat_constraint(rule, kb.variables))
+                .tolist()
+                == expected
+            )
 
 
 def test_an_incomplete_order_is_broken_exactly_if_no_product_has_its_values():
     for _, kb, products in satisfiable_cases(60):
         cells = random_cells(kb.layout, missing=0.3)
-        breaches = find_breaches(Reasoner(kb), Orders.of(kb.layout, cells))
+        breaches = find_breaches(Reasoner(compiled(kb)), Orders.of(kb.layout, cells))
         expected = [not having(products, kb.layout.named(row[row != MISSING])) for row in cells]
         assert breaches.broken.tolist() == expected
         assert {row for b in breaches.found for row in b.rows.tolist()} == set(np.flatnonzero(expected))
@@ -33,7 +40,7 @@ def test_an_incomplete_order_is_broken_exactly_if_no_product_has_its_values():
 
 def test_complete_orders_never_reach_the_solver():
     _, kb, _ = next(satisfiable_cases(1))
-    reasoner = Reasoner(kb)
+    reasoner = Reasoner(compiled(kb))
     reasoner.satisfiable = None
     assert find_breaches(reasoner, Orders.of(kb.layout, random_cells(kb.layout, missing=0))).unsettled == 0
 

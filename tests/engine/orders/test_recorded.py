@@ -9,7 +9,7 @@ import pytest
 import kitwright as kw
 from engine.base.errors import InputError
 from engine.formats.files import load_knowledge_base
-from engine.formats.toml_writing import toml_text
+from engine.formats.toml.writing import toml_text
 from engine.orders.history import HistorySource, read_history, record_order
 from engine.orders.recorded import orders_since, recorded_orders
 from tests.engine.recommending.bikes import bike, written

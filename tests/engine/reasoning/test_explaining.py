@@ -1,8 +1,9 @@
 import random
 
-from engine.knowledge.meaning import obeys
+from engine.compiling.compiler import compiled, flat_constraint
 from engine.knowledge.rules import Rule
 from engine.reasoning.explaining import Explainer
+from tests.plain_meaning import obeys
 from tests.random_products import having, products, random_condition, random_knowledge_base, random_table
 
 
@@ -15,7 +16,7 @@ def test_a_conflict_is_real_and_minimal():
     for seed in range(90):
         kb, rng = random_knowledge_base(seed, long=seed % 5 == 0), random.Random(seed)
         choices = {v.id: rng.choice(v.values) for v in rng.sample(list(kb.variables.values()), 3)}
-        found = Explainer(kb).conflict(choices)
+        found = Explainer(compiled(kb)).conflict(choices)
         assert (found is None) == bool(having(products(kb), choices))
         if found:
             conflicts += 1
@@ -33,12 +34,12 @@ def test_a_new_rule_or_table_is_entailed_when_every_product_obeys_it():
     entailed = 0
     for seed in range(70):
         kb, rng = random_knowledge_base(seed, long=seed % 5 == 0), random.Random(-seed)
-        explainer, valid = Explainer(kb), products(kb)
+        explainer, valid = Explainer(compiled(kb)), products(kb)
         for new in (
             Rule("new", random_condition(rng, kb.variables, 2)),
             random_table(rng, "new", kb.variables),
         ):
-            premises = explainer.entailment(new)
+            premises = explainer.entailment(flat_constraint(new, kb.variables))
             assert (premises is not None) == all(obeys(new, kb.variables, product) for product in valid)
             if premises is not None:
                 entailed += 1

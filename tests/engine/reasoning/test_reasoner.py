@@ -10,10 +10,10 @@ import pytest
 
 from engine.base.errors import InputError
 from engine.base.progress import Cancelled, Progress
-from engine.knowledge import expressions as x
+from engine.compiling.compiler import compiled
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.parsing import parse_condition
-from engine.knowledge.resolving import Scope
+from engine.knowledge.language import expressions as x
+from engine.knowledge.language.resolving import Scope, parse_condition
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import Details, Kind, Range, Variable
 from engine.reasoning.reasoner import Reasoner
@@ -44,9 +44,9 @@ def test_allowed_values_are_those_of_the_enumerated_products(long):
         valid = products(kb)
         if not valid:
             with pytest.raises(InputError, match="no valid product"):
-                Reasoner(kb)
+                Reasoner(compiled(kb))
             continue
-        subject = Reasoner(kb)
+        subject = Reasoner(compiled(kb))
         for _ in range(6):
             choices = random_choices(rng, valid, 2) | random_choices(rng, valid, 2)
             expected = {pair for product in having(valid, choices) for pair in product.items()}
@@ -60,7 +60,7 @@ def test_alternatives_are_what_retracting_would_allow():
         choices, name = random_choices(rng, valid), rng.choice(list(kb.variables))
         others = {other: value for other, value in choices.items() if other != name}
         expected = {(name, product[name]) for product in having(valid, others)}
-        assert pairs(kb, Reasoner(kb).alternatives(choices, [name])) == expected
+        assert pairs(kb, Reasoner(compiled(kb)).alternatives(choices, [name])) == expected
 
 
 @pytest.mark.usefixtures("thresholds")
@@ -72,12 +72,12 @@ def test_preferring_takes_each_ranked_value_that_still_fits(long):
         left = having(valid, choices)
         for position in ranking:
             left = having(left, dict([kb.layout.pair(position)])) or left
-        assert [kb.layout.named(Reasoner(kb).prefer(choices, np.array(ranking)))] == left
+        assert [kb.layout.named(Reasoner(compiled(kb)).prefer(choices, np.array(ranking)))] == left
 
 
 def test_samples_are_valid_and_vary():
     for rng, kb, valid in satisfiable_cases(30):
-        subject, generator = Reasoner(kb), np.random.default_rng(1)
+        subject, generator = Reasoner(compiled(kb)), np.random.default_rng(1)
         choices = random_choices(rng, valid, 2)
         assert kb.layout.named(subject.sample(generator, choices)) in having(valid, choices)
         assert len({tuple(subject.sample(generator)) for _ in range(20)}) > 1
@@ -88,28 +88,30 @@ def test_a_long_range_needs_only_the_literals_that_rules_tell_apart():
         name: Details(numbers={"density": Decimal(d)}) for name, d in (("oak", "0.7"), ("steel", "7.8"))
     }
     material = Variable("material", Kind.CHOICE, tuple(weights), weights)
-    subject = Reasoner(with_rules([length("length", 5000), material], "length * material.density <= 3000"))
-    allowed = subject.allowed({"material": "steel"})[subject.kb.layout.span("length")]
+    subject = Reasoner(
+        compiled(with_rules([length("length", 5000), material], "length * material.density <= 3000"))
+    )
+    allowed = subject.allowed({"material": "steel"})[subject.layout.span("length")]
     assert allowed.tolist() == [n * 78 <= 30000 for n in range(1, 5001)]
     assert sum(each.formula.top for each in subject.parts) < 20
 
 
 def test_two_long_ranges_bound_each_other():
     kb = with_rules([length("a", 2000), length("b", 2000)], "a + 2 * b <= 3001", "a > b")
-    allowed = pairs(kb, Reasoner(kb).allowed({"b": "900"}))
+    allowed = pairs(kb, Reasoner(compiled(kb)).allowed({"b": "900"}))
     assert allowed == {("b", "900"), *(("a", str(n)) for n in range(901, 1202))}
 
 
 def test_a_rule_may_have_tens_of_thousands_of_operands():
     names = [f"f{i}" for i in range(3000)]
     kb = with_rules(map(Variable, names), " or ".join(names * 7), f"count({', '.join(names[:1500])}) < 1")
-    assert not Reasoner(kb).satisfiable(dict.fromkeys(names[1500:], "no"))
+    assert not Reasoner(compiled(kb)).satisfiable(dict.fromkeys(names[1500:], "no"))
 
 
 def test_too_large_a_calculation_is_refused_with_its_rule():
     kb = with_rules([length(name, 1000) for name in "abcd"], "(a + b) * (c + d) < 9000")
     with pytest.raises(InputError, match=r'rule "r0".*limit'):
-        Reasoner(kb)
+        Reasoner(compiled(kb))
 
 
 def test_a_hard_model_can_be_cancelled():
@@ -126,7 +128,7 @@ def test_a_hard_model_can_be_cancelled():
                 raise Cancelled
 
     with pytest.raises(Cancelled):
-        Reasoner(KnowledgeBase(pigeons, {"apart": Rule("apart", apart)}), Impatient())
+        Reasoner(compiled(KnowledgeBase(pigeons, {"apart": Rule("apart", apart)})), Impatient())
 
 
 @pytest.mark.usefixtures("thresholds")
@@ -138,7 +140,7 @@ def test_equations_between_long_ranges_allow_what_enumeration_finds():
         equation = rng.choice(["t = {}", "t = {}", "k != 3 -> t = {}"]).format(rng.choice(sides))
         variables = [length("a", 42), length("t", 45), length("b", 5), length("k", 3)]
         kb = with_rules(variables, equation, rng.choice(extras))
-        subject, valid = Reasoner(kb), products(kb)
+        subject, valid = Reasoner(compiled(kb)), products(kb)
         for _ in range(4):
             choices = random_choices(rng, valid, 2)
             expected = {pair for product in having(valid, choices) for pair in product.items()}
@@ -149,7 +151,7 @@ def test_a_range_that_follows_another_needs_few_solver_calls(monkeypatch):
     calls, solve = [], Solver.solve
     monkeypatch.setattr(Solver, "solve", lambda *arguments: calls.append(1) or solve(*arguments))
     kb = with_rules([length("a", 1000), length("t", 3000), length("k", 3)], "t = k * a")
-    allowed = Reasoner(kb).allowed({"k": "3"})[kb.layout.span("t")]
+    allowed = Reasoner(compiled(kb)).allowed({"k": "3"})[kb.layout.span("t")]
     assert allowed.tolist() == [n % 3 == 0 for n in range(1, 3001)]
     assert len(calls) < 30
 

@@ -5,7 +5,7 @@ import random
 from functools import cache
 from pathlib import Path
 
-from engine.formats.toml_reading import parse_toml
+from engine.formats.toml.reading import parse_toml
 from engine.recommending.model import load_recommender
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "model-1.onnx"

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.base.errors import InputError
+from engine.compiling.compiler import compiled
 from engine.formats.files import load_knowledge_base
 from engine.orders.orders import Orders
 from engine.reasoning.reasoner import Reasoner
@@ -15,7 +16,7 @@ from tests.random_products import having, random_choices, satisfiable_cases
 
 
 def adviser(*replacements):
-    return Adviser(Reasoner(bike(*replacements)), sample_model())
+    return Adviser(Reasoner(compiled(bike(*replacements))), sample_model())
 
 
 def test_suggestions_are_one_valid_product_whatever_the_model_believes():
@@ -29,7 +30,9 @@ def test_suggestions_are_one_valid_product_whatever_the_model_believes():
             distribution=lambda known, beliefs=beliefs: beliefs,
         )
         choices = random_choices(rng, products, 2)
-        suggested = {name: s.value for name, s in Adviser(Reasoner(kb), model).suggest(choices).items()}
+        suggested = {
+            name: s.value for name, s in Adviser(Reasoner(compiled(kb)), model).suggest(choices).items()
+        }
         left = having(products, choices)
         assert set(suggested) == {name for name in kb.variables if len({p[name] for p in left}) > 1}
         assert having(left, suggested)
@@ -132,10 +135,10 @@ def test_prices_sentences_and_the_sequence_of_rows_do_not_outdate_a_model():
 
 def test_another_products_model_is_refused():
     with pytest.raises(InputError, match='trained for "Bike"'):
-        Adviser(Reasoner(load_knowledge_base("car")), sample_model())
+        Adviser(Reasoner(compiled(load_knowledge_base("car"))), sample_model())
 
 
 @pytest.mark.parametrize("example", ["car", "switchgear"])
 def test_the_shipped_models_are_up_to_date(example):
     kb = load_knowledge_base(example)
-    assert Adviser(Reasoner(kb), load_recommender(kb.model_path)).outdated == []
+    assert Adviser(Reasoner(compiled(kb)), load_recommender(kb.model_path)).outdated == []

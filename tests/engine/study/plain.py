@@ -4,7 +4,7 @@ from statistics import fmean
 
 import numpy as np
 
-from engine.study.loading import Dataset
+from engine.study.loading.dataset import Dataset
 from engine.study.ratings import Attribute, Ratings
 from engine.study.settings import Role
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from engine.base.progress import UNWATCHED
-from engine.study.effects import Effects
 from engine.study.folds import Holdout
-from engine.study.latent import LatentSearch, Model, predict_by_effects
-from engine.study.search import Searcher
+from engine.study.methods.effects import Effects
+from engine.study.methods.latent import LatentSearch, Model, predict_by_effects
+from engine.study.searching.search import Searcher
+from engine.study.searching.space import space_of
 from engine.study.settings import Search
-from engine.study.space import space_of
 from tests.engine.study.plain import planted, random_ratings
 
 

@@ -2,11 +2,11 @@ import pytest
 import xlsxwriter
 
 from engine.base.errors import InputError
-from engine.study.loading import load_ratings
+from engine.study.loading.dataset import load_ratings
+from engine.study.loading.roles import guess_roles, with_role
+from engine.study.loading.sources import read_source
 from engine.study.results import Source
-from engine.study.roles import guess_roles, with_role
 from engine.study.settings import Role
-from engine.study.sources import read_source
 
 
 @pytest.fixture

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from engine.base.progress import UNWATCHED
-from engine.study import neighbourhood, similarity, sparse
 from engine.study.folds import Holdout
-from engine.study.matching import Constraint
-from engine.study.neighbourhood import Index, predictions
+from engine.study.methods import neighbourhood
+from engine.study.methods.matching import Constraint
+from engine.study.methods.neighbourhood import Index, predictions
+from engine.study.methods.relaxing import objective_of
 from engine.study.ratings import side_by_side
-from engine.study.relaxing import objective_of
-from engine.study.space import space_of
+from engine.study.searching.space import space_of
 from tests.engine.study.plain import plain_predictions, random_ratings
 
 
@@ -24,8 +24,6 @@ def test_the_fast_scorer_equals_the_plain_one(seed, monkeypatch):
     if seed % 2:
         holdout = holdout.transposed()
     if seed % 4 < 2:
-        monkeypatch.setattr(similarity, "_BLOCK", 60)
-        monkeypatch.setattr(sparse, "_WORTH_THE_IMPORT", 0)
         monkeypatch.setattr(neighbourhood, "_COMPARISONS_AT_ONCE", 25)
     allowed, neighbours = space_of(holdout.known, "dcr").allowed, [1, 3, None][seed % 3]
     sets = tuple(Constraint(tuple(w)) for w in (allowed * rng.integers(2, size=allowed.shape)).tolist())

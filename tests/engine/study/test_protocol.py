@@ -7,12 +7,12 @@ from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
 from engine.study import protocol
 from engine.study.folds import deal
-from engine.study.loading import load_ratings
+from engine.study.loading.dataset import load_ratings
+from engine.study.loading.roles import guess_roles
+from engine.study.loading.sources import read_source
+from engine.study.loading.synthetic import NOISE, PLANTED, food_ratings
 from engine.study.results import EXAMPLE_FILE, Source
-from engine.study.roles import guess_roles
 from engine.study.settings import METHODS, Role, Search, Settings, Split
-from engine.study.sources import read_source
-from engine.study.synthetic import NOISE, PLANTED, food_ratings
 from tests.engine.study.plain import planted
 
 

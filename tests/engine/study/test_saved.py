@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine.base.errors import InputError
-from engine.study import exporting, tables
+from engine.study.reporting import exporting, tables
 from engine.study.results import EXAMPLE_FILE
 from engine.study.saved import open_study, save_study
 

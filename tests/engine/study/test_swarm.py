@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.study.swarm import ITERATIONS, binary_swarms, real_swarm
+from engine.study.searching.swarm import ITERATIONS, binary_swarms, real_swarm
 
 TARGET = np.array([1, 0, 0, 1, 1, 0, 1, 0, 1, 1, 0, 0])
 

@@ -11,7 +11,7 @@ from engine.orders.orders import Orders
 from engine.recommending import runtime
 from engine.recommending.model import Recommender
 from engine.training import export, network
-from engine.training.lesson import Lesson
+from engine.training.data import TrainingData
 from engine.training.recipe import Recipe
 from engine.training.report import LossPoint, loss_chart
 from tests.engine.recommending.bikes import bike, orders
@@ -49,7 +49,7 @@ def test_a_small_rise_in_the_loss_stops_training_only_if_many_orders_show_it(mon
     monkeypatch.setattr(network._Learner, "measure", lambda *_: next(losses))
     layout, reports = bike().layout, []
     one = Orders.of(layout, layout.starts[None, :-1])
-    lesson, recipe = Lesson(one, one.recounted(np.array([held_out]))), Recipe(4, 0, 30, 4, 0.01, 0)
+    lesson, recipe = TrainingData(one, one.recounted(np.array([held_out]))), Recipe(4, 0, 30, 4, 0.01, 0)
     network.fit_net(lesson, recipe, np.random.default_rng(0), Progress(reports.append))
     assert len(reports) == checks
 

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from engine.knowledge.meaning import obeys
 from gui.configure.finishing import FinishDialog
 from gui.configure.pickers import DropDown
+from tests.plain_meaning import obeys
 from tests.window_user import User
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -48,11 +48,11 @@ def test_clicking_through_the_car_shows_all_five_standings_and_the_running_price
     assert car.standing("skibag", "yes") == "forced by the rules"
     assert car.standing("fuel", "1.7") == "ruled out"
     assert car.standing("fuel", car.state.suggestions["fuel"].value) == "suggested"
-    assert car.tab.desk.total.text() == "25,940.00 EUR"
+    assert car.tab.offer_bar.total.text() == "25,940.00 EUR"
     for choice in (("fuel", "4.2"), ("color", "white"), ("pdc", "no")):
         car.click(*choice)
     assert is_valid(car.state)
-    assert car.tab.desk.total.text() == "30,540.00 EUR"
+    assert car.tab.offer_bar.total.text() == "30,540.00 EUR"
 
 
 def test_accepting_step_by_step_ends_in_a_valid_switchgear(qtbot):
@@ -144,7 +144,7 @@ def test_a_completion_is_previewed_then_applied_and_a_low_budget_is_refused(car)
     assert (dialog.total.text(), car.state.choices) == ("30,490.00 EUR", {"type": "limo"})
     car.press(dialog.apply)
     assert is_valid(car.state)
-    assert car.tab.desk.total.text() == "30,490.00 EUR"
+    assert car.tab.offer_bar.total.text() == "30,490.00 EUR"
 
 
 def test_long_lists_and_ranges_are_typed(qtbot, tmp_path):

@@ -81,6 +81,6 @@ def test_the_car_is_built_from_an_empty_file_trained_and_configured(qtbot, tmp_p
     assert user.state.kb.title == "My car"
     user.click("type", "combi")
     user.click("color", "black")
-    assert not user.state.allowed[user.state.kb.position("skibag", "no")]
+    assert user.state.allowed_values("skibag") == ["yes"]
     assert user.state.suggestions.keys() == {"fuel", "pdc"}
     assert user.tab.session.configurator.price() == 650

@@ -9,7 +9,7 @@ from engine.base.files import shipped
 from engine.editing.draft import Draft
 from engine.formats.files import load_knowledge_base
 from engine.training.extra import training_is_installed
-from gui.spares import DRAFT, is_abandoned
+from gui.recovery_copies import DRAFT, is_abandoned
 from tests.engine.editing.drafts import CAR, diff
 from tests.gui.editor.modeller import Modeller, own_car
 from tests.window_user import confirm_import, preview_in

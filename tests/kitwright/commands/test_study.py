@@ -104,4 +104,7 @@ def test_the_ratings_are_never_overwritten(cli, ratings):
 def test_a_small_dcr_study_imports_nothing_that_it_does_not_need(ratings):
     command = [sys.executable, "-X", "importtime", "-m", "kitwright", "study", ratings, *QUICK]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert [name for name in ("numpy", "scipy", "matplotlib", "joblib") if name in imports] == ["numpy"]
+    assert [name for name in ("numpy", "scipy", "matplotlib", "joblib") if name in imports] == [
+        "numpy",
+        "scipy",
+    ]

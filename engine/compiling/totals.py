@@ -1,0 +1,13 @@
+"""The pass that writes `sum(name)` as the sum of its terms."""
+
+from engine.knowledge.language import expressions as x
+
+
+def spell_out_totals(condition: x.Condition) -> x.Condition:
+    return x.rewritten(condition, _spelt_out)
+
+
+def _spelt_out(node: x.Expression) -> x.Expression:
+    if isinstance(node, x.Total):
+        return x.Sum(tuple(x.Quantity(variable, node.name) for variable in node.variables))
+    return node

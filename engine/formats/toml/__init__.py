@@ -1,0 +1,1 @@
+"""Kitwright's own format."""

@@ -1,0 +1,1 @@
+"""The rule language: tokens, the parser, the resolved tree, and printing."""

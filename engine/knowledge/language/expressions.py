@@ -1,0 +1,217 @@
+"""The syntax tree of the rule language, with every name resolved."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal, TypeAlias, TypeVar, assert_never, cast
+
+Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
+RELATIONS: Mapping[Relation, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Is:
+    """The variable has one of these values."""
+
+    variable: str
+    values: tuple[str, ...] = ("yes",)
+
+
+@dataclass(frozen=True, slots=True)
+class Same:
+    """Two variables have values of the same spelling."""
+
+    left: str
+    right: str
+
+
+@dataclass(frozen=True, slots=True)
+class Not:
+    operand: "Condition"
+
+
+@dataclass(frozen=True, slots=True)
+class And:
+    operands: tuple["Condition", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Or:
+    operands: tuple["Condition", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Implies:
+    left: "Condition"
+    right: "Condition"
+
+
+@dataclass(frozen=True, slots=True)
+class Iff:
+    left: "Condition"
+    right: "Condition"
+
+
+@dataclass(frozen=True, slots=True)
+class Compare:
+    relation: Relation
+    left: "Amount"
+    right: "Amount"
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """A variable's value as a number or, with a `name`, that named number of its value."""
+
+    variable: str
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    """`sum(name)`, over the variables that have such a named number."""
+
+    name: str
+    variables: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    operands: tuple["Condition", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    added: tuple["Amount", ...]
+    subtracted: tuple["Amount", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Times:
+    left: "Amount"
+    right: "Amount"
+
+
+@dataclass(frozen=True, slots=True)
+class Over:
+    left: "Amount"
+    right: "Amount"
+
+
+Condition: TypeAlias = Is | Same | Not | And | Or | Implies | Iff | Compare
+Amount: TypeAlias = Number | Quantity | Total | Count | Sum | Times | Over
+Expression: TypeAlias = Condition | Amount
+
+TRUE = And(())
+FALSE = Or(())
+ZERO = Number(Decimal(0))
+ONE = Number(Decimal(1))
+
+
+_Node = TypeVar("_Node", Condition, Amount)
+
+
+def all_of(operands: Iterable[Condition]) -> Condition:
+    return _junction(And, operands, TRUE, FALSE)
+
+
+def any_of(operands: Iterable[Condition]) -> Condition:
+    return _junction(Or, operands, FALSE, TRUE)
+
+
+def _junction(
+    kind: type[And | Or], operands: Iterable[Condition], neutral: Condition, decisive: Condition
+) -> Condition:
+    parts = tuple(operand for operand in operands if operand is not neutral)
+    if any(part is decisive for part in parts):
+        return decisive
+    return kind(parts) if len(parts) > 1 else parts[0] if parts else neutral
+
+
+def negation(condition: Condition) -> Condition:
+    if condition is TRUE or condition is FALSE:
+        return FALSE if condition is TRUE else TRUE
+    return condition.operand if isinstance(condition, Not) else Not(condition)
+
+
+def parts_of(expression: Expression) -> tuple[Expression, ...]:
+    match expression:
+        case Is() | Same() | Number() | Quantity() | Total():
+            return ()
+        case And() | Or() | Count():
+            return expression.operands
+        case Not():
+            return (expression.operand,)
+        case Implies() | Iff() | Compare() | Times() | Over():
+            return expression.left, expression.right
+        case Sum():
+            return expression.added + expression.subtracted
+    assert_never(expression)
+
+
+def _with_parts(node: Expression, parts: tuple[Any, ...]) -> Expression:
+    match node:
+        case Is() | Same() | Number() | Quantity() | Total():
+            return node
+        case And() | Or() | Count():
+            return type(node)(parts)
+        case Not() | Implies() | Iff() | Times() | Over():
+            return type(node)(*parts)
+        case Compare(relation):
+            return Compare(relation, *parts)
+        case Sum(added):
+            return Sum(parts[: len(added)], parts[len(added) :])
+    assert_never(node)
+
+
+def rewritten(expression: _Node, change: Callable[[Expression], Expression]) -> _Node:
+    """The expression with `change` applied to every node, innermost first. A condition must stay one."""
+    old = parts_of(expression)
+    new = tuple(rewritten(cast(Any, part), change) for part in old)
+    return cast(
+        _Node, change(expression if all(map(operator.is_, old, new)) else _with_parts(expression, new))
+    )
+
+
+def has_comparison(condition: Expression) -> bool:
+    return isinstance(condition, Compare) or any(map(has_comparison, parts_of(condition)))
+
+
+def walk(expression: Expression) -> Iterator[Expression]:
+    """The expression and all its parts, in reading order."""
+    waiting = [expression]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += reversed(parts_of(node))
+
+
+def variables_in(expression: Expression) -> tuple[str, ...]:
+    found: list[str] = []
+    for node in walk(expression):
+        match node:
+            case Is() | Quantity():
+                found.append(node.variable)
+            case Same():
+                found += (node.left, node.right)
+            case Total():
+                found += node.variables
+            case Not() | And() | Or() | Implies() | Iff() | Compare():
+                pass
+            case Number() | Count() | Sum() | Times() | Over():
+                pass
+            case _:
+                assert_never(node)
+    return tuple(dict.fromkeys(found))

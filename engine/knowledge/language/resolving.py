@@ -1,0 +1,214 @@
+"""The pass that looks up the names in a parsed rule, and checks that they fit where they stand."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple, assert_never, cast
+
+from engine.base import limits
+from engine.base.errors import did_you_mean
+from engine.knowledge.knowledge_base import unknown_value
+from engine.knowledge.language import expressions as x
+from engine.knowledge.language.parsing import parse
+from engine.knowledge.language.syntax import Call, Chain, Dotted, Membership, Prefixed, Syntax, Word
+from engine.knowledge.language.tokens import RuleError, spelt_name, spelt_value
+from engine.knowledge.variables import Kind, Variable
+from engine.text.numbers import plain
+
+
+class Scope:
+    """The variables that rules may name. Make one for all the rules of a knowledge base."""
+
+    def __init__(self, variables: Mapping[str, Variable]) -> None:
+        self.variables = variables
+
+    @cached_property
+    def totals(self) -> Mapping[str, x.Total]:
+        """`sum(name)` for each named number."""
+        holders: dict[str, dict[str, None]] = {}
+        for variable in self.variables.values():
+            names = [name for details in variable.details.values() for name in details.numbers]
+            for name in [*names, "price"] if variable.is_priced else names:
+                holders.setdefault(name, {})[variable.id] = None
+        return {name: x.Total(name, tuple(variables)) for name, variables in holders.items()}
+
+
+class Reference(NamedTuple):
+    """Where a rule names a variable or, if `value` is given, one of its values."""
+
+    start: int
+    end: int
+    variable: str
+    value: str | None = None
+
+
+def parse_condition(text: str, scope: Scope, references: list[Reference] | None = None) -> x.Condition:
+    """Raises `RuleError`. Adds to `references` where each variable and value is named."""
+    resolver = _Resolver(scope, references)
+    return resolver.condition(resolver.operand(parse(text)))
+
+
+class Operand(NamedTuple):
+    """A resolved part of a rule, or a word that waits to see where it stands."""
+
+    node: x.Expression | Word
+    start: int
+    end: int
+
+
+class _Resolver:
+    def __init__(self, scope: Scope, references: list[Reference] | None) -> None:
+        self.scope = scope
+        self.references = [] if references is None else references
+
+    def operand(self, syntax: Syntax) -> Operand:
+        return Operand(self._resolved(syntax), syntax.start, syntax.end)
+
+    def _resolved(self, syntax: Syntax) -> x.Expression | Word:
+        match syntax:
+            case Word():
+                return syntax
+            case Dotted(owner, name):
+                return self.named_number(owner, name)
+            case Prefixed(operator, inner):
+                if operator == "not":
+                    return x.Not(self.condition(self.operand(inner)))
+                return x.Times(x.Number(Decimal(-1)), self.amount(self.operand(inner)))
+            case Chain(operators, operands):
+                return self._chain(operators, [self.operand(each) for each in operands])
+            case Membership(subject, items):
+                return self.membership(self.operand(subject), [self.operand(item) for item in items])
+            case Call():
+                return self._call(syntax)
+        assert_never(syntax)
+
+    def _chain(self, operators: tuple[str, ...], operands: list[Operand]) -> x.Expression:
+        first = operators[0]
+        if first in ("and", "or"):
+            return (x.And if first == "and" else x.Or)(tuple(map(self.condition, operands)))
+        if first in ("->", "<->"):
+            return (x.Implies if first == "->" else x.Iff)(*map(self.condition, operands))
+        if first in ("*", "/"):
+            return (x.Times if first == "*" else x.Over)(*map(self.amount, operands))
+        if first in ("+", "-"):
+            terms = list(zip(("+", *operators), map(self.amount, operands), strict=True))
+            return x.Sum(*(tuple(term for sign, term in terms if sign == wanted) for wanted in "+-"))
+        pairs = zip(operators, pairwise(operands), strict=True)
+        return x.all_of([self.comparison(cast(x.Relation, relation), *sides) for relation, sides in pairs])
+
+    def _call(self, call: Call) -> x.Amount:
+        if call.function.token.key == "count":
+            return x.Count(tuple(self.condition(self.operand(each)) for each in call.arguments))
+        if len(call.arguments) > 1 or not isinstance(call.arguments[0], Word):
+            raise RuleError("sum takes the name of one number, as in sum(weight)", call.start, call.end)
+        return self.total(call.arguments[0])
+
+    def condition(self, operand: Operand) -> x.Condition:
+        node = operand.node
+        if isinstance(node, Word) and node.token.kind != "number":
+            if node.token.key in ("true", "false") and node.token.name not in self.scope.variables:
+                return x.TRUE if node.token.key == "true" else x.FALSE
+            variable = self._variable(node)
+            if variable.kind is not Kind.YES_NO:
+                example = f"{spelt_name(variable.id)} = {spelt_value(variable.values[0])}"
+                raise node.error(f'"{variable.id}" is not a yes/no variable', f"Compare it, as in {example}.")
+            return x.Is(variable.id)
+        if isinstance(node, x.Condition):
+            return node
+        mend = "Compare it with another number."
+        raise RuleError("a number stands where a condition should", operand.start, operand.end, mend)
+
+    def amount(self, operand: Operand) -> x.Amount:
+        node = operand.node
+        if isinstance(node, x.Amount):
+            return node
+        if not isinstance(node, Word):
+            return x.Count((node,))
+        if node.token.kind == "number":
+            return x.Number(self._numeral(node))
+        variable = self._variable(node)
+        if variable.kind is Kind.YES_NO:
+            return x.Count((x.Is(variable.id),))
+        if not variable.has_number(""):
+            raise node.error(f'the values of "{variable.id}" are not numbers', 'Use "=", "!=" or "in".')
+        return x.Quantity(variable.id)
+
+    def named_number(self, owner: Word, name: Word) -> x.Quantity:
+        variable = self._variable(owner)
+        if not variable.has_number(name.token.name):
+            mend = did_you_mean(name.token.name, Scope({"": variable}).totals)
+            raise name.error(f'no value of "{variable.id}" has a number "{name.token.name}"', mend)
+        return x.Quantity(variable.id, name.token.name)
+
+    def total(self, name: Word) -> x.Total:
+        if name.token.name not in self.scope.totals:
+            mend = did_you_mean(name.token.name, self.scope.totals)
+            raise name.error(f'no value has a number "{name.token.name}"', mend)
+        return self.scope.totals[name.token.name]
+
+    def membership(self, subject: Operand, items: list[Operand]) -> x.Condition:
+        words = [item.node for item in items if isinstance(item.node, Word)]
+        if isinstance(subject.node, Word) and len(words) == len(items):
+            variable = self._variable(subject.node)
+            return x.Is(variable.id, tuple(dict.fromkeys(self._value(variable, word) for word in words)))
+        amount = self.amount(subject)
+        return x.Or(tuple(x.Compare("=", amount, self.amount(item)) for item in items))
+
+    def comparison(self, relation: x.Relation, left: Operand, right: Operand) -> x.Condition:
+        if relation in ("=", "!=") and isinstance(left.node, Word) and isinstance(right.node, Word):
+            equality = self._equality(left.node, right.node)
+            if equality:
+                return equality if relation == "=" else x.Not(equality)
+        return x.Compare(relation, self.amount(left), self.amount(right))
+
+    def _equality(self, left: Word, right: Word) -> x.Condition | None:
+        """None where the two sides are to be compared as numbers."""
+        if not self._find(left) and (self._find(right) or left.token.kind == "number"):
+            other = self._find(right)
+            if other and (left.token.kind == "number" or left.token.name in other.values):
+                left, right = right, left
+            elif left.token.kind == "number" == right.token.kind:
+                return None
+        variable, other = self._variable(left), self._find(right)
+        is_value = right.token.kind != "variable" and right.token.name in variable.values
+        if other and is_value and right.token.kind == "word":
+            name = right.token.name
+            mend = f'Write "{name}" for the value, or `{name}` for the variable.'
+            raise right.error(f'"{name}" is both a value of "{variable.id}" and a variable', mend)
+        if is_value or not (other or right.token.kind == "variable"):
+            return x.Is(variable.id, (self._value(variable, right),))
+        other = self._variable(right)
+        if variable.is_numeric and other.is_numeric:
+            return x.Same(variable.id, other.id)
+        if (variable.is_numeric or other.is_numeric) and variable.has_number("") and other.has_number(""):
+            return x.Compare("=", x.Quantity(variable.id), x.Quantity(other.id))
+        if set(variable.values).isdisjoint(other.values):
+            raise right.error(f'"{variable.id}" and "{other.id}" have no value in common')
+        return x.Same(variable.id, other.id)
+
+    def _find(self, word: Word) -> Variable | None:
+        return None if word.token.kind == "number" else self.scope.variables.get(word.token.name)
+
+    def _variable(self, word: Word) -> Variable:
+        variable = self._find(word)
+        if variable is None:
+            name = word.token.name
+            raise word.error(f'there is no variable "{name}"', did_you_mean(name, self.scope.variables))
+        self.references.append(Reference(word.token.start, word.end, variable.id))
+        return variable
+
+    def _value(self, variable: Variable, word: Word) -> str:
+        value = word.token.name
+        if variable.is_numeric and word.token.kind == "number":
+            value = plain(self._numeral(word))
+        if value not in variable.values:
+            error = unknown_value(variable, word.token.name)
+            raise word.error(error.cause, error.mend)
+        self.references.append(Reference(word.token.start, word.end, variable.id, value))
+        return value
+
+    def _numeral(self, word: Word) -> Decimal:
+        if sum(map(str.isdigit, word.token.text)) > limits.NUMBER_DIGITS:
+            raise word.error(f"a number may have at most {limits.NUMBER_DIGITS} digits")
+        return Decimal(word.token.text)

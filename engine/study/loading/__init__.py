@@ -1,0 +1,1 @@
+"""From a rating file to ratings."""

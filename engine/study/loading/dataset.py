@@ -1,0 +1,136 @@
+"""From a table and its columns' roles to ratings, with a note of everything that was left out or changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base import limits
+from engine.base.errors import InputError
+from engine.study.arrays import Flags, Floats, Ints, compact
+from engine.study.loading.table import as_bins, as_categories, as_names, known_values
+from engine.study.ratings import Attribute, Ratings
+from engine.study.settings import ATTRIBUTE_ROLES, KEY_ROLES, ColumnRole, Role
+from engine.tables.sheet import Column, Sheet
+from engine.text.numbers import read_number, readings
+from engine.text.wording import counted, listed
+from engine.text.words import truth
+
+MOST_ATTRIBUTES = 60  # each takes a bit of a 64-bit mask
+MOST_RATINGS = 5_000_000
+_LARGEST_RATING = 1e12
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    ratings: Ratings
+    user_names: tuple[str, ...]
+    item_names: tuple[str, ...]
+    from_test_file: Flags | None
+    skipped: int
+    notes: tuple[str, ...]
+
+
+def load_ratings(table: Sheet, roles: Sequence[ColumnRole], test: Sheet | None = None) -> Dataset:
+    try:
+        return _dataset([table] if test is None else [table, test], roles)
+    except InputError as error:
+        raise error.at(file=table.path) from None
+
+
+def _dataset(tables: list[Sheet], roles: Sequence[ColumnRole]) -> Dataset:
+    user_name, item_name, rating_name = (_key_column(roles, role) for role in KEY_ROLES)
+    described = [column for column in roles if column.role in ATTRIBUTE_ROLES]
+    limits.within(len(described), MOST_ATTRIBUTES, "contexts and features", "Leave some columns out.")
+    limits.within(sum(map(len, tables)), MOST_RATINGS, "ratings")
+    notes = [note for table in tables for note in table.notes()]
+    values = [_values(table, rating_name) for table in tables]
+    usable = [
+        _usable(table, value, (user_name, item_name, rating_name), notes)
+        for table, value in zip(tables, values, strict=True)
+    ]
+    kept = np.concatenate(usable)
+    (user, user_names), (item, item_names) = (
+        _names(_joined(tables, name, kept), notes) for name in (user_name, item_name)
+    )
+    attributes, codes = [], np.zeros((len(described), len(user)), np.int32)
+    for place, each in enumerate(described):
+        written = _joined(tables, each.name, kept)
+        column = as_bins(written) if each.binned else as_categories(written)
+        attributes.append(Attribute(each.name, each.role, column.values))
+        codes[place] = column.codes
+        if each.binned:
+            notes.append(f'"{each.name}" is continuous, and was binned: {listed(column.values)}.')
+            if words := [f'"{text[:20]}"' for text in known_values(written) if not readings(text)]:
+                notes.append(f'In "{each.name}", what is not a number counts as unknown: {listed(words, 4)}.')
+    if doubtful := [f'"{c.name}" as the {c.role}' for c in roles if c.note and c.role in KEY_ROLES]:
+        notes.append(f"Took {listed(doubtful)}, going by the order of the columns alone.")
+    for why in dict.fromkeys(column.note for column in roles if column.role is Role.IGNORED and column.note):
+        names = [f'"{column.name}"' for column in roles if column.note == why]
+        notes.append(f"Left out {listed(names)}: {why}.")
+    value = np.concatenate(values)[kept]
+    ratings = Ratings(user, item, value, codes, tuple(attributes), len(user_names), len(item_names))
+    from_test_file = np.flatnonzero(kept) >= len(tables[0]) if len(tables) > 1 else None
+    return Dataset(ratings, user_names, item_names, from_test_file, len(kept) - len(user), tuple(notes))
+
+
+def _key_column(roles: Sequence[ColumnRole], role: Role) -> str:
+    for column in roles:
+        if column.role is role:
+            return column.name
+    names = listed((column.name for column in roles), 12)
+    raise InputError(f"no column holds the {role}", mend=f"Say which one does. The columns are {names}.")
+
+
+def _values(table: Sheet, name: str) -> Floats:
+    """Each row's rating, or NaN. A column of yes and no gives ones and zeros."""
+    column = table.column(name)
+    try:
+        found = {
+            text: float(read_number(text, column.decimal_mark)) for text in column.values if readings(text)
+        }
+    except InputError as error:
+        raise error.at(file=table.path, place=f'column "{name}"') from None
+    truths = {text: float(answer) for text in column.values if (answer := truth(text)) is not None}
+    if set(found.values()) <= {0, 1} and set(truths.values()) == {0, 1}:
+        found |= truths
+    values = np.array([found.get(text, np.nan) for text in column.values], float)
+    values[abs(values) > _LARGEST_RATING] = np.nan
+    return np.asarray(values[column.codes])
+
+
+def _usable(table: Sheet, value: Floats, keys: tuple[str, str, str], notes: list[str]) -> Flags:
+    user, item, rating = map(table.column, keys)
+    named = np.logical_and(*(np.array([bool(v) for v in c.values], bool)[c.codes] for c in (user, item)))
+    rated = ~np.isnan(value)
+    if not (named & rated).any():
+        cause = f'no row has a user, an item and a number in "{rating.name}"'
+        raise InputError(cause, file=table.path, mend="Check which column holds the rating.")
+    for lacking, what in ((~rated, "a usable rating"), (rated & ~named, "a user or an item")):
+        if len(rows := np.flatnonzero(lacking)):
+            shown = [f'line {table.lines[r]} ("{rating.values[rating.codes[r]][:20]}")' for r in rows[:4]]
+            shown += [f"{len(rows) - 4:,} more"] * (len(rows) > 4)
+            source = f" of {table.path.name}" if table.path else ""
+            notes.append(f"Skipped {counted(len(rows), 'row')}{source} without {what}: {listed(shown)}.")
+    return np.asarray(named & rated)
+
+
+def _joined(tables: list[Sheet], name: str, kept: Flags) -> Column:
+    """A column of all the tables, with only the rows that are kept and the values that those have."""
+    values: list[str] = []
+    codes = []
+    for table in tables:
+        column = table.column(name)
+        codes.append(column.codes.astype(np.int64) + len(values))
+        values += column.values
+    used, renumbered = compact(np.concatenate(codes)[kept])
+    texts = tuple(values[code] for code in used.tolist())
+    return Column(name, texts, renumbered.astype(np.uint32), stated_mark=column.stated_mark)
+
+
+def _names(column: Column, notes: list[str]) -> tuple[Ints, tuple[str, ...]]:
+    merged = as_names(column)
+    if respelt := sorted(set(column.values) - set(merged.values)):
+        examples = listed((f'"{name}"' for name in respelt), 4)
+        notes.append(f'In "{column.name}", read {examples} as other spellings of earlier names.')
+    return merged.codes.astype(np.int64), merged.values

@@ -1,0 +1,119 @@
+"""A study as a JSON summary, an HTML report, CSV and images."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, astuple
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from engine.base.charts import IMAGE_SUFFIXES, Ink, save_chart
+from engine.base.errors import InputError
+from engine.base.pages import Block, Heading, Highlight, Picture, TextTable, page
+from engine.base.writing import check_output, write_output
+from engine.study.reporting import charts, tables
+from engine.study.results import Outcome, Source, Study
+from engine.study.saved import save_study
+from engine.study.settings import ALWAYS_RUN, METHODS, SAVED_SUFFIX, components, title
+from engine.tables.spreadsheets import Cell, csv_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def summary(study: Study) -> dict[str, Any]:
+    def described(outcome: Outcome) -> dict[str, Any]:
+        entry = {key: value for key, value in asdict(outcome).items() if key not in ("name", "convergence")}
+        entry["choices"] = [";".join(tables.chosen_sets(outcome, choice)) for choice in outcome.choices]
+        return {key: value for key, value in entry.items() if value not in (None, (), [])}
+
+    main = (*ALWAYS_RUN, *METHODS)
+    counts = ("ratings", "users", "items", "skipped", "scored", "folds", "stopped", "relaxations")
+    return {
+        "verdict": study.verdict.sentence,
+        "context_helps": study.verdict.context_helps,
+        "evidence": {key: asdict(study.verdict)[key] for key in ("method", "rival", "difference")},
+        "methods": {o.name: described(o) for o in study.outcomes if o.name in main},
+        "variants": {o.name: described(o) for o in study.outcomes if o.name not in main},
+        **{key: getattr(study, key) for key in counts},
+        "notes": [*study.notes, *study.cautions],
+        "roles": {column.name: column.role for column in study.roles},
+        "settings": asdict(study.settings),
+    }
+
+
+def check_target(path: Path, source: Source) -> None:
+    """Call this before a long study, too."""
+    if not path.name.lower().endswith((SAVED_SUFFIX, ".html", ".htm", ".csv", *IMAGE_SUFFIXES)):
+        mend = f"End the name in {SAVED_SUFFIX}, .html, .csv, .png, .svg or .pdf."
+        raise InputError("a study cannot be written in this form", file=path, mend=mend)
+    check_output(path, [Path(file) for file in (source.file, source.test_file) if file])
+
+
+def export(study: Study, path: Path) -> None:
+    """In the form that the name's ending says."""
+    check_target(path, study.source)
+    match path.suffix.lower():
+        case ".json":
+            save_study(study, path)
+        case ".csv":
+            write_output(path, csv_text(_rows(study)))
+        case ".html" | ".htm":
+            write_output(path, page(f"Context study of {Path(study.source.file).name}", _blocks(study)))
+        case _:
+            pictures = [_scores_picture(study), *(p for o in study.explained[:1] for p in _pictures(o))]
+            save_chart(partial(_stacked, pictures), path, (8, sum(picture.size[1] for picture in pictures)))
+
+
+def _rows(study: Study) -> Iterator[tuple[Cell, ...]]:
+    """One figure a row, which suits a pivot table."""
+    yield "method", "attribute", "component", "measure", "value", "low", "high"
+    for outcome in study.outcomes:
+        name = outcome.name
+        for measure in ("rmse", "mae", "coverage"):
+            yield name, "", "", measure, getattr(outcome, measure), None, None
+        yield name, "", "", "rmse minus global_mean", *astuple(outcome.against_mean)
+        yield name, "", "", "rmse minus cf", *astuple(outcome.against_cf)
+        for effect in outcome.effects:
+            for component, times, cost in zip(components(name), effect.chosen, effect.costs, strict=True):
+                if times is not None:
+                    yield name, effect.attribute, component, "folds that chose it", times, None, None
+                    yield name, effect.attribute, component, "cost of dropping it", *astuple(cost)
+            yield name, effect.attribute, "Anywhere", "cost of dropping it", *astuple(effect.cost)
+
+
+def _scores_picture(study: Study) -> Picture:
+    caption = "RMSE and coverage on the test rows. Baselines and variants are grey."
+    return Picture(partial(charts.errors_and_coverage, study), caption, (8, 0.9 + 0.24 * len(study.outcomes)))
+
+
+def _pictures(outcome: Outcome) -> Iterator[Picture]:
+    rows = min(len(outcome.effects), charts.MOST_GRID_ROWS)
+    yield Picture(partial(charts.grid, outcome), tables.GRID_CAPTION, (8, 0.7 + 0.45 * rows))
+    if outcome.convergence:
+        yield Picture(partial(charts.convergence, outcome.convergence), "Convergence by swarm size.", (8, 3))
+
+
+def _stacked(pictures: list[Picture], figure: "Figure", ink: Ink) -> None:
+    parts: Any = figure.subfigures(len(pictures), squeeze=False, height_ratios=[p.size[1] for p in pictures])
+    for picture, part in zip(pictures, parts[:, 0], strict=True):
+        picture.chart(part, ink)
+
+
+def _blocks(study: Study) -> Iterator[Block]:
+    yield Highlight(study.verdict.sentence)
+    yield from filter(None, (tables.evidence(study), tables.overview(study), *study.notes, *study.cautions))
+    yield Heading("Scores")
+    yield _scores_picture(study)
+    yield tables.scores(study)
+    yield (
+        "Attributes were chosen on validation rows within the training rows; the test rows were scored "
+        "afterwards. Differences are in RMSE, with 95 % intervals that treat users as the independent units."
+    )
+    for outcome in study.explained:
+        yield Heading(f"{title(outcome.name)} ({tables.how_chosen(outcome)})")
+        yield from _pictures(outcome)
+        if len(outcome.effects) > charts.MOST_GRID_ROWS:
+            yield tables.flattened(tables.grid(outcome))
+        yield tables.choices(outcome)
+    yield Heading("Columns")
+    yield TextTable(("Column", "Role"), [(c.name, c.role + ", binned" * c.binned) for c in study.roles])

@@ -1,0 +1,1 @@
+"""Choosing which attributes count, on validation rows."""

@@ -1,0 +1,133 @@
+"""Choosing attributes on validation rows: exhaustively or by swarm, and then as simply as the rows allow."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+
+from engine.base.errors import InputError
+from engine.base.progress import Progress
+from engine.study.arrays import Floats, Ints
+from engine.study.intervals import clearly_worse
+from engine.study.results import Curve
+from engine.study.searching.space import Space
+from engine.study.searching.swarm import SIZES, Cost, Swarms, binary_swarms
+from engine.study.settings import Search
+
+MOST_EXHAUSTIVE_BITS = 22
+_QUICK_BITS = 16
+_QUICK_COMPONENT_BITS = 8  # each option of a component takes a pass over the ratings
+
+Watcher = Callable[[tuple[Curve, ...], float | None], None]
+
+
+class Objective(Protocol):
+    """A method on its validation rows. Weights are components × attributes."""
+
+    user: Ints  # of each row
+
+    def rmse(self, weights: Floats) -> float: ...
+
+    def every_rmse(self, space: Space) -> Floats:
+        """Of all positions, by their number."""
+
+    def squared_errors(self, weights: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Searcher:
+    """A search that is cancelled returns its best so far."""
+
+    search: Search
+    rng: np.random.Generator
+    progress: Progress
+    watch: Watcher | None = None
+    sizes: tuple[int, ...] = SIZES
+
+    def best(self, objective: Objective, space: Space) -> Floats:
+        """The chosen weights."""
+
+        def cost(position: Floats) -> float:
+            return objective.rmse(space.weights(position))
+
+        if not space.bits:
+            return np.zeros(space.allowed.shape)
+        search = search_for(space, self.search)
+        if search is Search.EXHAUSTIVE:
+            table = objective.every_rmse(space)
+            position = space.position(int(table.argmin()))
+            if self.watch and not self.progress.cancelled:
+                # With every score at hand the swarms cost nothing, and show how they would have fared.
+                swarms = binary_swarms(
+                    partial(look_up, table), space.bits, self.rng, improved=True, sizes=self.sizes
+                )
+                self.follow(swarms, self.sizes, float(table.min()))
+        else:
+            swarms = binary_swarms(
+                cost, space.bits, self.rng, improved=search is Search.BPSO, sizes=self.sizes
+            )
+            position = self.follow(swarms, self.sizes)
+            if self.search is Search.AUTO:
+                position = min((self._descended(cost, start) for start in (0 * position, position)), key=cost)
+        return self.simplified(objective, space.weights(position))
+
+    def follow(self, steps: Iterator[Swarms], sizes: tuple[int, ...], optimum: float | None = None) -> Floats:
+        history = []
+        for swarms in steps:
+            history.append(swarms.costs.tolist())
+            if self.watch:
+                curves = zip(sizes, zip(*history, strict=True), map(len, swarms.visited), strict=True)
+                self.watch(tuple(Curve(*curve) for curve in curves), optimum)
+            if self.progress.cancelled:
+                break
+        return swarms.best
+
+    def _descended(self, cost: Cost, position: Floats) -> Floats:
+        """Flips single bits while that helps. A swarm keeps flipping one bit in eight, and never settles."""
+        least, improved = cost(position), True
+        while improved and not self.progress.cancelled:
+            improved = False
+            for flip in np.eye(len(position)):
+                if (score := cost(near := abs(position - flip))) < least:
+                    position, least, improved = near, score, True
+        return position
+
+    def simplified(self, objective: Objective, weights: Floats) -> Floats:
+        """Drops, the least useful first, whatever gains too little to be trusted."""
+        if self.progress.cancelled:
+            return weights
+        current = objective.squared_errors(weights)
+        places = [(int(component), int(attribute)) for component, attribute in np.argwhere(weights)]
+        for place in sorted(places, key=lambda place: objective.rmse(without(weights, *place))):
+            errors = objective.squared_errors(simpler := without(weights, *place))
+            if not clearly_worse(errors, current, objective.user):
+                weights, current = simpler, errors
+        return weights
+
+
+def without(weights: Floats, component: int | None, attribute: int) -> Floats:
+    """Drops an attribute from one component, or from all."""
+    result = weights.copy()
+    result[slice(None) if component is None else component, attribute] = 0
+    return result
+
+
+def look_up(table: Floats, position: Floats) -> float:
+    number = 0
+    for bit in position.tolist():
+        number += number + int(bit)
+    return float(table[number])
+
+
+def search_for(space: Space, wanted: Search) -> Search:
+    if wanted is Search.AUTO:
+        quick = space.bits <= _QUICK_BITS and space.allowed.sum(axis=1).max() <= _QUICK_COMPONENT_BITS
+        return Search.EXHAUSTIVE if quick else Search.BPSO
+    if wanted is Search.EXHAUSTIVE and space.bits > MOST_EXHAUSTIVE_BITS:
+        raise InputError(
+            f"an exhaustive search would try 2^{space.bits} choices; the limit is 2^{MOST_EXHAUSTIVE_BITS}",
+            mend="Let the search be automatic, or leave some columns out.",
+        )
+    return wanted
