@@ -20,7 +20,11 @@ def run(path: Path | None = None, model: Path | None = None) -> int:
 
     def instead_of_aborting(kind: QtMsgType, _context: object, text: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
-            print(f"kitwright: {why_qt_failed(text)}", file=sys.stderr, flush=True)
+            print(
+                f"kitwright: {why_qt_failed(text)}",
+                file=sys.stderr,
+                flush=True,
+            )
             os._exit(2)
 
     qInstallMessageHandler(instead_of_aborting)
@@ -38,9 +42,17 @@ def run(path: Path | None = None, model: Path | None = None) -> int:
 
     share_the_interpreter(app)
     theme.apply(app, Preferences().scheme)
-    window = Window()
-    app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(app, window.settings.scheme))
-    sys.excepthook = lambda _kind, error, _trace: window.say_error(message_for(error))
-    window.show()
-    window.start(path, model)
+    windows: list[Window] = []
+
+    def open_window(path: Path | None = None, model: Path | None = None) -> None:
+        for closed in windows:
+            closed.deleteLater()
+        windows[:] = [window := Window()]
+        window.renewal_wanted.connect(open_window)
+        sys.excepthook = lambda _kind, error, _trace: window.say_error(message_for(error))
+        window.show()
+        window.start(path, model)
+
+    app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(app, Preferences().scheme))
+    open_window(path, model)
     return app.exec()

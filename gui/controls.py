@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.base.messages import tr
 from engine.base.progress import Report
 from gui import theme
 from gui.tasks import TaskRunner
@@ -162,7 +163,7 @@ class Banner(QFrame):
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._act: Callable[[], object] = self.clear
         self.action = Button("", lambda: self._act())
-        dismiss = Button("", self.clear, icon="close", role="flat", hint="Dismiss")
+        dismiss = Button("", self.clear, icon="close", role="flat", hint=tr("Dismiss"))
         layout = row(self._text, self.action, dismiss)
         layout.setStretch(0, 1)
         layout.setContentsMargins(12, 5, 5, 5)
@@ -204,8 +205,8 @@ class BusyBar(QFrame):
         super().__init__()
         self._what = label(role="muted")
         self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
-        self.cancel = Button("Cancel", runner.cancel)
+        self._bar.setAccessibleName(tr("Progress"))
+        self.cancel = Button(tr("Cancel"), runner.cancel)
         self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(row(self._what, self._bar, self.cancel))
         self._delay = QTimer(self, singleShot=True, interval=300)
@@ -216,7 +217,7 @@ class BusyBar(QFrame):
 
     def _follow(self, busy: bool) -> None:
         if busy:
-            self._report(Report("Working"))
+            self._report(Report(tr("Working")))
             self._delay.start()
         else:
             self._delay.stop()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QFont, QResizeEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLayout, QMessageBox, QSizePolicy, QTableView, QWidget
 
+from engine.base.messages import tr
 from engine.base.writing import ChangedOnDisk
 from gui import theme
 from gui.controls import ROOT, Button, Index, column, label
@@ -88,8 +89,8 @@ class ResultTable(QTableView):
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet(
-            "QTableView { outline: none; } QTableView::item { padding: 0 4px; border: none; }"
-            " QTableView::item:selected { background: palette(highlight); }"
+            "QTableView { outline: none; } QTableView::item { padding: 0 4px; border: none; } "
+            "QTableView::item:selected { background: palette(highlight); }"
         )
 
     def fill(
@@ -113,13 +114,13 @@ class ResultTable(QTableView):
             self.setRowHeight(number, self.sizeHintForRow(number) + 10)
 
 
-def asked(parent: QWidget, question: str, detail: str, *answers: str, leave: str = "Cancel") -> str:
+def asked(parent: QWidget, question: str, detail: str, *answers: str, leave: str = "") -> str:
     """The answer that was clicked, of which the first is the default; nothing for `leave` or Escape."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Kitwright", f"{question}\n\n{detail}", parent=parent)
     # Not as informative text, which some platforms read as markup whatever the format.
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    box.setEscapeButton(box.addButton(leave, QMessageBox.ButtonRole.RejectRole))
+    box.setEscapeButton(box.addButton(leave or tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
     box.setDefaultButton(buttons[0])
     buttons[0].setProperty("role", "primary")
     box.style().polish(buttons[0])
@@ -131,5 +132,7 @@ def asked(parent: QWidget, question: str, detail: str, *answers: str, leave: str
 
 def overwrite_or_save_as(parent: QWidget, error: ChangedOnDisk) -> bool | None:
     """True to overwrite, false to save under another name, and None to do neither."""
-    answer = asked(parent, str(error), "Save yours under another name to keep both.", "Save as…", "Overwrite")
-    return answer == "Overwrite" if answer else None
+    answer = asked(
+        parent, str(error), tr("Save yours under another name to keep both."), tr("Save as…"), tr("Overwrite")
+    )
+    return answer == tr("Overwrite") if answer else None

@@ -8,18 +8,21 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from engine.base.messages import later, tr
+
 _PARTS = ("lib/libQt6Widgets.so.6", "plugins/platforms/libqxcb.so")
 _DEBIAN_NAMES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
-_WITHOUT_WINDOW = 'The commands that "kitwright --help" lists need no window.'
+_WITHOUT_WINDOW = later('The commands that "kitwright --help" lists need no window.')
 
 
 def no_display() -> str | None:
     named = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     if sys.platform != "linux" or named:
         return None
-    return (
-        "there is no display to show the window on: neither DISPLAY nor WAYLAND_DISPLAY is set. "
-        f'Start Kitwright from a desktop, or log in with "ssh -X". {_WITHOUT_WINDOW}'
+    return tr(
+        "there is no display to show the window on: neither DISPLAY nor WAYLAND_DISPLAY is "
+        'set. Start Kitwright from a desktop, or log in with "ssh -X". {without_window}',
+        without_window=tr(_WITHOUT_WINDOW),
     )
 
 
@@ -27,14 +30,20 @@ def why_qt_failed(qt_says: str) -> str:
     if missing := missing_libraries():
         packages = " ".join(dict.fromkeys(map(debian_package, missing)))
         provides = " ".join(f"'{name}()(64bit)'" for name in missing)
-        return (
-            f"the window needs system libraries that are not installed: {', '.join(missing)}.\n"
-            f"On Debian or Ubuntu: sudo apt install {packages}\n"
-            f"On Fedora: sudo dnf install {provides}"
+        return tr(
+            "the window needs system libraries that are not installed: {names}.\nOn Debian or "
+            "Ubuntu: sudo apt install {packages}\nOn Fedora: sudo dnf install {provides}",
+            names=", ".join(missing),
+            packages=packages,
+            provides=provides,
         )
     if (display := os.environ.get("DISPLAY")) and not os.environ.get("QT_QPA_PLATFORM"):
-        return f'no X server answers on display "{display}", or it does not let you in. {_WITHOUT_WINDOW}'
-    return f"Qt could not start: {qt_says.strip()}"
+        return tr(
+            'no X server answers on display "{display}", or it does not let you in. {without_window}',
+            display=display,
+            without_window=tr(_WITHOUT_WINDOW),
+        )
+    return tr("Qt could not start: {qt_says}", qt_says=qt_says.strip())
 
 
 def missing_libraries() -> list[str]:

@@ -10,10 +10,12 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.editing.prices import read_price
 from engine.formats.integrity import checked_number
 from engine.knowledge.variables import ON_REQUEST
 from engine.text.numbers import Bounds, OutOfRange, read_typed, shown, typed_mark, with_unit
+from engine.text.wording import capitalised
 from gui.controls import STRETCH, Button, column, label, row, tip
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
@@ -27,7 +29,7 @@ class Refusal(QFrame):
         self.setProperty("banner", "error")
         nearest = error.nearest if isinstance(error, OutOfRange) else ()
         text = f"{error.cause}." if nearest else str(error)
-        self.text = label(text[:1].upper() + text[1:], wrap=True)
+        self.text = label(capitalised(text), wrap=True)
         self.offers = [Button(with_unit(n, field.unit), partial(field.take, n)) for n in nearest]
         for offer in self.offers:
             offer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -203,5 +205,5 @@ class PriceField(NumberField):
     def read(self, text: str) -> object:
         price = read_price(text, self._currency(), typed_mark(text))
         if price == ON_REQUEST and not self._may_be_on_request:
-            raise InputError("this price cannot be on request")
+            raise InputError(tr("this price cannot be on request"))
         return price

@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QTa
 
 from engine.base.files import shipped
 from engine.base.logbook import log_path
+from engine.base.messages import LANGUAGES, later, tr
 from gui import theme
 from gui.controls import action, caption
 from gui.settings import Preferences
 from gui.tab import Tab
 
-_EXAMPLES = {"High-voltage &switchgear": "switchgear.toml", "&Car": "car.toml"}
+_EXAMPLES = {later("High-voltage &switchgear"): "switchgear.toml", later("&Car"): "car.toml"}
 
 
 class Menus(QObject):
@@ -23,23 +24,27 @@ class Menus(QObject):
 
     open_wanted = Signal()
     file_chosen = Signal(Path)
+    language_chosen = Signal()
 
     def __init__(self, window: QMainWindow, tabs: QTabWidget, settings: Preferences) -> None:
         super().__init__(window)
         self._tabs, self._settings = tabs, settings
         self._window, bar = window, window.menuBar()
-        self._file, self._edit = bar.addMenu("&File"), bar.addMenu("&Edit")
-        self._open = action(self, "&Open…", self.open_wanted.emit, QKeySequence.StandardKey.Open)
-        self._quit = action(self, "&Quit", window.close, "Ctrl+Q")
-        self._recent, self._examples = QMenu("Open &recent", window), QMenu("Open an e&xample", window)
+        self._file, self._edit = bar.addMenu(tr("&File")), bar.addMenu(tr("&Edit"))
+        self._open = action(self, tr("&Open…"), self.open_wanted.emit, QKeySequence.StandardKey.Open)
+        self._quit = action(self, tr("&Quit"), window.close, "Ctrl+Q")
+        self._recent, self._examples = (
+            QMenu(tr("Open &recent"), window),
+            QMenu(tr("Open an e&xample"), window),
+        )
         self._recent.aboutToShow.connect(self._list_recent)
         for title, name in _EXAMPLES.items():
             self._examples.addAction(
-                action(self, title, partial(self.file_chosen.emit, shipped("knowledge_bases", name)))
+                action(self, tr(title), partial(self.file_chosen.emit, shipped("knowledge_bases", name)))
             )
-        self._fill_view(bar.addMenu("&View"))
-        bar.addMenu("&Help").addActions(
-            [action(self, "Show &log", self._show_log), action(self, "&About Kitwright", self._about)]
+        self._fill_view(bar.addMenu(tr("&View")))
+        bar.addMenu(tr("&Help")).addActions(
+            [action(self, tr("Show &log"), self._show_log), action(self, tr("&About Kitwright"), self._about)]
         )
 
     def show_for(self, tab: Tab) -> None:
@@ -63,11 +68,29 @@ class Menus(QObject):
                 )
             )
         menu.addSeparator()
-        for scheme, title in (("system", "Colours of the &system"), ("light", "&Light"), ("dark", "&Dark")):
+        for scheme, title in (
+            ("system", tr("Colours of the &system")),
+            ("light", tr("&Light")),
+            ("dark", tr("&Dark")),
+        ):
             entry = schemes.addAction(action(self, title, partial(self._use_scheme, scheme)))
             entry.setCheckable(True)
             entry.setChecked(scheme == self._settings.scheme)
             menu.addAction(entry)
+        menu.addSeparator()
+        self._fill_languages(menu)
+
+    def _fill_languages(self, menu: QMenu) -> None:
+        languages = QActionGroup(self)
+        for language, title in {"": tr("Language of the system"), **LANGUAGES}.items():
+            entry = languages.addAction(action(self, title, partial(self._use_language, language)))
+            entry.setCheckable(True)
+            entry.setChecked(language == self._settings.language)
+            menu.addAction(entry)
+
+    def _use_language(self, language: str) -> None:
+        self._settings.language = language
+        self.language_chosen.emit()
 
     def _use_scheme(self, scheme: str) -> None:
         self._settings.scheme = scheme
@@ -80,15 +103,16 @@ class Menus(QObject):
             title = caption(f"{path.name}  ({path.parent})")
             self._recent.addAction(action(self._recent, title, partial(self.file_chosen.emit, path)))
         if self._recent.isEmpty():
-            self._recent.addAction("Nothing yet").setEnabled(False)
+            self._recent.addAction(tr("Nothing yet")).setEnabled(False)
 
     def _show_log(self) -> None:
         log_path().touch()
         QDesktopServices.openUrl(QUrl.fromLocalFile(log_path()))
 
     def _about(self) -> None:
-        text = (
-            f"Kitwright {version('kitwright')}, under the MIT licence.\n\n"
-            "It opens no network connection. The examples' order histories and ratings are synthetic."
+        text = tr(
+            "Kitwright {version}, under the MIT licence.\n\n"
+            "It opens no network connection. The examples' order histories and ratings are synthetic.",
+            version=version("kitwright"),
         )
-        QMessageBox.about(self._window, "About Kitwright", text)
+        QMessageBox.about(self._window, tr("About Kitwright"), text)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from engine.base.files import user_folder
+from engine.base.messages import LANGUAGES
 
 _RECENT = 10
 
@@ -21,6 +22,16 @@ class Preferences:
     @scheme.setter
     def scheme(self, scheme: str) -> None:
         self._store.setValue("scheme", scheme)
+
+    @property
+    def language(self) -> str:
+        """Empty for that of the system."""
+        stored = str(self._store.value("language", ""))
+        return stored if stored in LANGUAGES else ""
+
+    @language.setter
+    def language(self, language: str) -> None:
+        self._store.setValue("language", language)
 
     def _texts(self, key: str) -> list[str]:
         stored = self._store.value(key, [], list)

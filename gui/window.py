@@ -4,17 +4,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget
 
 from engine.base.files import shipped
+from engine.base.messages import later, speaking, spoken, tr
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.tables.rows import TABLE_SUFFIXES
-from engine.text.locales import use_locale
 from gui import theme
 from gui.configure.tab import ConfigureTab
 from gui.controls import Banner, column, panel
+from gui.language import speech_for, use_language
 from gui.menus import Menus
 from gui.notices import Notices
 from gui.recovery_copies import DRAFT, is_abandoned
@@ -28,27 +29,29 @@ if TYPE_CHECKING:
 T = TypeVar("T", bound=Tab)
 
 CONFIGURE, EDITOR, STUDY = range(3)
-_TITLES = ("Configure", "Knowledge base", "Context study")
-_PRODUCT_FILES = (
+_TITLES = (later("Configure"), later("Knowledge base"), later("Context study"))
+_PRODUCT_FILES = later(
     "Knowledge bases and configurations (*.toml *.uvl *.xml *.dimacs *.cnf);;"
-    f"Order tables ({TABLES});;Recommenders (*.onnx);;All files (*)"
+    "Order tables ({tables});;Recommenders (*.onnx);;All files (*)"
 )
-_STUDY_FILES = f"Ratings and studies ({TABLES} *.study.json);;All files (*)"
+_STUDY_FILES = later("Ratings and studies ({tables} *.study.json);;All files (*)")
 
 
 class Window(QMainWindow):
     """The second and third tab are built when first shown, so that the window appears at once."""
 
+    renewal_wanted = Signal()  # it has closed, so that a window in another language can take its place
+
     def __init__(self) -> None:
         super().__init__()
         self.settings = Preferences()
-        use_locale(self.locale().name())
+        use_language(self.settings.language)
         self.setWindowTitle("Kitwright")
         self.setWindowIcon(theme.icon("kitwright"))
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         self.tabs = QTabWidget()
-        for title in _TITLES:
+        for title in map(tr, _TITLES):
             self.tabs.addTab(panel(column(), ""), title)
         self._trouble = Banner()
         self.setCentralWidget(page := panel(column(self.tabs), ""))
@@ -66,6 +69,7 @@ class Window(QMainWindow):
         self._menus = Menus(self, self.tabs, self.settings)
         self._menus.open_wanted.connect(self.ask_for_file)
         self._menus.file_chosen.connect(self.open)
+        self._menus.language_chosen.connect(self._offer_renewal)
         self.tabs.currentChanged.connect(self._tab_changed)
         self.settings.restore_layout(self)
         self._tab_changed()
@@ -154,12 +158,25 @@ class Window(QMainWindow):
         self.tabs.setCurrentIndex(EDITOR)
         self.editor.open(path)
 
+    def _offer_renewal(self) -> None:
+        speech = speech_for(self.settings.language)
+        if speech == spoken():
+            self._trouble.clear()
+            return
+        with speaking(speech):
+            text = tr("Kitwright will speak English when it is next opened.")
+            self._trouble.say(text, "info", (tr("Reopen now"), self._renew))
+
+    def _renew(self) -> None:
+        if self.close():
+            self.renewal_wanted.emit()
+
     def say_error(self, text: str) -> None:
         self._trouble.error(text)
 
     def ask_for_file(self) -> None:
         kinds = _STUDY_FILES if self.tabs.currentIndex() == STUDY else _PRODUCT_FILES
-        if path := ask_to_open(self, "Open", kinds):
+        if path := ask_to_open(self, tr("Open"), tr(kinds, tables=TABLES)):
             self.open(path)
 
     def open(self, path: Path, model: Path | None = None) -> None:

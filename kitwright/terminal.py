@@ -123,3 +123,7 @@ def shown_progress() -> Iterator[Progress]:
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=None)
         yield Progress(lambda r: bar.update(task, description=r.what, completed=r.done, total=r.total or 1))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"

@@ -19,10 +19,12 @@ def locale():
     """English, whoever runs the tests; `locale("de_DE")` changes that for one test, in the window too."""
     from PySide6.QtCore import QLocale
 
-    from engine.text.locales import use_locale
+    from engine.base.locales import use_locale
+    from engine.base.messages import Speech, speak
 
     def use(name):
         use_locale(name)
+        speak(Speech())
         QLocale.setDefault(QLocale(name))
 
     use("en_US")

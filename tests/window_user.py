@@ -74,7 +74,7 @@ class User:
     def press(self, button):
         if isinstance(button, str):
             button = next(
-                b for b in self.tab.findChildren(QPushButton) if b.text() == button and b.isVisible()
+                b for b in self.window.findChildren(QPushButton) if b.text() == button and b.isVisible()
             )
         self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
         self.wait()

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+from engine.base.messages import tr
+
 
 class KitwrightError(Exception):
     """A failure whose text is fit to show to a user."""
@@ -30,7 +32,7 @@ class InputError(KitwrightError, ValueError):
         return self
 
     def __str__(self) -> str:
-        parts = (str(self.file or ""), f"line {self.line}" if self.line else "", self.place)
+        parts = (str(self.file or ""), tr("line {line}", line=self.line) if self.line else "", self.place)
         where = ", ".join(part for part in parts if part)
         cause = self.cause if self.cause.endswith((".", "?")) else f"{self.cause}."
         return f"{f'{where}: ' if where else ''}{cause} {self.mend}".rstrip()
@@ -47,12 +49,17 @@ class Ambiguous(InputError):
 def check_format(found: int, newest: int, what: str, line: int | None = None) -> None:
     """Refuses a file that a later Kitwright saved."""
     if found > newest:
-        cause = f"this {what} has format {found}, from a newer Kitwright; this one reads up to {newest}"
-        raise InputError(cause, line=line, mend="Update Kitwright.")
+        cause = tr(
+            "this {what} has format {found}, from a newer Kitwright; this one reads up to {newest}",
+            what=what,
+            found=found,
+            newest=newest,
+        )
+        raise InputError(cause, line=line, mend=tr("Update Kitwright."))
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known word, or nothing if none is near."""
     by_case = {name.casefold(): name for name in known}
     nearest = get_close_matches(word[:200].casefold(), by_case, n=1, cutoff=0.65)
-    return f'Did you mean "{by_case[nearest[0]]}"?' if nearest else ""
+    return tr('Did you mean "{by_case}"?', by_case=by_case[nearest[0]]) if nearest else ""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 
 inputs_read: ContextVar[set[Path] | None] = ContextVar("inputs_read", default=None)
 """While a command runs, the files that it depends on, and must not replace."""
@@ -21,11 +22,13 @@ def read_bytes(path: Path, limit: int = limits.KNOWLEDGE_BASE_BYTES) -> bytes:
     note_input(path)
     try:
         if path.stat().st_size > limit:
-            raise InputError(f"the file is larger than Kitwright's limit of {limit >> 20} MB", file=path)
+            raise InputError(
+                tr("the file is larger than Kitwright's limit of {limit} MB", limit=limit >> 20), file=path
+            )
         with path.open("rb") as stream:
             return stream.read(limit)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", file=path) from None
+        raise InputError(tr("cannot be read: {strerror}", strerror=error.strerror), file=path) from None
 
 
 def read_text(path: Path, limit: int = limits.KNOWLEDGE_BASE_BYTES) -> str:
@@ -35,7 +38,9 @@ def read_text(path: Path, limit: int = limits.KNOWLEDGE_BASE_BYTES) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError("this is not UTF-8 text", file=path, line=line, mend="Save it as UTF-8.") from None
+        raise InputError(
+            tr("this is not UTF-8 text"), file=path, line=line, mend=tr("Save it as UTF-8.")
+        ) from None
 
 
 def relative_path(target: Path, file: Path) -> str:

@@ -1,6 +1,7 @@
 """The stated limits on input; docs/limits.md lists them for users."""
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 
 KNOWLEDGE_BASE_BYTES = 32 * 2**20
 TABLE_FILE_BYTES = 256 * 2**20
@@ -26,4 +27,6 @@ LOGO_PIXELS = 50_000_000
 
 def within(amount: int, limit: int, what: str, mend: str = "") -> None:
     if amount > limit:
-        raise InputError(f"more than {limit:,} {what}, which is Kitwright's limit", mend=mend)
+        raise InputError(
+            tr("more than {limit:,} {what}, which is Kitwright's limit", limit=limit, what=what), mend=mend
+        )

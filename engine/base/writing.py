@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from engine.base.errors import InputError
 from engine.base.files import inputs_read, is_shipped, user_folder
+from engine.base.messages import tr
 
 OFFER_SIGN = re.compile(r"""^\W{0,20}kind\s*=\s*["']configuration["']""", re.MULTILINE)
 
@@ -32,12 +33,12 @@ _RESULTS = {
 
 class ChangedOnDisk(InputError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"{path.name} was changed by another program since it was opened here")
+        super().__init__(tr("{name} was changed by another program since it was opened here", name=path.name))
 
 
 class NotWritable(InputError):
     def __init__(self, path: Path, why: str | None) -> None:
-        super().__init__(f"cannot be written: {why}", file=path)
+        super().__init__(tr("cannot be written: {why}", why=why), file=path)
 
 
 class _Command(NamedTuple):
@@ -73,19 +74,24 @@ def write_output(path: Path, content: str | bytes, inputs: Iterable[Path | None]
 def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
     """Raises `InputError` if the file cannot or must not be written. Long work calls this first."""
     if path.is_dir():
-        raise NotWritable(path, "it is a folder")
+        raise NotWritable(path, tr("it is a folder"))
     with locked(path):  # which tries a write
         command = _command.get()
         if not path.is_file() or not path.stat().st_size or (command and command.force):
             return
-        mend = "Give the output another name" + (", or pass --force." if command else ".")
+        mend = (
+            "Give the output another name, or pass --force."
+            if command
+            else tr("Give the output another name.")
+        )
         if is_shipped(path) or _is_among(path, inputs):
-            raise InputError("this would overwrite an input", file=path, mend=mend)
+            raise InputError(tr("this would overwrite an input"), file=path, mend=mend)
         if is_offer(path):
-            raise InputError("this would overwrite an offer and its quotes", file=path, mend=mend)
+            raise InputError(tr("this would overwrite an offer and its quotes"), file=path, mend=mend)
         if command and not _was_written_by(command.name, path):
-            cause = (
-                f'this would overwrite a file that "{command.name}" did not write, or that was changed since'
+            cause = tr(
+                'this would overwrite a file that "{name}" did not write, or that was changed since',
+                name=command.name,
             )
             raise InputError(cause, file=path, mend=mend)
 
@@ -126,12 +132,12 @@ def locked(path: Path) -> Iterator[None]:
 
     marker = _beside(path, ".lock")
     if not marker.parent.is_dir():
-        raise NotWritable(path, "its folder does not exist")
+        raise NotWritable(path, tr("its folder does not exist"))
     lock = FileLock(marker, timeout=_LOCK_SECONDS, mode=0o666, is_singleton=True)
     try:
         lock.acquire()
     except Timeout:
-        raise NotWritable(path, "another program is still writing it") from None
+        raise NotWritable(path, tr("another program is still writing it")) from None
     except OSError as error:
         raise NotWritable(path, error.strerror) from None
     try:

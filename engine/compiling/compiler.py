@@ -33,6 +33,6 @@ def flat_constraint(constraint: Constraint, variables: Mapping[str, Variable]) -
 
 
 def flat_condition(condition: x.Condition, variables: Mapping[str, Variable]) -> x.Condition:
-    if not x.has_comparison(condition):  # as in most rules of a feature model
+    if x.is_boolean(condition):
         return condition
     return guard_undefined(spell_out_totals(condition), variables)

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import later, plural, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.base.writing import write_output
 from engine.configuring.configurator import Configurator
@@ -21,7 +22,6 @@ from engine.tables.importing import ImportEffects, Roles, read_table
 from engine.tables.options import AS_FOUND, TableOptions
 from engine.tables.sheet import Column, Sheet
 from engine.tables.spreadsheets import Cell, csv_text, unguarded
-from engine.text.wording import counted
 
 STATUS, PRICE, UNPRICED, REASON = OWN_COLUMNS = ("(status)", "(price)", "(on request)", "(reason)")
 
@@ -91,7 +91,9 @@ class CompletedTable:
         from engine.tables.workbook_writing import table_workbook
 
         if (suffix := path.suffix.lower()) not in (".csv", ".xlsx"):
-            raise InputError("a table is written as CSV or XLSX", file=path, mend="End it in .csv or .xlsx.")
+            raise InputError(
+                tr("a table is written as CSV or XLSX"), file=path, mend=tr("End it in .csv or .xlsx.")
+            )
         content = self.csv_text() if suffix == ".csv" else table_workbook(self._cells())
         write_output(path, content, (self.sheet.path, self.kb.path, self.kb.history_path))
 
@@ -105,7 +107,7 @@ class Batch:
 class BatchTable(VariableColumns[Batch]):
     """A table with a row for each partial configuration."""
 
-    subject = "the table of configurations"
+    subject = later("the table of configurations")
 
     def read(self, sheet: Sheet, roles: Roles, options: TableOptions) -> Batch:
         return Batch(sheet, self.columns(sheet, roles))
@@ -113,12 +115,18 @@ class BatchTable(VariableColumns[Batch]):
     def effects(self, result: Batch) -> ImportEffects:
         others = [c.name for c in result.sheet.columns if c not in result.columns.values()]
         notes = (
-            f'The column "{name}" is no variable, and is only copied. {did_you_mean(name, self.kb.variables)}'
+            tr(
+                'The column "{name}" is no variable, and is only copied. {did_you_mean}',
+                name=name,
+                did_you_mean=did_you_mean(name, self.kb.variables),
+            )
             for name in others
             if name not in OWN_COLUMNS
         )
         return ImportEffects(
-            f"{counted(len(result.sheet), 'row')} will be completed.",
+            plural(
+                "{count:,} row will be completed.", "{count:,} rows will be completed.", len(result.sheet)
+            ),
             [*result.sheet.notes(), *map(str.rstrip, notes)],
         )
 
@@ -144,7 +152,7 @@ def complete_table(
 
     rows: list[Completion] = []
     for cells in zip(*columns.values(), strict=True):
-        progress.report("Completing the rows", len(rows), len(sheet))
+        progress.report(tr("Completing the rows"), len(rows), len(sheet))
         rows.append(completed(cells))
     return CompletedTable(kb, sheet, others, rows, notes)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.base.errors import InputError, KitwrightError
+from engine.base.messages import tr
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.pricing.bill import UnitPrice, bill
 from engine.pricing.costs import costs_of
@@ -23,8 +24,11 @@ if TYPE_CHECKING:
 class OverBudget(KitwrightError):
     def __init__(self, budget: Decimal, least: Decimal, currency: str) -> None:
         super().__init__(
-            f"No product with these choices costs {money(budget, currency)} or less. "
-            f"The cheapest costs {money(least, currency)}."
+            tr(
+                "No product with these choices costs {amount} or less. The cheapest costs {other_amount}.",
+                amount=money(budget, currency),
+                other_amount=money(least, currency),
+            )
         )
         self.least = least
 
@@ -48,7 +52,7 @@ class Completer:
     def complete(self, choices: Choices, cheapest: bool, budget: Decimal | None) -> dict[str, str]:
         kb, ranking = self._kb, self._ranking(choices)
         if budget is not None and not budget.is_finite():
-            raise InputError("a budget must be a number")
+            raise InputError(tr("a budget must be a number"))
         if cheapest or budget is not None:
             least = kb.layout.named(self._optimiser.cheapest(choices))
             if budget is not None and (amount := bill(kb, least).price.amount) > budget:

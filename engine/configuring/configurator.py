@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Cancelled, Progress
 from engine.compiling.compiler import compiled
 from engine.configuring.choices import ChoiceLog
@@ -275,7 +276,9 @@ class Configurator:
     ) -> dict[str, str]:
         """A whole valid product with the choices. Raises `OverBudget` if none keeps the budget."""
         if aim not in ("likely", "cheapest"):
-            raise InputError(f'"{aim}" is no aim for a completion', mend='Ask for "likely" or "cheapest".')
+            raise InputError(
+                tr('"{aim}" is no aim for a completion', aim=aim), mend=tr('Ask for "likely" or "cheapest".')
+            )
         return self.completer.complete(
             self.choices, aim == "cheapest", None if budget is None else Decimal(budget)
         )

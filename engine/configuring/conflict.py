@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from engine.base.errors import KitwrightError
+from engine.base.messages import tr
 from engine.configuring.reasons import reasons
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.reasoning.explaining import Explanation
@@ -26,6 +27,8 @@ class Conflict(KitwrightError):
     def __str__(self) -> str:
         kb = self._kb
         choices = listed((f'"{kb.phrase(*pair)}"' for pair in self.explanation.choices.items()), 12)
-        verdict = f"does not go with {choices}" if choices else "is in no valid product"
+        verdict = (
+            tr("does not go with {choices}", choices=choices) if choices else tr("is in no valid product")
+        )
         sentences = (reason.sentence for reason in reasons(kb, self.explanation))
         return " ".join([f'"{kb.phrase(self.variable, self.value)}" {verdict}.', *sentences])

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.configuring.configurator import Configurator
 from engine.formats.files import load_knowledge_base
@@ -22,9 +23,9 @@ def open_product(
     kind: type[Configurator] = Configurator,
 ) -> tuple[Configurator, list[str]]:
     """Also returns what the user should know. A fault in the product's own model is only such a note."""
-    progress.report(f"Reading {Path(path).name}")
+    progress.report(tr("Reading {name}", name=Path(path).name))
     kb = load_knowledge_base(path)
-    progress.report("Preparing the rules")
+    progress.report(tr("Preparing the rules"))
     configurator = kind(kb, progress=progress)
     if model:
         return configurator, attach_model(configurator, model)
@@ -37,7 +38,7 @@ def attach_model(configurator: Configurator, model: "Path | Recommender") -> lis
 
     configurator.use_model(load_recommender(model) if isinstance(model, Path) else model)
     changes = configurator.adviser.outdated if configurator.adviser else []
-    outdated = " ".join(["The recommender is out of date; its suggestions stay valid.", *changes])
+    outdated = " ".join([tr("The recommender is out of date; its suggestions stay valid."), *changes])
     return [*[outdated] * bool(changes), *(configurator.model.notes if configurator.model else ())]
 
 
@@ -45,7 +46,7 @@ def _try_model(configurator: Configurator, model: "Path | Recommender | None") -
     try:
         return attach_model(configurator, model) if model else []
     except InputError as error:
-        return [f"There are no suggestions. {error}"]
+        return [tr("There are no suggestions. {error}", error=error)]
 
 
 def is_same_product(old: KnowledgeBase, new: KnowledgeBase) -> bool:
@@ -71,8 +72,8 @@ def carried_over(
         for name, pair in today.items()
         if pair is None or pair[0] in refused
     ]
-    notes = [f"After the edit, these choices no longer fit and were removed: {listed(lost, 30)}."] * bool(
-        lost
-    )
+    notes = [
+        tr("After the edit, these choices no longer fit and were removed: {names}.", names=listed(lost, 30))
+    ] * bool(lost)
     same_model = old.model and kb.product.model == old.kb.product.model
     return new, notes + _try_model(new, model or (old.model if same_model else kb.model_path))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.base.messages import tr
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.structure import how_many
 from engine.knowledge.variables import NOT_APPLICABLE, YES, Group, Kind, Variable
@@ -91,8 +92,8 @@ class Outline:
         name, value = answer
         variable = self.kb.variables[name]
         if value == NOT_APPLICABLE and variable.condition:
-            return "does not apply"
-        return variable.title if question.is_group else variable.title_of(value)
+            return tr("does not apply")
+        return variable.title if question.is_group else variable.spoken(value)
 
     def _searchable(self, question: Question) -> str:
         words = [question.title, question.help]
@@ -112,7 +113,7 @@ class Outline:
             yield from self._steps_of_tree(loose[0])
             return
         questions = [question for variable in loose for question in self._variable(variable, 0)]
-        yield Step("General" if tops else "All variables", "", questions)
+        yield Step(tr("General") if tops else tr("All variables"), "", questions)
         for group in tops:
             yield Step(
                 group.label or group.id, group.help or self._bounds(group), list(self._inside(group, 0))
@@ -179,4 +180,8 @@ class Outline:
 
     @staticmethod
     def _bounds(group: Group) -> str:
-        return f"Select {how_many(group)}." if group.least or group.most is not None else ""
+        return (
+            tr("Select {how_many}.", how_many=how_many(group))
+            if group.least or group.most is not None
+            else ""
+        )

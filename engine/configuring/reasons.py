@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.messages import later, plural, tr
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language.printing import sentence
 from engine.knowledge.rules import Cell, Table
 from engine.reasoning.explaining import Explanation
-from engine.text.wording import counted, listed
+from engine.text.wording import listed
 
 _ROWS_SHOWN = 4
 
@@ -26,7 +27,8 @@ def reasons(kb: KnowledgeBase, explanation: Explanation) -> list[Reason]:
     for rule in explanation.rules:
         text, rows = sentence(rule, kb.variables), []
         if isinstance(rule, Table):
-            text, rows = text + f' (Table "{rule.id}")' * bool(rule.text), _rows(kb, rule, known)
+            text = tr('{sentence} (Table "{table}")', sentence=text, table=rule.id) if rule.text else text
+            rows = _rows(kb, rule, known)
         found.append(Reason(rule.id, text, rows))
     return found
 
@@ -39,19 +41,21 @@ def _rows(kb: KnowledgeBase, table: Table, known: Mapping[str, str]) -> list[str
         narrower = fitting & table.fitting({name: known[name]})
         fitting = narrower if narrower.any() else fitting
     numbers = np.flatnonzero(fitting if concerned or len(fitting) <= _ROWS_SHOWN else [])
-    verb = "allows" if table.allowed else "forbids"
+    form = later("Row {number} allows {values}") if table.allowed else later("Row {number} forbids {values}")
     shown = numbers[:_ROWS_SHOWN].tolist()
     rows = [
-        f"Row {number + 1} {verb} {'; '.join(_cells(kb, table, row)) or 'everything'}"
+        tr(form, number=number + 1, values="; ".join(_cells(kb, table, row)) or tr("everything"))
         for number, row in zip(shown, table.rows(shown), strict=True)
     ]
-    return rows + [f"and {counted(len(numbers) - len(shown), 'more row')}"] * (len(numbers) > len(shown))
+    return rows + [plural("and {count:,} more row", "and {count:,} more rows", len(numbers) - len(shown))] * (
+        len(numbers) > len(shown)
+    )
 
 
 def _cells(kb: KnowledgeBase, table: Table, row: tuple[Cell, ...]) -> list[str]:
     variables = (kb.variables[name] for name in table.variables)
     return [
-        f"{variable.title}: {listed(map(variable.title_of, cell), word='or')}"
+        f"{variable.title}: {listed(map(variable.spoken, cell), word='or')}"
         for variable, cell in zip(variables, row, strict=True)
         if cell is not None
     ]

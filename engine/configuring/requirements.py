@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import later, plural, tr
 from engine.configuring.configurator import Configurator
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.matching import Matcher
@@ -17,13 +18,13 @@ from engine.tables.rows import Row
 from engine.tables.sheet import Column, Sheet, Skipped, skipped_notes
 from engine.text.numbers import split_affix
 from engine.text.units import is_convertible, is_unit, split_unit
-from engine.text.wording import counted, listed
+from engine.text.wording import capitalised, listed
 from engine.text.words import fold, is_blank
 
 NAME, VALUE, UNIT = "name", "value", "unit"
 
 _SAMPLE = 200
-_SHAPE = "It needs a row for each requirement: a name, and beside it the value."
+_SHAPE = later("It needs a row for each requirement: a name, and beside it the value.")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,14 @@ class Request:
     @property
     def summary(self) -> str:
         total, refused = len(self.requirements), len(self.refused)
-        return f"Applied {f'{total - refused:,} of ' * bool(refused)}{counted(total, 'requirement')}."
+        if not refused:
+            return plural("Applied {count:,} requirement.", "Applied {count:,} requirements.", total)
+        return plural(
+            "Applied {applied:,} of {count:,} requirement.",
+            "Applied {applied:,} of {count:,} requirements.",
+            total,
+            applied=total - refused,
+        )
 
     def applied(self, configurator: Configurator) -> "Request":
         """One undo step. A requirement replaces an earlier choice of its variable, and yields to other ones.
@@ -69,14 +77,14 @@ class Request:
 
 
 class RequirementTable(TableKind[Request]):
-    subject = "the list of requirements"
+    subject = later("the list of requirements")
 
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb, self._matcher = kb, Matcher(kb)
         self._heading = cache(self._matcher.find_heading)
 
     def role_titles(self) -> Mapping[str, str]:
-        return {NAME: "Name", VALUE: "Value", UNIT: "Unit"}
+        return {NAME: tr("Name"), VALUE: tr("Value"), UNIT: tr("Unit")}
 
     def header_row(self, sample: Sequence[Row]) -> int:
         return header_above(lambda cells: any(map(self._is_known, cells)))(sample)
@@ -132,16 +140,16 @@ class RequirementTable(TableKind[Request]):
         return bool(pairs) and 3 * sum(could_be(*pair) for pair in pairs) >= len(pairs)
 
     def read(self, sheet: Sheet, roles: Roles, options: TableOptions) -> Request:
-        limits.within(len(sheet), limits.REQUIREMENTS, "requirements")
+        limits.within(len(sheet), limits.REQUIREMENTS, tr("requirements"))
         if len(sheet.columns) < 2:
-            raise InputError("this table has one column", mend=_SHAPE)
+            raise InputError(tr("this table has one column"), mend=tr(_SHAPE))
         names = self.only_column(sheet, roles, NAME)
         known = sum(map(self._is_known, names.values)) if names else 0
         if names is None or (known == 1 and sum(map(self._is_known, sheet.rows(1)[0])) > 2):
-            raise InputError(f"no column lists options of {self._kb.title}", mend=_SHAPE)
+            raise InputError(tr("no column lists options of {kb}", kb=self._kb.title), mend=tr(_SHAPE))
         values, units = (self.only_column(sheet, roles, role) for role in (VALUE, UNIT))
         if values is None:
-            raise InputError("no column holds the values", mend=_SHAPE)
+            raise InputError(tr("no column holds the values"), mend=tr(_SHAPE))
         in_heading = split_unit(values.name)[1]
         usual_unit = values.unit or (in_heading if is_unit(in_heading) else "")
         place, found, skipped = sheet.columns.index(values), [], []
@@ -151,19 +159,37 @@ class RequirementTable(TableKind[Request]):
             name, text = names.values[names.codes[i]], row[place]
             unit = units.values[units.codes[i]].strip("[]() -–") if units else ""
             if not (text or self._heading(name)[0]):
-                skipped.append(Skipped(line, row, "a heading or a remark"))
+                skipped.append(Skipped(line, row, tr("a heading or a remark")))
             elif has_spill and row[place + 1]:
-                cause = f"This could be {text} or {text}.{row[place + 1]}. Write decimals with a point."
+                cause = tr(
+                    "This could be {text} or {text}.{row}. Write decimals with a point.",
+                    text=text,
+                    row=row[place + 1],
+                )
                 found.append(Requirement(line, name, text, reason=cause))
             else:
                 found.append(self._requirement(line, name, text, unit or usual_unit, values.decimal_mark))
         left = [f'"{c.name}"' for c in sheet.columns if not roles.get(c.name) and any(c.values)]
-        header = [f"Took line {sheet.header_row} for the header: {listed(c.name for c in sheet.columns)}."]
+        header = [
+            tr(
+                "Took line {header_row} for the header: {names}.",
+                header_row=sheet.header_row,
+                names=listed(c.name for c in sheet.columns),
+            )
+        ]
         notes = (
             *sheet.notes(),
             *header * bool(sheet.header_row),
             *skipped_notes(skipped),
-            *[f"Did not read the column{'s' * (len(left) > 1)} {listed(left)}."] * bool(left),
+            *[
+                plural(
+                    "Did not read the column {names}.",
+                    "Did not read the columns {names}.",
+                    len(left),
+                    names=listed(left),
+                )
+            ]
+            * bool(left),
         )
         return Request(_without_contradictions(found), notes)
 
@@ -176,9 +202,14 @@ class RequirementTable(TableKind[Request]):
         ]
         understood = len(rows) - len(result.refused)
         return ImportEffects(
-            f"{understood:,} of {counted(len(rows), 'requirement')} will be chosen, if the rules allow.",
+            plural(
+                "{understood:,} of {count:,} requirement will be chosen, if the rules allow.",
+                "{understood:,} of {count:,} requirements will be chosen, if the rules allow.",
+                len(rows),
+                understood=understood,
+            ),
             result.notes,
-            ("Line", "Requirement", "Read as"),
+            (tr("Line"), tr("Requirement"), tr("Read as")),
             rows,
             [number for number, each in enumerate(result.requirements) if each.reason],
         )
@@ -197,12 +228,12 @@ class RequirementTable(TableKind[Request]):
         shown = f"{text} {unit}".rstrip()
         try:
             if not (name and text):
-                raise InputError(f"no {'value' if name else 'name'} is given")
+                raise InputError(tr("no value is given") if name else tr("no name is given"))
             choice = self._find(name, text, unit, mark) or self._matcher.choice(
                 variable or name, text, unit, mark
             )
         except InputError as error:
-            return Requirement(line, name, shown, reason=str(error)[0].upper() + str(error)[1:])
+            return Requirement(line, name, shown, reason=capitalised(str(error)))
         return Requirement(line, name, shown, choice)
 
     def _find(self, name: str, text: str, unit: str = "", mark: str = "") -> tuple[str, str] | None:
@@ -236,7 +267,12 @@ def _without_contradictions(requirements: list[Requirement]) -> tuple[Requiremen
 
     def judged(each: Requirement) -> Requirement:
         if each.choice and (earlier := first.setdefault(each.choice[0], each)).choice != each.choice:
-            return replace(each, reason=f"Line {earlier.line} asks for {earlier.value} instead.")
+            return replace(
+                each,
+                reason=tr(
+                    "Line {line} asks for {earlier} instead.", line=earlier.line, earlier=earlier.value
+                ),
+            )
         return each
 
     return tuple(map(judged, requirements))

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.files import is_shipped
+from engine.base.messages import later
 from engine.configuring.configuration import Configuration
 from engine.configuring.configurator import Configurator
 from engine.configuring.outline import Answer, Question
@@ -23,11 +24,11 @@ if TYPE_CHECKING:
 class Standing(Enum):
     """How an answer stands in a configuration."""
 
-    CHOSEN = "chosen"
-    FORCED = "forced by the rules"
-    SUGGESTED = "suggested"
-    POSSIBLE = "possible"
-    RULED_OUT = "ruled out"
+    CHOSEN = later("chosen")
+    FORCED = later("forced by the rules")
+    SUGGESTED = later("suggested")
+    POSSIBLE = later("possible")
+    RULED_OUT = later("ruled out")
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from engine.base.messages import tr
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE, Variable
 from engine.pricing.bill import UnitPrice
@@ -20,17 +21,17 @@ def percent(probability: float) -> str:
 
 def repair_lines(kb: KnowledgeBase, choices: Choices, repair: Repair) -> list[str]:
     return [
-        f"{kb.phrase(name, choices[name])} → {kb.variables[name].title_of(value)}"
+        f"{kb.phrase(name, choices[name])} → {kb.variables[name].spoken(value)}"
         for name, value in repair.changes.items()
     ]
 
 
 def price_change(kb: KnowledgeBase, difference: Decimal) -> str:
-    return money(difference, kb.product.currency, signed=True) if difference else "same price"
+    return money(difference, kb.product.currency, signed=True) if difference else tr("same price")
 
 
 def total(kb: KnowledgeBase, price: UnitPrice) -> str:
-    extra = f" + {len(price.on_request)} on request" if price.on_request else ""
+    extra = " + " + tr("{count:,} on request", count=len(price.on_request)) if price.on_request else ""
     return money(price.amount, kb.product.currency) + extra
 
 
@@ -45,5 +46,5 @@ def allowed_range(variable: Variable, allowed: Sequence[str]) -> str:
         f"{written(numbers[-1], grouped=True)} {variable.unit}".strip(),
     )
     if numbers[-1] - numbers[0] >= count * variable.range.step:
-        return f"{least} to {most}, with gaps"
-    return f"{least} to {most}"
+        return tr("{least} to {most}, with gaps", least=least, most=most)
+    return tr("{least} to {most}", least=least, most=most)

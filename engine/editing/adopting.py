@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engine.base.errors import InputError
 from engine.base.files import is_shipped
+from engine.base.messages import tr
 from engine.recommending.model_files import ModelFiles
 
 
@@ -15,7 +16,7 @@ def adopt(files: ModelFiles, home: Path, current: Path | None) -> Path:
     it was copied from, stays as it is, and so does any other file.
     """
     if is_shipped(home):
-        raise InputError("the examples cannot be changed", file=home, mend="Save a copy first.")
+        raise InputError(tr("the examples cannot be changed"), file=home, mend=tr("Save a copy first."))
     paths = (home.with_name(f"{home.stem}{f'-{n}' if n > 1 else ''}.onnx") for n in count(1))
     target = next(
         path for path in paths if not path.exists() or (current and path.resolve() == current.resolve())

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.compiler import compiled
 from engine.editing.diagnosing import Diagnosis, Fault, Finding, diagnoses
@@ -33,7 +34,7 @@ class Checker:
     def stages(
         self, draft: Draft, baseline: Draft, path: Path | None, progress: Progress = UNWATCHED
     ) -> Iterator[Checked]:
-        progress.report("Reading")
+        progress.report(tr("Reading"))
         kb, problems = draft.compiled(path, progress)
         if problems or not kb.variables:
             yield Checked(draft, tuple(problems), is_weighed=True, is_complete=True)
@@ -42,7 +43,7 @@ class Checker:
         for diagnosis in diagnoses(kb, progress):
             yield (checked := replace(checked, diagnosis=diagnosis))
             if not checked.is_weighed:
-                progress.report("Working out the impact")
+                progress.report(tr("Working out the impact"))
                 after = baseline_of(kb, diagnosis.reasoner, progress)
                 before = after if draft.blocks == baseline.blocks else self._before(baseline, after, progress)
                 self._known = [(draft, after), *([(baseline, before)] if before else [])]

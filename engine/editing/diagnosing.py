@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 
+from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.compiler import compiled
 from engine.configuring.reasons import Reason, reasons
@@ -23,13 +24,13 @@ from engine.text.wording import listed
 
 
 class Fault(StrEnum):
-    VOID = "No valid product"
-    FAILING_TEST = "Failing test"
-    REUSED_NAME = "Name with two meanings"
-    FORCED_TO_APPLY = "Forces an option to apply"
-    DEAD = "Dead value"
-    FALSE_OPTIONAL = "Only looks optional"
-    REDUNDANT = "Redundant rule"
+    VOID = later("No valid product")
+    FAILING_TEST = later("Failing test")
+    REUSED_NAME = later("Name with two meanings")
+    FORCED_TO_APPLY = later("Forces an option to apply")
+    DEAD = later("Dead value")
+    FALSE_OPTIONAL = later("Only looks optional")
+    REDUNDANT = later("Redundant rule")
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,10 @@ def diagnose(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> Diagnosis:
 
 def diagnoses(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> Iterator[Diagnosis]:
     """The diagnosis as it grows, cheap findings first."""
-    progress.report("Looking for dead values")
+    progress.report(tr("Looking for dead values"))
     reasoner = reasoner_of(compiled(kb), progress)
     if reasoner is None:
-        yield Diagnosis((Finding(Fault.VOID, "", "The rules contradict each other.", {}),))
+        yield Diagnosis((Finding(Fault.VOID, "", tr("The rules contradict each other."), {}),))
         return
     alive, required = reasoner.allowed({}), _required(kb)
     pairs = map(kb.layout.pair, np.flatnonzero(~alive).tolist())
@@ -73,14 +74,14 @@ def diagnoses(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> Iterator[Dia
     findings += _forced_to_apply(kb, [name for name, value in dead if value == NOT_APPLICABLE], progress)
     findings += _dead(kb, dead, alive)
     yield Diagnosis(tuple(findings), dead, reasoner)
-    progress.report("Looking for variables that only look optional")
+    progress.report(tr("Looking for variables that only look optional"))
     findings += _false_optional(reasoner, alive, required)
     yield Diagnosis(tuple(findings), dead, reasoner)
     for name in redundant_rules(reasoner.problem, [*kb.rules, *kb.tables], progress):
         if name in kb.tables:
-            sentence = f'The table "{name}" rules out nothing new.'
+            sentence = tr('The table "{name}" rules out nothing new.', name=name)
         else:
-            sentence = f'The rule "{name}" rules out nothing new.'
+            sentence = tr('The rule "{name}" rules out nothing new.', name=name)
         findings.append(Finding(Fault.REDUNDANT, name, sentence))
     yield Diagnosis(tuple(findings), dead, reasoner)
 
@@ -108,8 +109,15 @@ def _reused_names(kb: KnowledgeBase) -> Iterator[Finding]:
     ]
     for variable, ids, formers in scopes:
         for name, owner in reused_names(ids, formers):
-            where = f"In {kb.variables[variable].title}, " if variable else ""
-            sentence = f'{where}"{name}" is also a former name of "{owner}", which misreads old orders.'
+            sentence = tr(
+                '"{name}" is also a former name of "{owner}", which misreads old orders.',
+                name=name,
+                owner=owner,
+            )
+            if variable:
+                sentence = tr(
+                    "In {variable}, {sentence}", variable=kb.variables[variable].title, sentence=sentence
+                )
             yield Finding(Fault.REUSED_NAME, variable or owner, sentence)
 
 
@@ -122,10 +130,12 @@ def _forced_to_apply(kb: KnowledgeBase, always_applying: list[str], progress: Pr
         for name in (name for name in limited if name in suspects):
             if explainer and not explainer.satisfiable({name: NOT_APPLICABLE}, among=[rule.id]):
                 other = source(Implies(Not(Is(name, (NOT_APPLICABLE,))), rule.expression), kb.variables)
-                sentence = (
-                    f'The rule "{rule.id}" makes {kb.variables[name].title} apply to every product, since a '
-                    f"comparison with what does not apply is false. To limit it only where it applies: "
-                    f"{other}"
+                sentence = tr(
+                    'The rule "{rule}" makes {title} apply to every product, since a comparison with '
+                    "what does not apply is false. To limit it only where it applies: {other}",
+                    rule=rule.id,
+                    title=kb.variables[name].title,
+                    other=other,
                 )
                 yield Finding(Fault.FORCED_TO_APPLY, rule.id, sentence, other_reading=other)
 
@@ -134,13 +144,22 @@ def _dead(kb: KnowledgeBase, dead: tuple[tuple[str, str], ...], alive: Mask) -> 
     for name, value in dead:
         variable, choice = kb.variables[name], {name: value}
         if value == NOT_APPLICABLE and variable.condition is not None:
-            sentence = f"{variable.title} always applies, although it has a condition."
+            sentence = tr("{variable} always applies, although it has a condition.", variable=variable.title)
             yield Finding(Fault.FALSE_OPTIONAL, name, sentence, choice)
         elif variable.kind is Kind.YES_NO and value == YES:
-            yield Finding(Fault.DEAD, name, f"{variable.title} can never be selected.", choice)
+            yield Finding(
+                Fault.DEAD, name, tr("{variable} can never be selected.", variable=variable.title), choice
+            )
         elif not (variable.kind is Kind.YES_NO and alive[kb.layout.position(name, YES)]):
             yield Finding(
-                Fault.DEAD, name, f"{variable.title} can never be {variable.title_of(value)}.", choice
+                Fault.DEAD,
+                name,
+                tr(
+                    "{variable} can never be {value}.",
+                    variable=variable.title,
+                    value=variable.title_of(value),
+                ),
+                choice,
             )
 
 
@@ -157,8 +176,13 @@ def _false_optional(reasoner: Reasoner, alive: Mask, required: set[str]) -> Iter
         for name in suspects:
             if not possible[position(name, NO)]:
                 always = not alive[position(name, NO)]
-                owner = "" if always else f" once {kb.variables[group.owner].title} is selected"
-                sentence = f"{kb.variables[name].title} cannot be left out{owner}."
+                title = kb.variables[name].title
+                sentence = tr("{title} cannot be left out.", title=title)
+                if not always:
+                    owner = kb.variables[group.owner].title
+                    sentence = tr(
+                        "{title} cannot be left out once {owner} is selected.", title=title, owner=owner
+                    )
                 yield Finding(Fault.FALSE_OPTIONAL, name, sentence, {**({} if always else given), name: NO})
 
 
@@ -170,21 +194,31 @@ def _failure(reasoner: Reasoner, case: Case) -> Finding | None:
     kb = reasoner.problem.source.kb
 
     def failing(sentence: str, impossible: Mapping[str, str] | None = None) -> Finding:
-        return Finding(Fault.FAILING_TEST, case.id, f'The test "{case.id}" fails: {sentence}.', impossible)
+        return Finding(
+            Fault.FAILING_TEST,
+            case.id,
+            tr('The test "{case}" fails: {sentence}.', case=case.id, sentence=sentence),
+            impossible,
+        )
 
     if not reasoner.satisfiable(case.choices):
-        return failing("its choices are impossible", case.choices) if case.possible else None
+        return failing(tr("its choices are impossible"), case.choices) if case.possible else None
     if not case.possible:
-        return failing("no rule forbids its choices")
+        return failing(tr("no rule forbids its choices"))
     for name, value in case.forces.items():
         variable = kb.variables[name]
         left = list(compress(variable.values, reasoner.allowed(case.choices)[kb.layout.span(name)]))
         if value not in left:
             impossible = None if name in case.choices else {**case.choices, name: value}
-            return failing(f"{variable.title} cannot be {variable.title_of(value)}", impossible)
+            return failing(
+                tr("{variable} cannot be {value}", variable=variable.title, value=variable.title_of(value)),
+                impossible,
+            )
         if len(left) > 1:
             others = listed((variable.title_of(other) for other in left if other != value), word="or")
-            return failing(f"no rule stops {variable.title} from being {others}")
+            return failing(
+                tr("no rule stops {variable} from being {others}", variable=variable.title, others=others)
+            )
     return None
 
 
@@ -219,5 +253,5 @@ class Blame:
 def lead_in(finding: Finding, found: list[Reason]) -> str:
     """The words between a finding and its reasons."""
     if finding.fault is Fault.REDUNDANT:
-        return "It follows from:" if found else "It holds for every combination of values."
-    return "Because:" if found else ""
+        return tr("It follows from:") if found else tr("It holds for every combination of values.")
+    return tr("Because:") if found else ""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.base.errors import InputError
+from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.editing.patching import Unreadable, data_of, found_at
 from engine.editing.statements import KeyPath
@@ -22,6 +23,16 @@ BYTE_ORDER_MARK = "\ufeff"
 EMPTY = f"format = {FORMAT}\n\n[product]\n"
 
 
+_NAMES = {
+    "product": (later("product"), later("Product")),
+    "groups": (later("group"), later("Groups")),
+    "variables": (later("variable"), later("Variables")),
+    "rules": (later("rule"), later("Rules")),
+    "tables": (later("table"), later("Tables")),
+    "tests": (later("test"), later("Tests")),
+}
+
+
 class Item(NamedTuple):
     """A group, variable, rule, table or test, or the product's own data."""
 
@@ -34,7 +45,12 @@ class Item(NamedTuple):
 
     @property
     def noun(self) -> str:
-        return self.kind.removesuffix("s")
+        return tr(_NAMES.get(self.kind, (self.kind,))[0])
+
+    @property
+    def heading(self) -> str:
+        """What stands above all items of its kind."""
+        return tr(_NAMES.get(self.kind, (self.kind,))[-1])
 
     def __str__(self) -> str:
         return f'{self.noun} "{self.id}"' if self.id else self.noun

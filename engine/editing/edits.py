@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.editing.draft import PRODUCT, Block, Draft, Item, cut
 from engine.editing.patching import Unreadable, data_of, found_at, with_key, with_value
 from engine.editing.statements import line_end, statements
@@ -135,7 +136,7 @@ class Move:
     def applied(self, draft: Draft) -> Draft:
         if not (_stands_alone(draft, self.item) and _stands_alone(draft, self.to)):
             raise InputError(
-                "only items with a [section] each can be moved here", mend="Use the Source page."
+                tr("only items with a [section] each can be moved here"), mend=tr("Use the Source page.")
             )
         source, target = draft.places[self.item][0], draft.places[self.to][0]
         step = 1 if target >= source else -1
@@ -241,9 +242,9 @@ def _respliced(draft: Draft, whole: str, first: int, last: int) -> Draft:
 def check_new_id(draft: Draft, item: Item, old_id: str = "") -> None:
     """An item that is renamed has its `old_id`, and may take one of its own former names again."""
     if not item.id.strip():
-        raise InputError("an id cannot be empty")
+        raise InputError(tr("an id cannot be empty"))
     if draft.is_taken(item):
-        raise InputError(f'the id "{item.id}" is taken', mend="Choose another.")
+        raise InputError(tr('the id "{item}" is taken', item=item.id), mend=tr("Choose another."))
     if item.kind in ("rules", "tables"):
         check_constraint_id(item.id)
     if item.kind == "variables":
@@ -262,11 +263,18 @@ def _check_new_values(old: object, new: object) -> None:
 
 def _refuse_misleading(new_ids: list[str], formers: Formers) -> None:
     if NOT_APPLICABLE in map(fold, new_ids):
-        raise InputError(f'"{NOT_APPLICABLE}" is kept for what does not apply', mend="Choose another name.")
+        raise InputError(
+            tr('"{not_applicable}" is kept for what does not apply', not_applicable=NOT_APPLICABLE),
+            mend=tr("Choose another name."),
+        )
     for name, owner in reused_names(new_ids, formers):
         if name in new_ids:
-            cause = f'"{name}" is a former name of "{owner}", which old orders and offers mean by it'
-            raise InputError(cause, mend="Choose another name. Labels can be anything.")
+            cause = tr(
+                '"{name}" is a former name of "{owner}", which old orders and offers mean by it',
+                name=name,
+                owner=owner,
+            )
+            raise InputError(cause, mend=tr("Choose another name. Labels can be anything."))
 
 
 def _texts(written: object) -> tuple[str, ...]:
@@ -275,7 +283,7 @@ def _texts(written: object) -> tuple[str, ...]:
 
 def _holders(draft: Draft, item: Item) -> list[int]:
     if item not in draft.places:
-        raise InputError(f"there is no {item}")
+        raise InputError(tr("there is no {item}", item=item))
     return draft.places[item]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.editing.draft import Draft, Item
 from engine.editing.edits import Set
 from engine.editing.uses import rows_of
@@ -48,7 +49,7 @@ class Grid:
 
     def applied(self, draft: Draft) -> Draft:
         """As an edit, it makes the table this grid."""
-        limits.within(len(self.lines), limits.RULE_TABLE_ROWS, "rows in one table")
+        limits.within(len(self.lines), limits.RULE_TABLE_ROWS, tr("rows in one table"))
         old = rows_of(draft, self.table)[0]
         rows = "\n".join([*self.lines, ""])
         keys = {old: None} | {"columns": list(self.columns), self.key: rows}
@@ -68,7 +69,7 @@ class Grid:
     def fault(self, column: int, text: str) -> str:
         name = self.columns[column]
         if name not in self._readers:
-            return f'There is no variable "{name}".'
+            return tr('There is no variable "{name}".', name=name)
         try:
             self._readers[name].cell(text)
         except InputError as error:
@@ -104,8 +105,8 @@ class Grid:
     def with_cells(self, row: int, column: int, block: Rows) -> "Grid":
         """Rows past the end are added, with a wildcard in each cell that is not given."""
         if column + max(map(len, block), default=0) > len(self.columns):
-            mend = "Add the columns first, or copy the header row too."
-            raise InputError("the cells have more columns than fit here", mend=mend)
+            mend = tr("Add the columns first, or copy the header row too.")
+            raise InputError(tr("the cells have more columns than fit here"), mend=mend)
         lines, spelt = list(self.lines), cache(self.spelt)
         pattern = split_row(lines[-1]) if lines else []
         for number, texts in enumerate(block, row):
@@ -141,7 +142,7 @@ class Grid:
         """With these rows added, and these columns where it lacks them."""
         names = [column.variable for column in columns]
         if len(set(names)) < len(names):
-            raise InputError("two columns are the same variable", mend="Keep only one of them.")
+            raise InputError(tr("two columns are the same variable"), mend=tr("Keep only one of them."))
         grid = self.with_columns([*self.columns, *(name for name in names if name not in self.columns)])
         spelt, given = cache(grid.spelt), dict(zip(names, columns, strict=True))
         added = [

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engine.base.errors import InputError
+from engine.base.messages import later, tr
 from engine.formats.integrity import checked_number
 from engine.formats.toml.table_text import parse_cell
 from engine.knowledge.language import expressions as x
@@ -16,14 +17,14 @@ from engine.text.numbers import plain, read_typed
 
 
 class Verb(StrEnum):
-    IS = "is"
-    IS_NOT = "is not"
-    ONE_OF = "is one of"
-    NONE_OF = "is none of"
-    AT_LEAST = "is at least"
-    AT_MOST = "is at most"
-    ABOVE = "is above"
-    BELOW = "is below"
+    IS = later("is")
+    IS_NOT = later("is not")
+    ONE_OF = later("is one of")
+    NONE_OF = later("is none of")
+    AT_LEAST = later("is at least")
+    AT_MOST = later("is at most")
+    ABOVE = later("is above")
+    BELOW = later("is below")
 
 
 LISTING = (Verb.ONE_OF, Verb.NONE_OF)
@@ -118,10 +119,10 @@ def verbs_for(variable: Variable) -> list[Verb]:
 def picked_clause(variable: Variable, verb: Verb, text: str) -> Clause:
     """Values are written as in a table's cell; a limit may be any number. Raises `InputError`."""
     if not text.strip():
-        raise InputError(f'choose a value of "{variable.id}"')
+        raise InputError(tr('choose a value of "{variable}"', variable=variable.id))
     if verb in ORDERS:
         return Clause(variable.id, verb, (plain(checked_number(read_typed(text, variable.unit))),))
     found = parse_cell(variable, text) or variable.values
     if len(found) > 1 and verb not in LISTING:
-        raise InputError(f'"{verb}" takes one value')
+        raise InputError(tr('"{verb}" takes one value', verb=verb))
     return Clause(variable.id, verb, found)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language.printing import sentence
@@ -17,7 +18,7 @@ from engine.orders.history import History, HistorySource, read_history
 from engine.orders.orders import MISSING
 from engine.orders.recorded import recorded_files
 from engine.reasoning.reasoner import Mask, Reasoner
-from engine.text.wording import counted, listed
+from engine.text.wording import listed
 
 _EXAMPLES = 8
 _Rows = NDArray[np.intp]
@@ -62,18 +63,45 @@ class Impact:
 
     def sentences(self) -> list[str]:
         if self.is_void:
-            return ["No valid product is left."]
-        of_all = f"of {counted(self.orders, 'past order')}"
+            return [tr("No valid product is left.")]
+        of_all = plural("of {count:,} past order", "of {count:,} past orders", self.orders)
         said = (
-            (self.killed, f"{counted(len(self.killed), 'value')} can no longer be chosen."),
-            (self.revived, f"{counted(len(self.revived), 'value')} can be chosen again."),
-            (self.removed, f"{counted(len(self.removed), 'value is', 'values are')} removed."),
-            (self.rejected, f"{self.rejected:,} {of_all} would now be rejected."),
-            (self.readmitted, f"{self.readmitted:,} {of_all} would be valid again."),
-            (self.orders and not self.rejected, f"None {of_all} is newly rejected."),
-            (self.trouble, f"Past orders were not checked. {self.trouble}"),
+            (
+                self.killed,
+                plural(
+                    "{count:,} value can no longer be chosen.",
+                    "{count:,} values can no longer be chosen.",
+                    len(self.killed),
+                ),
+            ),
+            (
+                self.revived,
+                plural(
+                    "{count:,} value can be chosen again.",
+                    "{count:,} values can be chosen again.",
+                    len(self.revived),
+                ),
+            ),
+            (
+                self.removed,
+                plural("{count:,} value is removed.", "{count:,} values are removed.", len(self.removed)),
+            ),
+            (
+                self.rejected,
+                tr("{rejected:,} {of_all} would now be rejected.", rejected=self.rejected, of_all=of_all),
+            ),
+            (
+                self.readmitted,
+                tr(
+                    "{readmitted:,} {of_all} would be valid again.", readmitted=self.readmitted, of_all=of_all
+                ),
+            ),
+            (self.orders and not self.rejected, tr("None {of_all} is newly rejected.", of_all=of_all)),
+            (self.trouble, tr("Past orders were not checked. {trouble}", trouble=self.trouble)),
         )
-        unchanged = [] if self.killed or self.revived or self.removed else ["No value is lost or regained."]
+        unchanged = (
+            [] if self.killed or self.revived or self.removed else [tr("No value is lost or regained.")]
+        )
         return unchanged + [text for holds, text in said if holds]
 
 
@@ -147,12 +175,12 @@ def _orders(before: Baseline, after: Baseline, lost: list[int]) -> tuple[int, in
 
 def _example(kb: KnowledgeBase, history: History, row: int, cause: Breach | str) -> RejectedOrder:
     is_recorded = row >= len(history.orders) - history.recorded
-    where = "recorded here" if is_recorded else f"line {history.lines[row]}"
+    where = tr("recorded here") if is_recorded else tr("line {line}", line=history.lines[row])
     if isinstance(cause, str):
-        return RejectedOrder(where, cause, "This value is removed.")
+        return RejectedOrder(where, cause, tr("This value is removed."))
     cells = (history.orders.cells[row, kb.layout.index[name]] for name in cause.variables)
     choices = listed(kb.phrase(*kb.layout.pair(cell)) for cell in cells if cell != MISSING)
     reason = " ".join(sentence(kb.constraints[name], kb.variables) for name in cause.rules[:3])
     return RejectedOrder(
-        where, choices, reason or "It breaks several rules together.", "".join(cause.rules[:1])
+        where, choices, reason or tr("It breaks several rules together."), "".join(cause.rules[:1])
     )

@@ -27,7 +27,7 @@ def new_item(draft: Draft, kind: str, near: Item) -> Add:
         "tables": {"columns": [], "allowed": ""},
         "tests": {},
     }
-    item = Item(kind, draft.free_id(kind, Item(kind).noun))
+    item = Item(kind, draft.free_id(kind, kind.removesuffix("s")))
     return Add(item, keys[kind], near if near.kind == kind else None)
 
 

@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import binom
 
+from engine.base.errors import KitwrightError
 from engine.base.files import user_folder
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.base.writing import write_atomically
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -21,7 +23,8 @@ from engine.knowledge.renames import Names, Renames
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import NO, YES, YES_NO
 from engine.orders.orders import MISSING, Orders
-from engine.reasoning.reasoner import Reasoner
+from engine.reasoning.reasoner import Reasoner, reasoner_of
+from resources.messages.update import compiled
 
 LEAST_SUPPORT = 20
 LEAST_CONFIDENCE = 0.98
@@ -70,7 +73,7 @@ def proposals(
     layout, found = reasoner.layout, list[Proposal]()
     covered: set[frozenset[int]] = set()  # pairs of values that an earlier proposal rules out
     for proposal in _candidates(orders.merged(), progress):
-        progress.report("Comparing with the rules", len(found), MOST_PROPOSALS)
+        progress.report(tr("Comparing with the rules"), len(found), MOST_PROPOSALS)
         given, then = layout.position(*proposal.given), layout.position(*proposal.then)
         span = layout.span(proposal.then[0])
         allowed = reasoner.allowed(dict([proposal.given]))
@@ -124,7 +127,7 @@ def _counted(
     variables, place = np.unique(owners, return_inverse=True)
     both, given = np.zeros((len(positions), len(positions))), np.zeros((len(positions), len(variables)))
     for start in range(0, len(orders), _ROWS_AT_ONCE):
-        progress.report("Counting pairs of values", start, len(orders))
+        progress.report(tr("Counting pairs of values"), start, len(orders))
         cells = orders.cells[start : start + _ROWS_AT_ONCE]
         has = (cells[:, owners] == positions).astype(np.float64)
         weighted = has.T * orders.counts[start : start + _ROWS_AT_ONCE]
@@ -155,3 +158,12 @@ def keep_dismissals(kb: KnowledgeBase, dismissed: Collection[Dismissal]) -> None
 def _dismissals_path(kb: KnowledgeBase) -> Path:
     key = sha256(bytes(kb.path.resolve()) if kb.path else kb.title.encode()).hexdigest()[:16]
     return user_folder("dismissed") / f"{key}.json"
+
+
+def proposals_for(
+    kb: KnowledgeBase, orders: Orders, dismissed: Collection[Dismissal], progress: Progress
+) -> list[Proposal]:
+    """As `proposals`, for a knowledge base that may have no valid product."""
+    if (reasoner := reasoner_of(compiled(kb), progress)) is None:
+        raise KitwrightError(tr("The rules contradict each other. Mend that first."))
+    return proposals(reasoner, orders, dismissed, progress)

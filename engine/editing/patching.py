@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.editing.statements import (
     KeyPath,
     Statement,
@@ -29,7 +30,9 @@ _AFTER_ITEM = re.compile(r"[ \t]*+(?P<comma>,?)[ \t]*+(?:#[^\n]*+)?\r?\n")
 
 class Unreadable(InputError):
     def __init__(self) -> None:
-        super().__init__("this part of the file is not valid TOML", mend="Mend it on the Source page first.")
+        super().__init__(
+            tr("this part of the file is not valid TOML"), mend=tr("Mend it on the Source page first.")
+        )
 
 
 def data_of(text: str) -> dict[str, Any]:
@@ -107,7 +110,7 @@ def _verified(text: str, expected: dict[str, Any]) -> str:
     except Unreadable:
         pass
     raise InputError(
-        "this change does not fit the way that the file is laid out", mend="Use the Source page."
+        tr("this change does not fit the way that the file is laid out"), mend=tr("Use the Source page.")
     )
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.base.errors import Ambiguous, InputError
+from engine.base.messages import later, plural, tr
 from engine.editing import values
 from engine.editing.draft import PRODUCT, Draft, Item
 from engine.editing.edits import Set
@@ -30,13 +31,13 @@ from engine.tables.rows import Row
 from engine.tables.sheet import Column, Sheet, Skipped
 from engine.text.money import currencies_in, currency_code, is_currency, money, stands_for
 from engine.text.numbers import split_affix
-from engine.text.wording import counted, listed, shortened
+from engine.text.wording import listed, shortened
 from engine.text.words import is_blank
 
-_SHAPE = (
+_SHAPE = later(
     "A price list has a column of prices, and one of part numbers or two that name a variable and its value."
 )
-_UNKNOWN, _UNPRICED = "not found in the product", "no price is given"
+_UNKNOWN, _UNPRICED = later("not found in the product"), later("no price is given")
 
 
 class PriceChange(NamedTuple):
@@ -79,7 +80,7 @@ def _keys(draft: Draft, name: str, prices: Mapping[str | None, Price]) -> dict[s
 
 
 class PriceTable(TableKind[PriceList]):
-    subject = "the price list"
+    subject = later("the price list")
 
     def __init__(self, draft: Draft) -> None:
         self._draft, self.currency = draft, str(draft.field(PRODUCT, "currency") or "")
@@ -90,11 +91,11 @@ class PriceTable(TableKind[PriceList]):
 
     def role_titles(self) -> Mapping[str, str]:
         return {
-            PART: "Part number",
-            VARIABLE: "Variable",
-            VALUE: "Value",
-            PRICE: "Price",
-            CURRENCY: "Currency",
+            PART: tr("Part number"),
+            VARIABLE: tr("Variable"),
+            VALUE: tr("Value"),
+            PRICE: tr("Price"),
+            CURRENCY: tr("Currency"),
         }
 
     def header_row(self, sample: Sequence[Row]) -> int:
@@ -109,9 +110,9 @@ class PriceTable(TableKind[PriceList]):
     def read(self, sheet: Sheet, roles: Roles, options: TableOptions) -> PriceList:
         columns = {role: self.only_column(sheet, roles, role) for role in self.role_titles()}
         if not (columns[PART] or columns[VARIABLE]):
-            raise InputError("no row names a value or a part number of this product", mend=_SHAPE)
+            raise InputError(tr("no row names a value or a part number of this product"), mend=tr(_SHAPE))
         if (amounts := columns[PRICE]) is None:
-            raise InputError("no column holds prices", mend=_SHAPE)
+            raise InputError(tr("no column holds prices"), mend=tr(_SHAPE))
         parts, names, texts, prices, signs = (c.cells() if c else [""] * len(sheet) for c in columns.values())
         found: dict[Priced, tuple[Price, int]] = {}
         skipped = []
@@ -119,20 +120,26 @@ class PriceTable(TableKind[PriceList]):
             try:
                 targets = self._targets(parts[i], names[i], texts[i])
                 if not targets or is_blank(prices[i]):
-                    skipped.append(Skipped(line, cells, _UNPRICED if targets else _UNKNOWN))
+                    skipped.append(Skipped(line, cells, tr(_UNPRICED) if targets else tr(_UNKNOWN)))
                     continue
                 check_currency(signs[i], self.currency)
                 price = self._price(prices[i], amounts, options)
                 for target in targets:
                     if price == ON_REQUEST and target.value is None:
-                        raise InputError(f'"{self._title(target)}" cannot be on request')
+                        raise InputError(tr('"{title}" cannot be on request', title=self._title(target)))
                     if (first := found.setdefault(target, (price, line)))[0] != price:
-                        cause = f'"{self._title(target)}" has another price on line {first[1]}'
-                        raise InputError(cause, mend="Keep one of them.")
+                        cause = tr(
+                            '"{title}" has another price on line {first}',
+                            title=self._title(target),
+                            first=first[1],
+                        )
+                        raise InputError(cause, mend=tr("Keep one of them."))
             except InputError as error:
-                raise error.at(line=line, place=f'column "{amounts.name}"') from None
+                raise error.at(line=line, place=tr('column "{name}"', name=amounts.name)) from None
         if not found:
-            raise InputError("no row gives a price for a value or a part number of this product", mend=_SHAPE)
+            raise InputError(
+                tr("no row gives a price for a value or a part number of this product"), mend=tr(_SHAPE)
+            )
         self._check_currencies(sheet, amounts, skipped, is_stated=any(signs))
         changes = [
             PriceChange(each, self._title(each), self._old(each), new) for each, (new, _) in found.items()
@@ -149,15 +156,17 @@ class PriceTable(TableKind[PriceList]):
             and by_name[0] not in by_part
             and by_part[0].value
         ):
-            raise InputError(f'"{part}" is not the part number of "{self._title(by_name[0])}"')
+            raise InputError(
+                tr('"{part}" is not the part number of "{title}"', part=part, title=self._title(by_name[0]))
+            )
         return by_part or by_name
 
     def _price(self, text: str, column: Column, options: TableOptions) -> Price:
         if says_on_request(text, options.on_request):
             return ON_REQUEST
         if text[0].isalpha() and not any(map(str.isdigit, text)):
-            question = f'"{shortened(text, 40)}" is not a price. Does it mean on request?'
-            raise Ambiguous(question, "on_request", [text], mend="If not, correct the cell or empty it.")
+            question = tr('"{text}" is not a price. Does it mean on request?', text=shortened(text, 40))
+            raise Ambiguous(question, "on_request", [text], mend=tr("If not, correct the cell or empty it."))
         return read_price(text, self.currency, column.decimal_mark)
 
     def _check_currencies(
@@ -168,7 +177,9 @@ class PriceTable(TableKind[PriceList]):
             currency_code(affix) for text in amounts.values if is_currency(affix := split_affix(text)[1])
         }
         if not self.currency and len(in_cells) > 1:
-            raise InputError(f"the prices are in several currencies: {listed(sorted(in_cells))}")
+            raise InputError(
+                tr("the prices are in several currencies: {names}", names=listed(sorted(in_cells)))
+            )
         remarks = [row for row in skipped if not any(map(is_price, row.cells))]
         statements = [(sheet.header_row, f"{amounts.name} ({amounts.unit})")]
         if not (is_stated or in_cells or currencies_in(statements[0][1])):
@@ -184,7 +195,7 @@ class PriceTable(TableKind[PriceList]):
     def _title(self, priced: Priced) -> str:
         variable = self._catalogue.kb.variables[priced.variable]
         if priced.value is None:
-            return f"{variable.title}, per {variable.unit or 'unit'}"
+            return tr("{variable}, per {unit}", variable=variable.title, unit=variable.unit or tr("unit"))
         return (
             variable.title
             if variable.kind is Kind.YES_NO
@@ -197,21 +208,28 @@ class PriceTable(TableKind[PriceList]):
 
     def effects(self, result: PriceList) -> ImportEffects:
         def shown(price: Price | None) -> str:
-            return money(price, self.currency) if isinstance(price, Decimal) else price or "no price"
+            return money(price, self.currency) if isinstance(price, Decimal) else price or tr("no price")
 
         changes = [(change.title, shown(change.old), shown(change.new)) for change in result.changes]
         skipped = [
-            (f"Line {row.line}: {shortened(row.text, 60)}", "", f"Skipped: {row.why}")
+            (
+                tr("Line {line}: {text}", line=row.line, text=shortened(row.text, 60)),
+                "",
+                tr("Skipped: {why}", why=row.why),
+            )
             for row in result.skipped
         ]
         rest = (
-            f"{result.unchanged:,} the same as before" * bool(result.unchanged),
-            f"{counted(len(skipped), 'row')} skipped" * bool(skipped),
+            tr("{unchanged:,} the same as before", unchanged=result.unchanged) * bool(result.unchanged),
+            plural("{count:,} row skipped", "{count:,} rows skipped", len(skipped)) * bool(skipped),
         )
         return ImportEffects(
-            ", ".join(filter(None, (counted(len(changes), "new price"), *rest))) + ".",
+            ", ".join(
+                filter(None, (plural("{count:,} new price", "{count:,} new prices", len(changes)), *rest))
+            )
+            + ".",
             result.notes,
-            ("What", "Before", "After"),
+            (tr("What"), tr("Before"), tr("After")),
             [*changes, *skipped],
             range(len(changes), len(changes) + len(skipped)),
         )

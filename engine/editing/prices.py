@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.formats.integrity import checked_number
 from engine.knowledge.variables import ON_REQUEST, Price
 from engine.text.money import is_currency, stands_for
@@ -28,8 +29,12 @@ def check_currency(sign: str, currency: str) -> None:
     """A product that names no currency takes any."""
     if sign and currency and not stands_for(sign, currency):
         raise InputError(
-            f'this is in another currency: "{sign}", and the product is priced in {currency}',
-            mend="Convert the prices first.",
+            tr(
+                'this is in another currency: "{sign}", and the product is priced in {currency}',
+                sign=sign,
+                currency=currency,
+            ),
+            mend=tr("Convert the prices first."),
         )
 
 
@@ -40,7 +45,8 @@ def read_price(text: str, currency: str, mark: str = "") -> Price:
     figure, affix = split_affix(text)
     if not figure or (affix and not is_currency(affix) and not stands_for(affix, currency)):
         raise InputError(
-            f'"{shortened(text, 40)}" is not a price', mend=f'Write it as 12.50, or as "{ON_REQUEST}".'
+            tr('"{text}" is not a price', text=shortened(text, 40)),
+            mend=tr('Write it as 12.50, or as "{on_request}".', on_request=ON_REQUEST),
         )
     check_currency(affix, currency)
     return checked_number(figure.rounded if isinstance(figure, ShownNumber) else read_number(figure, mark))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.editing import values
 from engine.editing.draft import Draft, Item
 from engine.editing.edits import ChangeId, Remove, Set, Together, merged
@@ -56,7 +57,9 @@ class RenameValue:
         listed = values.unfolded(draft.fields(item).get("values"))
         if self.written is None or new in map(values.value_id, listed):
             raise InputError(
-                "a value cannot be empty" if self.written is None else f'"{new}" is listed already'
+                tr("a value cannot be empty")
+                if self.written is None
+                else tr('"{new}" is listed already', new=new)
             )
         listed = [values.renamed(v, self.written) if values.value_id(v) == old else v for v in listed]
         renamed = Set({item: {"values": values.folded(listed)}}).applied(draft)

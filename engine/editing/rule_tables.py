@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from engine.base.errors import InputError
+from engine.base.messages import later, plural, tr
 from engine.editing.grids import Grid, VariableCells
 from engine.formats.toml.table_text import WILDCARD
 from engine.knowledge.columns import VariableColumns
@@ -12,7 +13,7 @@ from engine.tables.importing import ImportEffects, Roles
 from engine.tables.options import TableOptions
 from engine.tables.sheet import Column, Sheet
 from engine.tables.ticks import tick_marks
-from engine.text.wording import counted, listed
+from engine.text.wording import listed
 
 _SHOWN = 200
 
@@ -26,7 +27,7 @@ class ImportedRows:
 class RuleTable(VariableColumns[ImportedRows]):
     """Its columns and rows take the place of those of a grid."""
 
-    subject = "the table of combinations"
+    subject = later("the table of combinations")
 
     def __init__(self, grid: Grid) -> None:
         super().__init__(KnowledgeBase(grid.variables))
@@ -34,13 +35,13 @@ class RuleTable(VariableColumns[ImportedRows]):
 
     def read(self, sheet: Sheet, roles: Roles, options: TableOptions) -> ImportedRows:
         if not len(sheet):
-            raise InputError("the table has a header but no rows")
+            raise InputError(tr("the table has a header but no rows"))
         columns = self.columns(sheet, roles)
         cells = [self._cells(name, column) for name, column in columns.items()]
         left = [f'"{column.name}"' for column in sheet.columns if column not in columns.values()]
         notes = [
             *sheet.notes(),
-            *[f"Left out the columns that are no variable: {listed(left)}."] * bool(left),
+            *[tr("Left out the columns that are no variable: {names}.", names=listed(left))] * bool(left),
         ]
         return ImportedRows(replace(self._grid, columns=(), lines=()).extended(cells), notes)
 
@@ -55,11 +56,21 @@ class RuleTable(VariableColumns[ImportedRows]):
         grid, fault = result.grid, cache(result.grid.fault)
         rows = list(map(grid.row, range(len(grid.lines))))
         faulty = [n for n, row in enumerate(rows) if any(fault(*cell) for cell in enumerate(row))]
-        summary = f"{counted(len(rows), 'row')} will take the place of the table's {len(self._grid.lines):,}."
+        summary = plural(
+            "{count:,} row will take the place of the table's {number:,}.",
+            "{count:,} rows will take the place of the table's {number:,}.",
+            len(rows),
+            number=len(self._grid.lines),
+        )
         notes = list(result.notes)
         if faulty:
             first = next(filter(None, (fault(*cell) for cell in enumerate(rows[faulty[0]]))))
             notes.append(
-                f"{counted(len(faulty), 'row has', 'rows have')} a cell to be mended, such as: {first}"
+                plural(
+                    "{count:,} row has a cell to be mended, such as: {first}",
+                    "{count:,} rows have a cell to be mended, such as: {first}",
+                    len(faulty),
+                    first=first,
+                )
             )
         return ImportEffects(summary, notes, grid.columns, rows[:_SHOWN], set(faulty))

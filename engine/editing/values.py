@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.editing.prices import check_currency, is_price, read_price
 from engine.formats.integrity import checked_number
 from engine.formats.toml.fields import is_number
@@ -114,8 +115,8 @@ def pasted(
         if targets == ["id", "label"] and all(not text or is_price(text) for _, text in rows):
             targets = ["id", "price"]
         if len(targets) < len(rows[0]):
-            mend = "Copy the header row too, so that each column has a name."
-            raise InputError("the pasted cells have more columns than fit here", mend=mend)
+            mend = tr("Copy the header row too, so that each column has a name.")
+            raise InputError(tr("the pasted cells have more columns than fit here"), mend=mend)
     read = {
         name: read_column(name, texts, notation) for name, *texts in zip(targets, *rows, strict=True) if name
     }
@@ -123,7 +124,7 @@ def pasted(
     if "id" not in read:
         if row + len(rows) > len(result):
             raise InputError(
-                "the pasted cells have more rows than there are values", mend="Copy the values too."
+                tr("the pasted cells have more rows than there are values"), mend=tr("Copy the values too.")
             )
         places: Sequence[int | None] = range(row, row + len(rows))
     else:
@@ -160,7 +161,7 @@ def _header(row: Sequence[str]) -> list[str] | None:
         roles[0] = "id"
     names = [role or (text and f"#{text}") for role, text in zip(roles, row, strict=True)]
     if len(set(filter(None, names))) < len(list(filter(None, names))):
-        raise InputError("two of the pasted columns mean the same", mend="Copy only one of them.")
+        raise InputError(tr("two of the pasted columns mean the same"), mend=tr("Copy only one of them."))
     return names
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.files import is_shipped, read_bytes, read_text, relative_path
+from engine.base.messages import tr
 from engine.base.writing import ChangedOnDisk, locked, write_atomically, write_output
 from engine.editing.draft import BYTE_ORDER_MARK, EMPTY, PRODUCT, Block, Draft, Item
 from engine.editing.edits import Edit, ReplaceDraft, Set
@@ -130,12 +131,12 @@ def recovered(spare: Path) -> WorkingCopy:
     try:
         name, digest = map(str, json.loads(head))
     except (ValueError, TypeError):
-        raise InputError("this copy of unsaved work is damaged", file=spare) from None
+        raise InputError(tr("this copy of unsaved work is damaged"), file=spare) from None
     draft, home = Draft.of(text), Home(Path(name) if name else None, digest)
     with suppress(InputError):
         if home.path:
             copy = opened(home.path)
-            copy.apply(ReplaceDraft(draft), "restoring unsaved work")
+            copy.apply(ReplaceDraft(draft), tr("restoring unsaved work"))
             copy.home = home
             return copy
     return WorkingCopy(draft, home, None)
@@ -145,14 +146,18 @@ def write(draft: Draft, home: Home, path: Path, overwrite: bool = False) -> tupl
     """Atomically; returns what the file then holds. Raises `ChangedOnDisk` unless told to `overwrite`."""
     path = path.absolute()
     if path.suffix.lower() != ".toml":
-        raise InputError("a knowledge base is saved as TOML", file=path, mend="End its name in .toml.")
+        raise InputError(
+            tr("a knowledge base is saved as TOML"), file=path, mend=tr("End its name in .toml.")
+        )
     if is_shipped(path):
-        raise InputError("the examples cannot be changed", file=path, mend="Save it in a folder of your own.")
+        raise InputError(
+            tr("the examples cannot be changed"), file=path, mend=tr("Save it in a folder of your own.")
+        )
 
     if _folder(path) != _folder(home.path):
         draft = _Relocation(home.path, path).applied(draft)
     data = draft.text.encode(errors="replace")
-    limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, "bytes")
+    limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, tr("bytes"))
     with locked(path):
         if not (home.path and home.can_be_saved and path.resolve() == home.path.resolve()):
             write_output(path, data)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.base.charts import Chart, Ink
+from engine.base.messages import later, tr
 from engine.evaluating.results import DECODED, OURS, REQUIREMENTS, TITLES, Assessment
 
 if TYPE_CHECKING:
@@ -31,10 +32,14 @@ def charts(evaluation: Assessment) -> dict[str, Chart]:
     """By title."""
     found = {}
     if evaluation.curves:
-        found["Prediction quality"] = _curves(evaluation, "quality", "predicted values that are right, %")
+        found[later("Prediction quality")] = _curves(
+            evaluation, "quality", tr("predicted values that are right, %")
+        )
     if evaluation.curves and evaluation.has_rules:
-        found["Consistency"] = _curves(evaluation, "consistency", "predicted values that are allowed, %")
-    return found | {"Step-by-step error": _steps(evaluation), "Calibration": _calibration(evaluation)}
+        found[later("Consistency")] = _curves(
+            evaluation, "consistency", tr("predicted values that are allowed, %")
+        )
+    return found | {tr("Step-by-step error"): _steps(evaluation), tr("Calibration"): _calibration(evaluation)}
 
 
 def _line(
@@ -43,7 +48,7 @@ def _line(
     colour, dashes, marker = _LOOKS[method]
     style = {"marker": marker, "markersize": 3, "linewidth": 2 if colour == 0 else 1.2, **style}
     axes.plot(
-        xs, 100 * np.array(ys), linestyle=dashes, color=ink.series[colour], label=TITLES[method], **style
+        xs, 100 * np.array(ys), linestyle=dashes, color=ink.series[colour], label=tr(TITLES[method]), **style
     )
 
 
@@ -65,7 +70,7 @@ def _curves(evaluation: Assessment, measure: str, meaning: str) -> Chart:
                 # "Most popular" is far below the rest, and would squeeze them into one line.
                 if method != "popular" or len(by_method) <= 3:
                     _line(axes, ink, method, [p.known for p in points], [getattr(p, measure) for p in points])
-            axes.set(title=REQUIREMENTS[kind], xlabel="known variables")
+            axes.set(title=tr(REQUIREMENTS[kind]), xlabel=tr("known variables"))
         panels[0].set_ylabel(meaning)
         _finish(figure, panels[0])
 
@@ -82,8 +87,12 @@ def _steps(evaluation: Assessment) -> Chart:
         for method, result in evaluation.steps.items():
             _line(axes, ink, method, *smoothed(result.by_known))
         known, errors = smoothed(evaluation.oracle.by_known)
-        axes.plot(known, 100 * np.array(errors), color=ink.text, linewidth=1, label="Oracle")
-        axes.set(xlabel="known variables", ylabel="wrong predictions of the next variable, %", ylim=(0, None))
+        axes.plot(known, 100 * np.array(errors), color=ink.text, linewidth=1, label=tr("Oracle"))
+        axes.set(
+            xlabel=tr("known variables"),
+            ylabel=tr("wrong predictions of the next variable, %"),
+            ylim=(0, None),
+        )
         _finish(figure, axes)
 
     return draw
@@ -92,11 +101,11 @@ def _steps(evaluation: Assessment) -> Chart:
 def _calibration(evaluation: Assessment) -> Chart:
     def draw(figure: "Figure", ink: Ink) -> None:
         axes = figure.subplots()
-        axes.plot([0, 100], [0, 100], color=ink.border, label="Perfect")
+        axes.plot([0, 100], [0, 100], color=ink.border, label=tr("Perfect"))
         for method, result in evaluation.steps.items():
             bins = [b for b in result.calibration if b.predictions >= _FEWEST_IN_BIN]
             _line(axes, ink, method, [100 * b.confidence for b in bins], [b.accuracy for b in bins])
-        axes.set(xlabel="stated probability, %", ylabel="predictions that are right, %")
+        axes.set(xlabel=tr("stated probability, %"), ylabel=tr("predictions that are right, %"))
         _finish(figure, axes)
 
     return draw

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.base.messages import tr
 from engine.base.progress import Progress
 from engine.evaluating.results import METHODS, OURS
 from engine.orders.orders import Orders
@@ -47,6 +48,8 @@ def build_methods(
         from engine.training import export, network
 
         rng = np.random.default_rng([seed, 4])
-        weights = network.fit_net(lesson, recipes[name], rng, progress, f"Training: {METHODS[name]}")
+        weights = network.fit_net(
+            lesson, recipes[name], rng, progress, tr("Training: {method}", method=tr(METHODS[name]))
+        )
         found[name] = export.as_predictor(orders.layout, export.exported(weights))
     return {name: found[name] for name in METHODS if name in wanted}

@@ -2,26 +2,35 @@
 
 from dataclasses import asdict
 
+from engine.base.messages import later, plural, tr
 from engine.base.pages import Block, Heading, Highlight, Picture, TextTable, page
 from engine.evaluating.charts import charts
 from engine.evaluating.results import OURS, REQUIREMENTS, TITLES, Assessment
-from engine.text.wording import counted
 
 _SHOWN_KNOWN = 10
 _CAPTIONS = {
-    "Prediction quality": (
-        "Some variables are known, and all others are predicted at once. Usual requirements come from test "
-        "orders. Unusual ones come from random valid products, where only what rules force is foreseeable."
+    later("Prediction quality"): (
+        later(
+            "Some variables are known, and all others are predicted at once. Usual requirements "
+            "come from test orders. Unusual ones come from random valid products, where only "
+            "what rules force is foreseeable."
+        )
     ),
-    "Consistency": (
-        "A predicted value is consistent if some valid product has it together with the known values. "
-        "Kitwright's suggestions pass through the reasoner, so they always are; all other lines are raw."
+    later("Consistency"): (
+        later(
+            "A predicted value is consistent if some valid product has it together with the "
+            "known values. Kitwright's suggestions pass through the reasoner, so they always "
+            "are; all other lines are raw."
+        )
     ),
-    "Step-by-step error": (
-        "A test order's variables come in a random sequence, and each is predicted from those before it, "
-        "with no rules applied. The oracle has seen the test orders, so no honest method reaches it."
+    later("Step-by-step error"): (
+        later(
+            "A test order's variables come in a random sequence, and each is predicted from "
+            "those before it, with no rules applied. The oracle has seen the test orders, so no "
+            "honest method reaches it."
+        )
     ),
-    "Calibration": "On the diagonal, a suggestion marked 70 % is right seven times in ten.",
+    later("Calibration"): later("On the diagonal, a suggestion marked 70 % is right seven times in ten."),
 }
 
 
@@ -29,23 +38,31 @@ def summary(evaluation: Assessment) -> str:
     steps = evaluation.steps
     best = min(reversed(list(steps)), key=lambda method: steps[method].error)
     figures = [
-        f"{TITLES[method]}: {_percent(steps[method].error, 1)} %"
+        f"{tr(TITLES[method])}: {_percent(steps[method].error, 1)} %"
         for method in dict.fromkeys((OURS, best, "popular"))
         if method in steps
     ]
-    return (
-        f"Learnt from {counted(evaluation.training_orders, 'order')} and tested on "
-        f"{counted(evaluation.test_orders, 'other')}. Wrong predictions, step by step – {'; '.join(figures)}."
+    return plural(
+        "Learnt from {count:,} order and tested on {counted}. Wrong predictions, step by step – {names}.",
+        "Learnt from {count:,} orders and tested on {counted}. Wrong predictions, step by step – {names}.",
+        evaluation.training_orders,
+        counted=plural("{count:,} other", "{count:,} others", evaluation.test_orders),
+        names="; ".join(figures),
     )
 
 
 def step_table(evaluation: Assessment) -> TextTable:
     rows = [
-        [TITLES[method], *map(_percent, (result.error, evaluation.excess(method), result.calibration_error))]
+        [
+            tr(TITLES[method]),
+            *map(_percent, (result.error, evaluation.excess(method), result.calibration_error)),
+        ]
         for method, result in evaluation.steps.items()
     ]
-    rows.append(["Oracle", _percent(evaluation.oracle.error), "", ""])
-    return TextTable(["Method", "Error, %", "Excess, points", "Calibration error, points"], rows)
+    rows.append([tr("Oracle"), _percent(evaluation.oracle.error), "", ""])
+    return TextTable(
+        [tr("Method"), tr("Error, %"), tr("Excess, points"), tr("Calibration error, points")], rows
+    )
 
 
 def curve_tables(evaluation: Assessment) -> dict[str, TextTable]:
@@ -55,18 +72,24 @@ def curve_tables(evaluation: Assessment) -> dict[str, TextTable]:
         variables = len(evaluation.oracle.by_known)
         wanted = _SHOWN_KNOWN if variables > 2 * _SHOWN_KNOWN else variables / 3
         points = {m: min(curve, key=lambda p: abs(p.known - wanted)) for m, curve in by_method.items()}
-        rows = [[TITLES[m], *map(_percent, (p.quality, p.consistency, p.valid))] for m, p in points.items()]
-        header = ["Method", "Quality, %", "Consistency, %", "Valid as a whole, %"]
+        rows = [
+            [tr(TITLES[m]), *map(_percent, (p.quality, p.consistency, p.valid))] for m, p in points.items()
+        ]
+        header = [tr("Method"), tr("Quality, %"), tr("Consistency, %"), tr("Valid as a whole, %")]
         width, point = len(header) if evaluation.has_rules else 2, next(iter(points.values()))
-        title = (
-            f"{REQUIREMENTS[kind]}, {counted(point.known, 'variable')} known ({counted(point.cases, 'case')})"
+        title = plural(
+            "{requirement}, {count:,} variable known ({counted})",
+            "{requirement}, {count:,} variables known ({counted})",
+            point.known,
+            requirement=tr(REQUIREMENTS[kind]),
+            counted=plural("{count:,} case", "{count:,} cases", point.cases),
         )
         found[title] = TextTable(header[:width], [row[:width] for row in rows])
     return found
 
 
 def report_text(evaluation: Assessment) -> str:
-    tables = {"Step by step": step_table(evaluation), **curve_tables(evaluation)}
+    tables = {tr("Step by step"): step_table(evaluation), **curve_tables(evaluation)}
     parts = ["\n".join(evaluation.fit.sentences()), summary(evaluation)]
     for title, table in tables.items():
         rows = [table.header, *table.rows]
@@ -88,11 +111,15 @@ def report_json(evaluation: Assessment) -> dict[str, object]:
 def report_page(evaluation: Assessment) -> str:
     blocks: list[Block] = [Highlight(summary(evaluation)), step_table(evaluation)]
     for title, chart in charts(evaluation).items():
-        blocks += [Heading(title), Picture(chart, _CAPTIONS[title], (10, 4.6))]
+        blocks += [Heading(tr(title)), Picture(chart, tr(_CAPTIONS[title]), (10, 4.6))]
     for title, table in curve_tables(evaluation).items():
         blocks += [Heading(title), table]
-    blocks += [Heading("The history"), *evaluation.fit.sentences(), f"The seed was {evaluation.seed}."]
-    return page(f"Recommenders for {evaluation.product}", blocks)
+    blocks += [
+        Heading(tr("The history")),
+        *evaluation.fit.sentences(),
+        tr("The seed was {seed}.", seed=evaluation.seed),
+    ]
+    return page(tr("Recommenders for {product}", product=evaluation.product), blocks)
 
 
 def _percent(share: float, digits: int = 2) -> str:

@@ -3,24 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from engine.base.messages import later
 from engine.orders.fit import HistoryFit
 
 OURS, DECODED = "kitwright", "decoded"
 METHODS = {
-    "popular": "Most popular",
-    "case_based": "Case-based, k = 1",
-    "neighbours": "Weighted neighbours",
-    "basic_net": "Paper's basic net",
-    "semantic_net": "Paper's net, semantic term",
-    "plain_net": "Kitwright's net, no semantic term",
-    "net": "Kitwright's net",
-    OURS: "Kitwright, before the rules",
+    "popular": later("Most popular"),
+    "case_based": later("Case-based, k = 1"),
+    "neighbours": later("Weighted neighbours"),
+    "basic_net": later("Paper's basic net"),
+    "semantic_net": later("Paper's net, semantic term"),
+    "plain_net": later("Kitwright's net, no semantic term"),
+    "net": later("Kitwright's net"),
+    OURS: later("Kitwright, before the rules"),
 }
-TITLES = {**METHODS, DECODED: "Kitwright's suggestions"}
+TITLES = {**METHODS, DECODED: later("Kitwright's suggestions")}
 REQUIREMENTS = {
-    "usual": "Usual requirements",
-    "basic_first": "Basic variables first",
-    "unusual": "Unusual requirements",
+    "usual": later("Usual requirements"),
+    "basic_first": later("Basic variables first"),
+    "unusual": later("Unusual requirements"),
 }
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.compiler import compiled
 from engine.evaluating.curves import known_counts, measure_curves, requirements
@@ -26,7 +27,7 @@ from engine.recommending.model import Recommender
 from engine.recommending.origin import Origin
 from engine.recommending.predictor import Predictor
 from engine.recommending.scoring import score, trials
-from engine.text.wording import counted, listed
+from engine.text.wording import listed
 from engine.training.bank import affordable_propagations
 from engine.training.child import in_child
 from engine.training.data import TrainingData, prepare
@@ -46,8 +47,8 @@ def evaluate_methods(
     """By default all methods, tested on a fifth of the history. Nets are trained in a child process."""
     for name in methods:
         if name not in METHODS:
-            mend = did_you_mean(name, METHODS) or f"The methods are {listed(METHODS, 10)}."
-            raise InputError(f'there is no method "{name}"', mend=mend)
+            mend = did_you_mean(name, METHODS) or tr("The methods are {names}.", names=listed(METHODS, 10))
+            raise InputError(tr('there is no method "{name}"', name=name), mend=mend)
     work = partial(evaluate_here, kb, source, tuple(methods or METHODS), test, seed)
     return work(progress) if methods and set(methods) <= set(WITHOUT_TRAINING) else in_child(work, progress)
 
@@ -60,12 +61,17 @@ def evaluate_here(
     seed: int,
     progress: Progress,
 ) -> Assessment:
-    progress.report("Reading the history")
+    progress.report(tr("Reading the history"))
     history, reasoner = read_history(kb, source), Reasoner(compiled(kb), progress)
     breaches = find_breaches(reasoner, history.orders, progress)
     fit, orders = describe_fit(kb, history, breaches), history.orders
     if orders.total < _FEWEST_ORDERS:
-        cause = f"the history holds {counted(orders.total, 'order')}, and a comparison needs {_FEWEST_ORDERS}"
+        cause = plural(
+            "the history holds {count:,} order, and a comparison needs {fewest_orders}",
+            "the history holds {count:,} orders, and a comparison needs {fewest_orders}",
+            orders.total,
+            fewest_orders=_FEWEST_ORDERS,
+        )
         raise InputError(cause, file=history.path)
     if test_path:
         test = read_history(kb, replace(source, path=test_path, date_column="", with_recorded=False)).orders
@@ -97,7 +103,7 @@ def measured(
     kb, layout, rng = reasoner.problem.source.kb, test.layout, np.random.default_rng(seed)
     tried, steps = trials(test, rng, least=1000, most=_MOST_TESTED), {}
     for done, (name, predictor) in enumerate(predictors.items()):
-        progress.report("Predicting step by step", done, len(predictors))
+        progress.report(tr("Predicting step by step"), done, len(predictors))
         steps[name] = summarised(score(predictor, tried, progress))
     oracle = Oracle(training.merged().sampled(most_rows(layout), rng).plus(test))
 
@@ -105,7 +111,9 @@ def measured(
     adviser = Adviser(reasoner, model) if isinstance(model, Recommender) else None
     counts, cases = known_counts(layout), int(np.clip(affordable_propagations(reasoner) // 8, 30, most_cases))
     curves = {
-        kind: measure_curves(reasoner, predictors, products, counts, adviser, progress, REQUIREMENTS[kind])
+        kind: measure_curves(
+            reasoner, predictors, products, counts, adviser, progress, tr(REQUIREMENTS[kind])
+        )
         for kind, products in requirements(reasoner, test, cases, rng).items()
     }
     return Assessment(

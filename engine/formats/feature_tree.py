@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.formats.integrity import checked_number
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
 from engine.knowledge.language.expressions import Condition
@@ -100,23 +101,27 @@ class FeatureTree:
         name = owner.name if len(owner.name) <= _LONGEST_GROUP_ID else ""
         while not name or name in self.groups:
             name = f"g{next(self._numbers)}"
-        limits.within(len(self.groups) + 1, limits.VARIABLES, "groups")
+        limits.within(len(self.groups) + 1, limits.VARIABLES, tr("groups"))
         self.groups[name] = Group(name, owner=owner.name, least=least, most=most)
         return name
 
     def add(self, name: str, line: int, group: str = "", mandatory: bool = False) -> Feature:
         """Without a group, it is the root."""
         if not name.strip():
-            raise InputError("this feature has no name", line=line)
+            raise InputError(tr("this feature has no name"), line=line)
         if name in self.features:
-            cause = f'the feature "{name}" is already defined in line {self.features[name].line}'
-            raise InputError(cause, line=line, mend="Rename one of them.")
-        limits.within(len(self.features) + 1, limits.VARIABLES, "features")
+            cause = tr(
+                'the feature "{name}" is already defined in line {line}',
+                name=name,
+                line=self.features[name].line,
+            )
+            raise InputError(cause, line=line, mend=tr("Rename one of them."))
+        limits.within(len(self.features) + 1, limits.VARIABLES, tr("features"))
         parent = self.features[self.groups[group].owner] if group else None
         feature = Feature(
             name, line, parent, group, parent.depth + 1 if parent else 0, mandatory or not group
         )
-        limits.within(feature.depth, limits.GROUP_NESTING, "levels of features")
+        limits.within(feature.depth, limits.GROUP_NESTING, tr("levels of features"))
         if parent:
             parent.is_leaf = False
             feature.declares_price = feature.hands_down_price = parent.hands_down_price
@@ -127,16 +132,27 @@ class FeatureTree:
         """Numbers become prices and named numbers. All else goes into the feature's help."""
         name, value = number_name(attribute.name), attribute.value
         if not name:
-            raise InputError(f'an attribute of "{feature.name}" has no name')
+            raise InputError(tr('an attribute of "{name}" has no name', name=feature.name))
         if (
             name in feature.numbers
             or name in feature.texts
             or (name == "price" and feature.price is not None)
         ):
-            raise InputError(f'"{feature.name}" has the attribute "{attribute.name}" twice')
+            raise InputError(
+                tr(
+                    '"{name}" has the attribute "{other_name}" twice',
+                    name=feature.name,
+                    other_name=attribute.name,
+                )
+            )
         if attribute.unit and self.units.setdefault(name, attribute.unit) != attribute.unit:
-            cause = f'"{attribute.name}" is in {attribute.unit} here, and in {self.units[name]} above'
-            raise InputError(cause, mend="Use one unit throughout.")
+            cause = tr(
+                '"{name}" is in {unit} here, and in {other_unit} above',
+                name=attribute.name,
+                unit=attribute.unit,
+                other_unit=self.units[name],
+            )
+            raise InputError(cause, mend=tr("Use one unit throughout."))
         if name == "price":
             feature.declares_price = True
             feature.hands_down_price |= attribute.recursive
@@ -148,7 +164,7 @@ class FeatureTree:
 
     def require(self, condition: Condition, line: int | None, text: str = "") -> None:
         name = f"c{len(self.rules) + 1}"
-        limits.within(len(self.rules) + 1, limits.RULE_TABLE_ROWS, "constraints")
+        limits.within(len(self.rules) + 1, limits.RULE_TABLE_ROWS, tr("constraints"))
         self.rules[name] = Rule(name, condition, text, line)
 
     def variables(self) -> dict[str, Variable]:
@@ -156,9 +172,13 @@ class FeatureTree:
 
     def knowledge_base(self, variables: dict[str, Variable], name: str = "") -> KnowledgeBase:
         if not self.features:
-            raise InputError("this feature model has no features", mend="Is the file cut off?")
+            raise InputError(tr("this feature model has no features"), mend=tr("Is the file cut off?"))
         root = next(iter(self.features.values()))
-        units = [f"{number} is in {unit}." for number, unit in self.units.items() if number != "price"]
+        units = [
+            tr("{number} is in {unit}.", number=number, unit=unit)
+            for number, unit in self.units.items()
+            if number != "price"
+        ]
         currency = self.units.get("price") or root.texts.get("currency", "")
         description = "\n".join([*self.notes, *units])
         product = Product(name, description, currency, root.numbers.get("base_price"))
@@ -174,4 +194,4 @@ def _price(value: Decimal | str | bool | None) -> Price | None:
 
 
 def check_nesting(depth: int) -> None:
-    limits.within(depth, CONSTRAINT_NESTING, "levels in a constraint")
+    limits.within(depth, CONSTRAINT_NESTING, tr("levels in a constraint"))

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import tr
 from engine.formats.feature_tree import Feature, FeatureAttribute, FeatureTree, check_nesting
 from engine.formats.integrity import checked_number
 from engine.formats.xml_tree import Element
@@ -23,7 +24,7 @@ def parse_featureide(root: Element) -> KnowledgeBase:
         if part.tag == "struct":
             for top in part.children:
                 if tree.features:
-                    raise top.error(f'"{top.attributes.get("name", top.tag)}" is a second root')
+                    raise top.error(tr('"{name}" is a second root', name=top.attributes.get("name", top.tag)))
                 _Features(tree).read(top, "", False)
         elif part.tag == "constraints":
             rules += part.children
@@ -85,7 +86,9 @@ class _Features:
 def _flag(element: Element, name: str) -> bool:
     written = element.attributes.get(name, "false")
     if written not in ("true", "false"):
-        raise element.error(f'"{name}" must be "true" or "false", not "{written}"')
+        raise element.error(
+            tr('"{name}" must be "true" or "false", not "{written}"', name=name, written=written)
+        )
     return written == "true"
 
 
@@ -99,7 +102,7 @@ def _read_rule(rule: Element, tree: FeatureTree) -> None:
     texts = [_description(child) for child in rule.children if child.tag == "description"]
     formulas = [c for c in rule.children if c.tag not in ("description", "property", *_EDITOR_SETTINGS)]
     if len(formulas) != 1:
-        raise rule.error("a <rule> must hold exactly one formula")
+        raise rule.error(tr("a <rule> must hold exactly one formula"))
     tree.require(_condition(formulas[0], tree, 1), rule.line, " ".join(" ".join(texts).split()))
 
 
@@ -108,13 +111,15 @@ def _condition(element: Element, tree: FeatureTree, depth: int) -> x.Condition:
     if element.tag == "var":
         name = element.text if element.text in tree.features else element.text.strip()
         if name not in tree.features:
-            raise element.error(f'there is no feature "{name}"', did_you_mean(name, tree.features))
+            raise element.error(
+                tr('there is no feature "{name}"', name=name), did_you_mean(name, tree.features)
+            )
         return x.Is(name)
     if element.tag not in ("conj", "disj", "atmost1", *_OPERANDS):
         raise element.unsupported()
     parts = tuple(_condition(child, tree, depth + 1) for child in _operands(element))
     if not parts or len(parts) != _OPERANDS.get(element.tag, len(parts)):
-        raise element.error(f"<{element.tag}> has the wrong number of operands")
+        raise element.error(tr("<{tag}> has the wrong number of operands", tag=element.tag))
     match element.tag:
         case "not":
             return x.Not(parts[0])

@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import note_input, read_bytes, read_text, relative_path, shipped
+from engine.base.messages import tr
 from engine.base.writing import write_output
 from engine.formats.dimacs.reading import parse_dimacs
 from engine.formats.dimacs.writing import dimacs_text
@@ -44,7 +45,7 @@ def load_knowledge_base(path: str | Path) -> KnowledgeBase:
     try:
         kb = _read(file)
         if not kb.variables:
-            raise InputError("this knowledge base has no variables")
+            raise InputError(tr("this knowledge base has no variables"))
     except InputError as error:
         if not file.suffix and not error.mend:
             error.mend = did_you_mean(str(path), EXAMPLES)
@@ -69,19 +70,19 @@ def _read(file: Path) -> KnowledgeBase:
         return parse_xcsp(root)
     if root.tag in ROOTS:
         return parse_featureide(root)
-    raise root.error(f"<{root.tag}> begins neither a FeatureIDE model nor an XCSP 2.1 instance")
+    raise root.error(tr("<{tag}> begins neither a FeatureIDE model nor an XCSP 2.1 instance", tag=root.tag))
 
 
 def _format_of(file: Path) -> str:
     if file.suffix.lower() in set(TABLE_SUFFIXES) - {".txt"}:
-        mend = "If it holds orders, `kitwright convert` makes a starter knowledge base of it."
-        raise InputError("this is a table, not a knowledge base", mend=mend)
+        mend = tr("If it holds orders, `kitwright convert` makes a starter knowledge base of it.")
+        raise InputError(tr("this is a table, not a knowledge base"), mend=mend)
     data = read_bytes(file)
     for suffix, sign in _SIGNS.items():
         if re.search(sign, data):
             return suffix
-    mend = "Kitwright opens its own TOML files, UVL, FeatureIDE XML, XCSP 2.1 and DIMACS."
-    raise InputError("this is not a knowledge base", mend=mend)
+    mend = tr("Kitwright opens its own TOML files, UVL, FeatureIDE XML, XCSP 2.1 and DIMACS.")
+    raise InputError(tr("this is not a knowledge base"), mend=mend)
 
 
 def save_knowledge_base(kb: KnowledgeBase, path: str | Path) -> None:
@@ -96,11 +97,11 @@ def save_knowledge_base(kb: KnowledgeBase, path: str | Path) -> None:
             case ".dimacs" | ".cnf":
                 text = dimacs_text(kb)
             case _:
-                mend = "End the name in .toml, .uvl or .dimacs."
-                raise InputError("Kitwright does not write knowledge bases of this kind", mend=mend)
+                mend = tr("End the name in .toml, .uvl or .dimacs.")
+                raise InputError(tr("Kitwright does not write knowledge bases of this kind"), mend=mend)
         data = text.encode()
         if file.suffix.lower() == ".toml":  # or it could not be opened again
-            limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, "bytes")
+            limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, tr("bytes"))
     except InputError as error:
         raise error.at(file=file) from None
     write_output(file, data, [kb.history_path])

@@ -5,31 +5,34 @@ from decimal import Decimal
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.knowledge.structure import PREFIXES
 from engine.knowledge.variables import Group, Variable
 
 
 def check_size(variables: Mapping[str, Variable]) -> None:
-    limits.within(len(variables), limits.VARIABLES, "variables")
-    limits.within(sum(len(variable.values) for variable in variables.values()), limits.VALUES, "values")
+    limits.within(len(variables), limits.VARIABLES, tr("variables"))
+    limits.within(sum(len(variable.values) for variable in variables.values()), limits.VALUES, tr("values"))
 
 
 def check_constraint_id(name: str) -> None:
     if name.startswith(PREFIXES):
         prefix = name.partition(":")[0]
-        raise InputError(f'ids that begin with "{prefix}:" are kept for the rules that Kitwright derives')
+        raise InputError(
+            tr('ids that begin with "{prefix}:" are kept for the rules that Kitwright derives', prefix=prefix)
+        )
 
 
 def checked_number(written: str | int | Decimal) -> Decimal:
     try:
         number = Decimal(written)
     except ArithmeticError:
-        raise InputError(f'"{str(written)[:40]}" is not a number') from None
+        raise InputError(tr('"{written}" is not a number', written=str(written)[:40])) from None
     if not number.is_finite():
-        raise InputError(f'"{str(written)[:40]}" is not a finite number')
+        raise InputError(tr('"{written}" is not a finite number', written=str(written)[:40]))
     # Two less, so that with a sign and a point it still fits into a rule.
     digits = max(number.adjusted() + 1, 1) + max(-int(number.as_tuple().exponent), 0)
-    limits.within(digits, limits.NUMBER_DIGITS, "digits in a number")
+    limits.within(digits, limits.NUMBER_DIGITS, tr("digits in a number"))
     return number
 
 
@@ -45,10 +48,13 @@ def misplaced_groups(
             group = groups[name]
             name = group.parent or (variables[group.owner].group if group.owner else "")
         if name in chain:
-            mend = "Change its parent, or the group of its owner."
-            yield name, InputError(f'the group "{name}" lies inside itself', mend=mend)
+            mend = tr("Change its parent, or the group of its owner.")
+            yield name, InputError(tr('the group "{name}" lies inside itself', name=name), mend=mend)
         for depth, inner in enumerate(reversed(chain), depths.get(name, 0) + 1):
             depths[inner] = depth % (limits.GROUP_NESTING + 1)
             if not depths[inner]:
-                cause = f"groups nest more than {limits.GROUP_NESTING} deep, which is Kitwright's limit"
+                cause = tr(
+                    "groups nest more than {group_nesting} deep, which is Kitwright's limit",
+                    group_nesting=limits.GROUP_NESTING,
+                )
                 yield inner, InputError(cause)

@@ -6,6 +6,7 @@ from typing import TypeAlias, assert_never
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.compiling.undefined import guard_undefined
 from engine.knowledge.language import expressions as x
 from engine.knowledge.language.expressions import all_of, any_of
@@ -31,7 +32,10 @@ def feature_names(
         for value in () if names[name] else variable.values:
             feature = names[name][value] = spelt(f"{name}={value}")
             if feature in taken:
-                raise InputError(f'two features would be named "{feature}"', mend="Rename one of them.")
+                raise InputError(
+                    tr('two features would be named "{feature}"', feature=feature),
+                    mend=tr("Rename one of them."),
+                )
             taken.add(feature)
     return names
 
@@ -145,7 +149,7 @@ class Propositions:
 
     def spend(self, work: int) -> None:
         self.work += work
-        limits.within(self.work, limits.ARITHMETIC_EXPANSION // 4, "cases in its arithmetic")
+        limits.within(self.work, limits.ARITHMETIC_EXPANSION // 4, tr("cases in its arithmetic"))
 
     def table(self, table: Table) -> x.Condition:
         """A decision diagram, built from the last column, in which equal endings of rows are one node."""

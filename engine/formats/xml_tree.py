@@ -9,6 +9,7 @@ from defusedxml.ElementTree import DefusedXMLParser
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 
 _ELEMENTS = 10 * limits.VARIABLES
 
@@ -26,11 +27,11 @@ class Element:
 
     def unsupported(self, mend: str = "") -> InputError:
         name = f' "{self.attributes["name"]}"' if "name" in self.attributes else ""
-        return self.error(f"<{self.tag}>{name} is not supported here", mend)
+        return self.error(tr("<{tag}>{name} is not supported here", tag=self.tag, name=name), mend)
 
     def required(self, attribute: str) -> str:
         if not self.attributes.get(attribute, "").strip():
-            raise self.error(f'<{self.tag}> has no "{attribute}"')
+            raise self.error(tr('<{tag}> has no "{attribute}"', tag=self.tag, attribute=attribute))
         return self.attributes[attribute]
 
 
@@ -43,7 +44,7 @@ class _Builder:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.count += 1
-        limits.within(self.count, _ELEMENTS, "XML elements")
+        limits.within(self.count, _ELEMENTS, tr("XML elements"))
         element = Element(tag.rpartition("}")[2], attributes, self.expat.CurrentLineNumber)
         self.open[-1][0].children.append(element)
         self.open.append((element, []))
@@ -68,14 +69,20 @@ def parse_xml(data: bytes) -> Element:
         raise error.at(line=builder.expat.CurrentLineNumber) from None
     except DefusedXmlException:
         line = builder.expat.CurrentLineNumber
-        mend = "Remove it, and write the entities' text out."
-        raise InputError("a DOCTYPE and its XML entities are not allowed", line=line, mend=mend) from None
+        mend = tr("Remove it, and write the entities' text out.")
+        raise InputError(tr("a DOCTYPE and its XML entities are not allowed"), line=line, mend=mend) from None
     except ParseError as error:
         reason = expat.ErrorString(error.code)
         cut_off = reason in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)
-        cause = "the file ends before its XML does" if cut_off else f"this is not well-formed XML: {reason}"
+        cause = (
+            tr("the file ends before its XML does")
+            if cut_off
+            else tr("this is not well-formed XML: {reason}", reason=reason)
+        )
         line = getattr(error, "lineno", None) or error.position[0]
-        raise InputError(cause, line=line, mend="Is it cut off?" if cut_off else "") from None
+        raise InputError(cause, line=line, mend=tr("Is it cut off?") if cut_off else "") from None
     except (LookupError, ValueError):
-        raise InputError("this XML file's encoding is not supported", mend="Save it as UTF-8.") from None
+        raise InputError(
+            tr("this XML file's encoding is not supported"), mend=tr("Save it as UTF-8.")
+        ) from None
     return builder.open[0][0].children[0]

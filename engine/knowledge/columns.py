@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.matching import Matcher
 from engine.knowledge.variables import NO, YES
@@ -66,8 +67,14 @@ class VariableColumns(TableKind[T]):
                 self.only_column(sheet, roles, name)
         if not found:
             names = [column.name for column in sheet.columns]
-            mend = f"The columns are {listed(names)}; the variables {listed(self.kb.variables)}."
-            raise InputError(f"no column is a variable of {self.kb.title}", file=sheet.path, mend=mend)
+            mend = tr(
+                "The columns are {names}; the variables {other_names}.",
+                names=listed(names),
+                other_names=listed(self.kb.variables),
+            )
+            raise InputError(
+                tr("no column is a variable of {kb}", kb=self.kb.title), file=sheet.path, mend=mend
+            )
         return found
 
     def notation(self, name: str, column: Column) -> tuple[str, str]:

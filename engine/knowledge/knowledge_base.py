@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import is_shipped
+from engine.base.messages import tr
 from engine.knowledge.group_tree import GroupTree
 from engine.knowledge.layout import Layout
 from engine.knowledge.rules import Case, Constraint, Rule, Table
@@ -68,7 +69,7 @@ class KnowledgeBase:
 
     @property
     def title(self) -> str:
-        return self.product.name or (self.path.stem if self.path else "Product")
+        return self.product.name or (self.path.stem if self.path else tr("Product"))
 
     @property
     def history_path(self) -> Path | None:
@@ -88,7 +89,9 @@ class KnowledgeBase:
 
     def variable(self, name: str) -> Variable:
         if name not in self.variables:
-            raise InputError(f'there is no variable "{name}"', mend=did_you_mean(str(name), self.variables))
+            raise InputError(
+                tr('there is no variable "{name}"', name=name), mend=did_you_mean(str(name), self.variables)
+            )
         return self.variables[name]
 
     def position(self, name: str, value: str) -> int:
@@ -100,15 +103,25 @@ class KnowledgeBase:
     def phrase(self, name: str, value: str) -> str:
         """A choice as people read it: `Rated voltage: 145 kV`."""
         variable = self.variables[name]
-        return f"{variable.title}: {variable.title_of(value)}"
+        return f"{variable.title}: {variable.spoken(value)}"
 
 
 def unknown_value(variable: Variable, value: object) -> InputError:
     if not isinstance(value, str):
-        return InputError(f'{value!r} is not a value of "{variable.id}"', mend="Values are given as text.")
+        return InputError(
+            tr('{value!r} is not a value of "{variable}"', value=value, variable=variable.id),
+            mend=tr("Values are given as text."),
+        )
     if span := variable.range:
-        mend = f"It runs from {span.least:f} to {span.most:f} in steps of {span.step:f}."
+        mend = tr(
+            "It runs from {least:f} to {most:f} in steps of {step:f}.",
+            least=span.least,
+            most=span.most,
+            step=span.step,
+        )
     else:
         near = "" if variable.is_numeric else did_you_mean(value, variable.values)
-        mend = near or f"Its values are {listed(variable.values, 10)}."
-    return InputError(f'"{value}" is not a value of "{variable.id}"', mend=mend)
+        mend = near or tr("Its values are {names}.", names=listed(variable.values, 10))
+    return InputError(
+        tr('"{value}" is not a value of "{variable}"', value=value, variable=variable.id), mend=mend
+    )

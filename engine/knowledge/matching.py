@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.knowledge.knowledge_base import KnowledgeBase, unknown_value
 from engine.knowledge.variables import NO, NOT_APPLICABLE, YES, Variable
 from engine.text.numbers import ShownNumber, plain, read_number, readings, split_affix
@@ -126,14 +127,28 @@ class _Values:
         unit = affix or unit
         is_foreign = unit and not any(is_same_kind(unit, own) for own in (self.unit, *self.measures))
         if figure and is_foreign and (self.unit or is_convertible(unit)):
-            mend = f"Give it in {self.unit}." if self.unit else "The product does not say which unit it has."
-            return InputError(f'"{given}" cannot be converted to the unit of "{variable.title}"', mend=mend)
+            mend = (
+                tr("Give it in {unit}.", unit=self.unit)
+                if self.unit
+                else tr("The product does not say which unit it has.")
+            )
+            return InputError(
+                tr(
+                    '"{given}" cannot be converted to the unit of "{variable}"',
+                    given=given,
+                    variable=variable.title,
+                ),
+                mend=mend,
+            )
         if figure and variable.range and (not unit or is_same_kind(unit, self.unit)):
             try:
                 number = converted(read_number(figure, mark), unit or self.unit, self.unit)
                 variable.range.bounds(self.unit).checked(number or Decimal(0))
             except InputError as error:
-                return InputError(f'for "{variable.title}", {error.cause}', mend=error.mend)
+                return InputError(
+                    tr('for "{variable}", {cause}', variable=variable.title, cause=error.cause),
+                    mend=error.mend,
+                )
         return unknown_value(variable, given)
 
 
@@ -213,5 +228,8 @@ class Matcher:
 def _only(text: str, found: list[str]) -> str | None:
     if len(found) > 1:
         options = listed((f'"{name}"' for name in found), word="or")
-        raise InputError(f'"{text}" could mean {options}', mend="Write the one you mean exactly.")
+        raise InputError(
+            tr('"{text}" could mean {options}', text=text, options=options),
+            mend=tr("Write the one you mean exactly."),
+        )
     return found[0] if found else None

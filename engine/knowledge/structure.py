@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
+from engine.base.messages import tr
 from engine.knowledge.language.expressions import (
     And,
     Compare,
@@ -38,20 +39,28 @@ def structural_rules(
     for variable in variables.values():
         if variable.condition is not None:
             applies = Iff(variable.condition, Not(Is(variable.id, (NOT_APPLICABLE,))))
-            text = f"{variable.title} applies exactly when {prose(variable.condition, variables)}."
+            text = tr(
+                "{variable} applies exactly when {prose}.",
+                variable=variable.title,
+                prose=prose(variable.condition, variables),
+            )
             yield Rule(f"applies:{variable.id}", applies, text)
 
 
 def _membership(option: Variable, owner: Variable | None) -> Iterator[Rule]:
     selected = Is(option.id)
     if owner:
-        text = f"{option.title} is part of {owner.title} and needs it."
+        text = tr("{option} is part of {owner} and needs it.", option=option.title, owner=owner.title)
         yield Rule(f"member:{option.id}", Implies(selected, Is(owner.id)), text)
     if option.mandatory and owner:
-        text = f"{owner.title} always includes {option.title}."
+        text = tr("{owner} always includes {option}.", owner=owner.title, option=option.title)
         yield Rule(f"mandatory:{option.id}", Implies(Is(owner.id), selected), text)
     elif option.mandatory:
-        yield Rule(f"mandatory:{option.id}", selected, f"Every product includes {option.title}.")
+        yield Rule(
+            f"mandatory:{option.id}",
+            selected,
+            tr("Every product includes {option}.", option=option.title),
+        )
 
 
 def _bounds(group: Group, options: list[Variable], owner: Variable | None) -> Rule:
@@ -64,7 +73,12 @@ def _bounds(group: Group, options: list[Variable], owner: Variable | None) -> Ru
         # Needs no "if the owner is yes": otherwise no member is, and the bound holds anyway.
         demands.append(Compare("<=", Count(selected), _number(group.most)))
     subject = owner.title if owner else group.label or group.id
-    text = f"{subject} takes {how_many(group)} of {listed(option.title for option in options)}."
+    text = tr(
+        "{subject} takes {how_many} of {names}.",
+        subject=subject,
+        how_many=how_many(group),
+        names=listed(option.title for option in options),
+    )
     return Rule(f"group:{group.id}", And(tuple(demands)), text)
 
 
@@ -73,9 +87,13 @@ def _number(value: int) -> Number:
 
 
 def how_many(group: Group) -> str:
-    least, most = ("one" if n == 1 else str(n) for n in (group.least, group.most))
+    least, most = (tr("one") if n == 1 else str(n) for n in (group.least, group.most))
     if group.most is None:
-        return f"at least {least}" if group.least else "any"
+        return tr("at least {least}", least=least) if group.least else tr("any")
     if group.least == group.most:
-        return f"exactly {least}"
-    return f"{group.least} to {group.most}" if group.least else f"at most {most}"
+        return tr("exactly {least}", least=least)
+    return (
+        tr("{least} to {most}", least=group.least, most=group.most)
+        if group.least
+        else tr("at most {most}", most=most)
+    )

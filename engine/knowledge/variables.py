@@ -10,6 +10,7 @@ from typing import Final, Literal, TypeAlias
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import figure, tr
 from engine.knowledge.language.expressions import Condition
 from engine.text.numbers import Bounds, plain
 
@@ -54,9 +55,11 @@ class Range:
 
     def values(self) -> tuple[str, ...]:
         if self.step <= 0 or self.most < self.least:
-            raise InputError("a range must run upwards, in steps greater than 0")
+            raise InputError(tr("a range must run upwards, in steps greater than 0"))
         steps = (Fraction(self.most) - Fraction(self.least)) // Fraction(self.step)
-        limits.within(steps + 1, limits.VALUES_PER_VARIABLE, "values in one variable", "Take a larger step.")
+        limits.within(
+            steps + 1, limits.VALUES_PER_VARIABLE, tr("values in one variable"), tr("Take a larger step.")
+        )
         return tuple(plain(self.least + i * self.step) for i in range(steps + 1))
 
 
@@ -105,6 +108,16 @@ class Variable:
         if self.unit and value != NOT_APPLICABLE and self.kind is not Kind.YES_NO:
             return self.about(value).label or f"{value} {self.unit}"
         return self.about(value).label or value
+
+    def spoken(self, value: str) -> str:
+        """As `title_of`, but with yes, no and the decimal mark in the user's language."""
+        if self.about(value).label or value == NOT_APPLICABLE:
+            return self.title_of(value)
+        if self.kind is Kind.YES_NO:
+            return tr("yes") if value == YES else tr("no")
+        return (
+            f"{figure(Decimal(value), 'f')} {self.unit}".rstrip() if self.is_numeric else self.title_of(value)
+        )
 
     def price_of(self, value: str) -> Price:
         price = self.about(value).price or Decimal(0)

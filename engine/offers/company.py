@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.files import read_bytes, read_text, user_folder
+from engine.base.messages import tr
 from engine.base.writing import write_atomically
 from engine.formats.toml.fields import FieldError, Fields
 from engine.formats.toml.reading import toml_document
@@ -30,7 +31,9 @@ class Company:
 
     def __post_init__(self) -> None:
         if self.paper not in PAPERS:
-            raise FieldError("paper", f'"{self.paper}" is no paper size', "Take A4 or Letter.")
+            raise FieldError(
+                "paper", tr('"{paper}" is no paper size', paper=self.paper), tr("Take A4 or Letter.")
+            )
 
 
 def read_logo(path: Path) -> bytes:
@@ -53,10 +56,13 @@ def _as_logo(data: bytes) -> bytes:
                 return data
     except Image.DecompressionBombError:
         raise InputError(
-            f"the logo has more than {limits.LOGO_PIXELS:,} pixels", mend="Scale it down."
+            tr("the logo has more than {logo_pixels:,} pixels", logo_pixels=limits.LOGO_PIXELS),
+            mend=tr("Scale it down."),
         ) from None
     except (OSError, SyntaxError, ValueError):
-        raise InputError("the logo is not a readable picture", mend="Use a PNG or JPEG file.") from None
+        raise InputError(
+            tr("the logo is not a readable picture"), mend=tr("Use a PNG or JPEG file.")
+        ) from None
     logo.thumbnail(_LOGO_SIZE)
     result = io.BytesIO()
     logo.save(result, "PNG", optimize=True)
@@ -71,7 +77,7 @@ def logo_from(text: str) -> bytes:
     try:
         data = b64decode(text)
     except ValueError:
-        raise InputError("the logo is damaged") from None
+        raise InputError(tr("the logo is damaged")) from None
     return _as_logo(data) if data else b""
 
 
@@ -89,11 +95,11 @@ def remembered_company() -> Company:
     if not path.exists():
         return Company()
     try:
-        document = toml_document(read_text(path), "company file", FORMAT)
+        document = toml_document(read_text(path), tr("company file"), FORMAT)
         keys = Fields(document.get("company", {}), COMPANY_KEYS)
         return company_from(keys, logo_from(keys.text("logo")))
     except InputError as error:
-        error.mend = error.mend or "Correct or delete this file."
+        error.mend = error.mend or tr("Correct or delete this file.")
         raise error.at(file=path) from None
 
 

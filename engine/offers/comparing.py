@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from engine.base.messages import tr
 from engine.knowledge.variables import ON_REQUEST, Price
 from engine.offers.lines import Line
 from engine.offers.quote import Quote
@@ -22,7 +23,7 @@ class Entry:
     delta: str = ""  # against the first quote; empty if there is none, or if a price is not known
 
     def __str__(self) -> str:
-        figures = f"{self.price or 'no charge'} ({self.delta})" if self.delta else self.price
+        figures = f"{self.price or tr('no charge')} ({self.delta})" if self.delta else self.price
         return "\n".join(filter(None, (self.text, figures)))
 
 
@@ -35,17 +36,17 @@ class Difference:
 def differences(quotes: Sequence[Quote]) -> list[Difference]:
     """The total of priced quotes comes first, even where it is the same. Then options, then terms."""
     rows = [
-        _plain("Product", [quote.product for quote in quotes]),
-        _priced("Base price", quotes, [("", quote.base_price or Decimal(0)) for quote in quotes]),
+        _plain(tr("Product"), [quote.product for quote in quotes]),
+        _priced(tr("Base price"), quotes, [("", quote.base_price or Decimal(0)) for quote in quotes]),
         *_options(quotes),
-        _plain("Quantity", [f"{quote.terms.quantity:,}" for quote in quotes]),
-        _plain("Discount", [f"{plain(quote.terms.discount)} %" for quote in quotes]),
-        _plain("Tax", [f"{plain(quote.terms.tax)} %" for quote in quotes]),
+        _plain(tr("Quantity"), [f"{quote.terms.quantity:,}" for quote in quotes]),
+        _plain(tr("Discount"), [f"{plain(quote.terms.discount)} %" for quote in quotes]),
+        _plain(tr("Tax"), [f"{plain(quote.terms.tax)} %" for quote in quotes]),
     ]
     found = [row for row in rows if len(set(row.entries)) > 1]
     if any(quote.is_priced for quote in quotes):
-        entries = (Entry("draft" * q.is_draft, q.total_text, total_delta(quotes[0], q)) for q in quotes)
-        found.insert(0, Difference("Total", tuple(entries)))
+        entries = (Entry(tr("draft") * q.is_draft, q.total_text, total_delta(quotes[0], q)) for q in quotes)
+        found.insert(0, Difference(tr("Total"), tuple(entries)))
     return found
 
 
@@ -85,9 +86,9 @@ def _options(quotes: Sequence[Quote]) -> Iterator[Difference]:
         cells: list[tuple[str, Price | None]] = []
         for lines, questions in zip(columns, still_open, strict=True):
             price = summed(None, ((line.variable, line.price) for line in lines))
-            text = ", ".join(line.choice or "included" for line in lines)
+            text = ", ".join(line.choice or tr("included") for line in lines)
             if not lines and place in questions:
                 cells.append(("open", None))
             else:
-                cells.append((text or "not included", ON_REQUEST if price.on_request else price.amount))
+                cells.append((text or tr("not included"), ON_REQUEST if price.on_request else price.amount))
         yield _priced(place[1], quotes, cells)

@@ -12,6 +12,7 @@ from typing import Any
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.files import read_text
+from engine.base.messages import tr
 from engine.formats.integrity import checked_number
 from engine.formats.toml.fields import FieldError, Fields, is_number
 from engine.formats.toml.reading import toml_document
@@ -119,9 +120,9 @@ def _within(place: str) -> Iterator[None]:
 
 def _saved(document: dict[str, Any], path: Path) -> Saved:
     if document.get("kind") != KIND:
-        mend = "It is a knowledge base: configure the product, and save that."
-        mend = mend if "variables" in document else f'One has the line kind = "{KIND}".'
-        raise InputError("this is not a saved configuration", mend=mend)
+        mend = tr("It is a knowledge base: configure the product, and save that.")
+        mend = mend if "variables" in document else tr('One has the line kind = "{kind}".', kind=KIND)
+        raise InputError(tr("this is not a saved configuration"), mend=mend)
     top = Fields(document, _TOP)
     with _within("[product]"):
         keys = Fields(top.pairs("product"), vars(ProductPlace()))
@@ -133,12 +134,16 @@ def _saved(document: dict[str, Any], path: Path) -> Saved:
         logos = {"": b""} | {name: logo_from(keys.text(name)) for name in keys.table}
     quotes = []
     for number, table in enumerate(top.items("quotes"), 1):
-        with _within(f"quote {number}"):
+        with _within(tr("quote {number}", number=number)):
             quotes.append(_quote(Fields(table, _QUOTE), logos))
     if "choices" not in top or top.count("revisions") not in (None, len(quotes)):
-        lack = f"{top.count('revisions')} revisions are announced, and {len(quotes)} follow"
-        mend = "Is the file cut off? If it was edited, correct it."
-        raise InputError(lack if "choices" in top else "there is no section [choices]", mend=mend)
+        lack = tr(
+            "{announced} revisions are announced, and {found} follow",
+            announced=top.count("revisions"),
+            found=len(quotes),
+        )
+        mend = tr("Is the file cut off? If it was edited, correct it.")
+        raise InputError(lack if "choices" in top else tr("there is no section [choices]"), mend=mend)
     with _within("[offer]"):
         keys = Fields(top.pairs("offer"), (*_TERMS, "key", "ordered"))
         terms = _terms(keys)
@@ -153,12 +158,12 @@ def _value(name: str, value: object) -> str:
         return YES if value else NO
     if isinstance(value, str):
         return value
-    number = Fields({name: value}, [name]).number(name, "Or write text in quotation marks.")
+    number = Fields({name: value}, [name]).number(name, tr("Or write text in quotation marks."))
     return plain(number or Decimal(0))
 
 
 def _day(keys: Fields, key: str) -> date | None:
-    return keys.typed(key, date.min, "a date such as 2026-12-31") if key in keys else None
+    return keys.typed(key, date.min, tr("a date such as 2026-12-31")) if key in keys else None
 
 
 def _terms(keys: Fields) -> Terms:
@@ -171,10 +176,10 @@ def _terms(keys: Fields) -> Terms:
 
 def _quote(keys: Fields, logos: Mapping[str, bytes]) -> Quote:
     if "date" not in keys or "total" not in keys:
-        raise InputError('it lacks its "date" or its "total"', mend="Is the file cut off?")
+        raise InputError(tr('it lacks its "date" or its "total"'), mend=tr("Is the file cut off?"))
     company = Fields(keys.pairs("company"), COMPANY_KEYS)
     if company.text("logo") not in logos:
-        raise InputError("its logo is missing from [logos]", mend="Is the file cut off?")
+        raise InputError(tr("its logo is missing from [logos]"), mend=tr("Is the file cut off?"))
     quote = Quote(
         keys.text("product"),
         keys.text("currency"),
@@ -191,10 +196,10 @@ def _quote(keys: Fields, logos: Mapping[str, bytes]) -> Quote:
         _day(keys, "replaces"),
     )
     if len({line.variable for line in quote.lines}) < len(quote.lines):
-        raise FieldError("lines", "two of its lines are for the same variable")
+        raise FieldError("lines", tr("two of its lines are for the same variable"))
     if quote.totals.total != keys.table["total"]:
-        cause = f"its lines and terms come to {quote.totals.total:f}, not to its total"
-        raise FieldError("total", cause, "A quote is a record: change [offer] and [choices] instead.")
+        cause = tr("its lines and terms come to {total:f}, not to its total", total=quote.totals.total)
+        raise FieldError("total", cause, tr("A quote is a record: change [offer] and [choices] instead."))
     return quote
 
 
@@ -202,7 +207,7 @@ def _digits(keys: Fields) -> int:
     """Format 1 does not state them, but wrote the total with just that many."""
     stated, total = keys.count("digits"), keys.number("total") or Decimal(0)
     digits = max(0, -int(total.as_tuple().exponent)) if stated is None else stated
-    limits.within(digits, limits.NUMBER_DIGITS, "digits")
+    limits.within(digits, limits.NUMBER_DIGITS, tr("digits"))
     return digits
 
 

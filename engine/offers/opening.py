@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from engine.base.errors import InputError
 from engine.base.files import shipped
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.base.writing import is_offer
 from engine.configuring.configurator import Configurator
@@ -19,10 +20,17 @@ class ProductNotFound(InputError):
         source = saved.source
         place = source.example or source.knowledge_base
         super().__init__(
-            f"the knowledge base of {source.name or 'this product'} "
-            + (f'is no longer at "{place}"' if place else "is not named"),
+            tr(
+                'the knowledge base of {product} is no longer at "{place}"',
+                product=source.name or tr("this product"),
+                place=place,
+            )
+            if place
+            else tr(
+                "the knowledge base of {product} is not named", product=source.name or tr("this product")
+            ),
             file=saved.path,
-            mend="Say where it is now.",
+            mend=tr("Say where it is now."),
         )
 
 
@@ -31,9 +39,11 @@ class ProductChanged(InputError):
 
     def __init__(self, reopening: Reopening) -> None:
         super().__init__(
-            f"the product has changed. {reopening.account()}",
+            tr("the product has changed. {account}", account=reopening.account()),
             file=reopening.saved.path,
-            mend="Open it in the window to choose a repair; `kitwright quote` still exports it as it was.",
+            mend=tr(
+                "Open it in the window to choose a repair; `kitwright quote` still exports it as it was."
+            ),
         )
         self.reopening = reopening
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.configuring.configurator import Configurator
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.offers.quote import Quote, priced
@@ -33,8 +34,8 @@ def similar_orders(configurator: Configurator, terms: Terms, most: int = 12) -> 
     """Those that share most choices first, then the commonest. Only what today's rules allow."""
     kb, chosen = configurator.kb, configurator.choices
     if kb.history_path is None and recorded_orders(kb) is None:
-        mend = "Name an order history in its knowledge base, or record an order."
-        raise InputError(f"{kb.title} has no past orders", mend=mend)
+        mend = tr("Name an order history in its knowledge base, or record an order.")
+        raise InputError(tr("{kb} has no past orders", kb=kb.title), mend=mend)
     orders = read_history(kb, HistorySource()).orders
     orders = orders.thinned(orders.counts).merged()
     positions = np.array(kb.layout.positions(chosen), np.intp)

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from hashlib import sha256
 
+from engine.base.messages import tr
 from engine.configuring.configuration import Configuration
 from engine.offers.company import Company, remembered_company
 from engine.offers.lines import Line, OpenOption, lines_of, product_name
@@ -61,8 +62,8 @@ class Quote:
 
     @property
     def summary(self) -> str:
-        state = "sent" if self.sent else "saved"
-        return ", ".join(filter(None, (f"{state} {self.day}", "draft" * self.is_draft, self.total_text)))
+        state = tr("sent {day}", day=self.day) if self.sent else tr("saved {day}", day=self.day)
+        return ", ".join(filter(None, (state, tr("draft") * self.is_draft, self.total_text)))
 
 
 def fingerprint(choices: Mapping[str, str]) -> str:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import islice
 
+from engine.base.messages import later, plural, tr
 from engine.configuring.completing import nearest_first
 from engine.configuring.configurator import Configurator
 from engine.knowledge.language.printing import sentence
@@ -19,18 +20,18 @@ from engine.offers.quote import Quote, fingerprint, priced
 from engine.pricing.bill import charge_for, price_text
 from engine.text.money import money
 from engine.text.numbers import readings
-from engine.text.wording import counted, listed
+from engine.text.wording import listed
 
 _DIAGNOSES, _ALTERNATIVES, _CHANGES_TOLD = 3, 4, 12
 
 
 class ChangeKind(StrEnum):
-    RETIRED = "Retired"
-    BROKEN = "Breaks a rule"
-    REPRICED = "New price"
-    RENAMED = "Renamed"
-    PART = "New part number"
-    FOLLOWS = "Follows from the rules"
+    RETIRED = later("Retired")
+    BROKEN = later("Breaks a rule")
+    REPRICED = later("New price")
+    RENAMED = later("Renamed")
+    PART = later("New part number")
+    FOLLOWS = later("Follows from the rules")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,13 @@ class Change:
     new: str
 
     def __str__(self) -> str:
-        return f"{self.kind}: {self.subject} (as quoted: {self.old}; today: {self.new.rstrip('.')})."
+        return tr(
+            "{kind}: {subject} (as quoted: {old}; today: {new}).",
+            kind=tr(self.kind),
+            subject=self.subject,
+            old=self.old,
+            new=self.new.rstrip("."),
+        )
 
 
 @dataclass(frozen=True)
@@ -83,7 +90,7 @@ class Reopening:
 
     def account(self) -> str:
         rest = len(self.changes) - _CHANGES_TOLD
-        more = [f"And {counted(rest, 'more change')}."] if rest > 0 else []
+        more = [plural("And {count:,} more change.", "And {count:,} more changes.", rest)] if rest > 0 else []
         return " ".join([*map(str, self.changes[:_CHANGES_TOLD]), *more])
 
     def accept(self, remedy: Remedy | None = None) -> Offer:
@@ -121,10 +128,12 @@ class Reopening:
     def _of_product(self) -> Iterator[Change]:
         old, new = self.quoted, self._kb.product
         if old and old.currency != new.currency:
-            yield Change(ChangeKind.REPRICED, "Currency", old.currency or "none", new.currency or "none")
+            yield Change(
+                ChangeKind.REPRICED, tr("Currency"), old.currency or tr("none"), new.currency or tr("none")
+            )
         if old and (old.base_price or 0) != (new.base_price or 0):
             then, now = (money(each.base_price or Decimal(0), each.currency) for each in (old, new))
-            yield Change(ChangeKind.REPRICED, "Base price", then, now)
+            yield Change(ChangeKind.REPRICED, tr("Base price"), then, now)
 
     def _of_values(self) -> Iterator[Change]:
         quoted = {name: line.value for name, line in self._lines.items()} if self._is_as_quoted else {}
@@ -134,7 +143,9 @@ class Reopening:
             if variable is None or today is None or name in self._lost:
                 option = self._kb.variables[variable].title if variable else name
                 old = (line.choice or value) if line else value
-                yield Change(ChangeKind.RETIRED, line.option if line else option, old, "no longer offered")
+                yield Change(
+                    ChangeKind.RETIRED, line.option if line else option, old, tr("no longer offered")
+                )
                 continue
             if (variable, today) != (name, value):
                 names = (value, today) if variable == name else (f"{name} = {value}", f"{variable} = {today}")
@@ -153,7 +164,7 @@ class Reopening:
             old = price_text(line.price or Decimal(0), self.quoted.currency)
             yield Change(ChangeKind.REPRICED, line.title, old, price_text(price, self._kb.product.currency))
         if part != line.part and not variable.abstract and value != NOT_APPLICABLE:
-            yield Change(ChangeKind.PART, line.title, line.part or "none", part or "none")
+            yield Change(ChangeKind.PART, line.title, line.part or tr("none"), part or tr("none"))
 
     def _broken(self) -> Iterator[Change]:
         """Each conflict gives up its latest choice, so that the next one can be found."""
@@ -162,7 +173,7 @@ class Reopening:
             choices, rules = conflict.choices, conflict.rules
             subject = listed(f"“{kb.phrase(*pair)}”" for pair in choices.items())
             yield Change(
-                ChangeKind.BROKEN, subject, "allowed", " ".join(sentence(r, kb.variables) for r in rules)
+                ChangeKind.BROKEN, subject, tr("allowed"), " ".join(sentence(r, kb.variables) for r in rules)
             )
             del rest[list(choices)[-1]]
 
@@ -184,19 +195,19 @@ class Reopening:
             seen.add(name or "")
             new = lines.get(name or "")
             if name and (value or retired) and name not in chosen and (new is None or new.value != value):
-                now = self._told(new) if new else "open" if name in now_open else "not included"
-                yield Change(ChangeKind.FOLLOWS, old.option, old.choice or "included", now)
+                now = self._told(new) if new else tr("open") if name in now_open else tr("not included")
+                yield Change(ChangeKind.FOLLOWS, old.option, old.choice or tr("included"), now)
         for name, new in lines.items():
             if name not in seen:
-                then = "open" if name in was_open else "not included"
+                then = tr("open") if name in was_open else tr("not included")
                 yield Change(ChangeKind.FOLLOWS, new.option, then, self._told(new))
         for name, question in now_open.items():
             if name not in seen and name not in was_open and not question.implied:
-                yield Change(ChangeKind.FOLLOWS, question.option, "not included", "open")
+                yield Change(ChangeKind.FOLLOWS, question.option, tr("not included"), tr("open"))
 
     def _told(self, line: Line) -> str:
         price = f", {price_text(line.price, self._kb.product.currency)}" if line.price else ""
-        return f"{line.choice or 'included'}{price}"
+        return f"{line.choice or tr('included')}{price}"
 
     # The ways to go on.
 
@@ -236,11 +247,13 @@ class Reopening:
         kb = self._kb
         taken = [f"“{kb.phrase(name, value)}”" for name, value in changes.items() if value is not None]
         if taken:
-            text = f"Take {listed(taken)}"
+            text = tr("Take {names}", names=listed(taken))
         elif changes:
-            text = "Decide " + listed(f"“{kb.variables[name].title}”" for name in changes) + " later"
+            text = tr(
+                "Decide {names} later", names=listed(f"“{kb.variables[name].title}”" for name in changes)
+            )
         else:
-            text = "Go on without what is retired" if self._lost else "Take today’s names and prices"
+            text = tr("Go on without what is retired") if self._lost else tr("Take today’s names and prices")
         # That a variable does not apply follows by itself, and a choice of it would only be in the way.
         changes = {
             name: None if value == NOT_APPLICABLE and kb.variables[name].condition else value

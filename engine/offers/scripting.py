@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from engine.base.messages import tr
 from engine.configuring.configurator import Configurator
 from engine.offers.file_format import read_document
 from engine.offers.offer import Offer
@@ -39,7 +40,7 @@ def open_configuration(path: Path | str, knowledge_base: Path | str | None = Non
     if reopening.needs_remedy:
         raise ProductChanged(reopening)
     if reopening.changes:
-        text = f"{path}: the product has changed. {reopening.account()}"
+        text = tr("{path}: the product has changed. {account}", path=path, account=reopening.account())
         warnings.warn(ProductChangedWarning(text), stacklevel=2)
     configurator = reopening.configurator
     assert isinstance(configurator, OfferingConfigurator)

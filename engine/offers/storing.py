@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.base.errors import InputError
 from engine.base.files import is_shipped, relative_path
+from engine.base.messages import tr
 from engine.base.writing import ChangedOnDisk, is_offer, locked, write_atomically
 from engine.configuring.configuration import Configuration
 from engine.formats.files import EXAMPLES
@@ -52,8 +53,8 @@ class OfferFile:
         with locked(self.path):
             if there := self._read():
                 if alone and there.offer.key != offer.key and there.offer.quotes:
-                    cause = "this would overwrite another offer and its quotes"
-                    raise InputError(cause, file=self.path, mend="Choose another name.")
+                    cause = tr("this would overwrite another offer and its quotes")
+                    raise InputError(cause, file=self.path, mend=tr("Choose another name."))
                 if self._seen not in (None, Work.saved_in(there)) and not overwrite:
                     raise ChangedOnDisk(self.path)
                 offer = offer.with_records(
@@ -78,7 +79,9 @@ class OfferFile:
             return read_document(self.path)
         if self.path.is_file() and self.path.stat().st_size:
             raise InputError(
-                "this would overwrite a file that is no offer", file=self.path, mend="Choose another name."
+                tr("this would overwrite a file that is no offer"),
+                file=self.path,
+                mend=tr("Choose another name."),
             )
         return None
 

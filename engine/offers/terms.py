@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,14 @@ class Terms:
         for name, least, most in (("quantity", 1, limits.QUANTITY), ("valid_days", 0, limits.VALIDITY_DAYS)):
             number = getattr(self, name)
             if type(number) is not int or not least <= number <= most:
-                raise InputError(f'"{name}" must be a whole number from {least} to {most:,}')
+                raise InputError(
+                    tr(
+                        '"{name}" must be a whole number from {least} to {most:,}',
+                        name=name,
+                        least=least,
+                        most=most,
+                    )
+                )
         for name in ("discount", "tax"):
             try:
                 # Through text, so that a script's 7.7 is not 7.70000000000000017…
@@ -31,5 +39,5 @@ class Terms:
             except ArithmeticError:
                 is_rate = False
             if not is_rate:
-                raise InputError(f'"{name}" must be a percentage from 0 to 100')
+                raise InputError(tr('"{name}" must be a percentage from 0 to 100', name=name))
             object.__setattr__(self, name, rate)

@@ -7,7 +7,7 @@ half away from zero, to the currency's smallest unit, so the printed figures alw
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
-from engine.knowledge.variables import ON_REQUEST
+from engine.base.messages import tr
 from engine.offers.terms import Terms
 from engine.pricing.bill import UnitPrice
 from engine.text.money import money
@@ -43,5 +43,6 @@ def totals(unit: UnitPrice, terms: Terms, digits: int) -> Totals:
 def total_text(sums: Totals, currency: str) -> str:
     """In one phrase, which never hides that prices are missing."""
     if sums.is_unknown:
-        return ON_REQUEST
-    return money(sums.total, currency) + (" plus prices on request" if sums.unit.on_request else "")
+        return tr("on request")
+    total = money(sums.total, currency)
+    return tr("{total} plus prices on request", total=total) if sums.unit.on_request else total

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.orders.orders import MISSING, Orders, Positions, distinct_rows
 from engine.orders.screening import Marks, Screen
@@ -13,7 +14,7 @@ from engine.reasoning.reasoner import Reasoner
 
 MOST_SOLVED = 20_000
 _MOST_EXPLAINED = 40
-_STAGE = "Checking the orders against the rules"
+_STAGE = later("Checking the orders against the rules")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ def find_breaches(reasoner: Reasoner, orders: Orders, progress: Progress = UNWAT
     broken, constrained = np.zeros(len(cells), bool), np.zeros(len(layout.names), bool)
     screen = Screen(problem.lookups, layout, cells)
     for done, constraint in enumerate(problem.constraints.values()):
-        progress.report(_STAGE, done, 2 * len(problem.constraints))
+        progress.report(tr(_STAGE), done, 2 * len(problem.constraints))
         variables = problem.source.written(constraint.id).variables
         constrained[[layout.index[name] for name in variables]] = True
         if (marks := screen.breaking(constraint)).any():
@@ -75,7 +76,7 @@ def _conflicts(
     convicted = np.zeros(len(cells), bool)
     explainer, explained = None, 0
     for done, row in enumerate(doubtful.tolist()):
-        progress.report(_STAGE, len(doubtful) + done, 2 * len(doubtful))
+        progress.report(tr(_STAGE), len(doubtful) + done, 2 * len(doubtful))
         if convicted[row] or reasoner.satisfiable(choices := layout.named(cells[row][cells[row] != MISSING])):
             continue
         explanation = None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.compiler import compiled
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -12,7 +13,7 @@ from engine.orders.breaches import Breaches, find_breaches
 from engine.orders.history import History, HistorySource, read_history
 from engine.orders.orders import MISSING
 from engine.reasoning.reasoner import Reasoner
-from engine.text.wording import counted, listed, shortened
+from engine.text.wording import listed, shortened
 
 _NAMED = 8
 
@@ -58,49 +59,117 @@ class HistoryFit:
     def sentences(self) -> list[str]:
         """Those that begin with two spaces are details of the one before."""
 
-        own = f", with {counted(self.recorded, 'recorded order')}" if self.recorded else ""
-        found = [f"Used {self.used:,} of {counted(self.rows, 'row')} from {self.file}{own}.", *self.notes]
+        own = (
+            ", " + plural("with {count:,} recorded order", "with {count:,} recorded orders", self.recorded)
+            if self.recorded
+            else ""
+        )
+        found = [
+            plural(
+                "Used {used:,} of {count:,} row from {file}{own}.",
+                "Used {used:,} of {count:,} rows from {file}{own}.",
+                self.rows,
+                used=self.used,
+                file=self.file,
+                own=own,
+            ),
+            *self.notes,
+        ]
         if self.arrived:
-            orders = counted(self.arrived, "recorded order is", "recorded orders are")
-            found.append(f"{orders} in the history by now, and counted once.")
+            found.append(
+                plural(
+                    "{count:,} recorded order is in the history by now, and counted once.",
+                    "{count:,} recorded orders are in the history by now, and counted once.",
+                    self.arrived,
+                )
+            )
         if self.tick_columns:
-            found.append(f"Read a blank as no in the tick columns {listed(self.tick_columns, _NAMED)}.")
+            found.append(
+                tr("Read a blank as no in the tick columns {names}.", names=listed(self.tick_columns, _NAMED))
+            )
         if self.count_column:
-            found.append(f'By the column "{self.count_column}" they are {counted(self.orders, "order")}.')
+            found.append(
+                plural(
+                    'By the column "{count_column}" they are {count:,} order.',
+                    'By the column "{count_column}" they are {count:,} orders.',
+                    self.orders,
+                    count_column=self.count_column,
+                )
+            )
         if self.date_column:
-            found.append(f'Recent orders weigh more, by the column "{self.date_column}".')
+            found.append(
+                tr('Recent orders weigh more, by the column "{date_column}".', date_column=self.date_column)
+            )
         if self.used < self.rows:
-            found.append(f"Left out {counted(self.rows - self.used, 'row')} with no known value or no count.")
+            found.append(
+                plural(
+                    "Left out {count:,} row with no known value or no count.",
+                    "Left out {count:,} rows with no known value or no count.",
+                    self.rows - self.used,
+                )
+            )
         if self.unknown_columns:
-            columns = counted(len(self.unknown_columns), "column that is", "columns that are")
-            found.append(f"Left out {columns} no variable: {listed(self.unknown_columns, _NAMED)}.")
+            columns = plural(
+                "{count:,} column that is", "{count:,} columns that are", len(self.unknown_columns)
+            )
+            found.append(
+                tr(
+                    "Left out {columns} no variable: {names}.",
+                    columns=columns,
+                    names=listed(self.unknown_columns, _NAMED),
+                )
+            )
         if self.incomplete:
-            rows = counted(self.incomplete, "row has", "rows have")
-            found.append(f"{rows} empty or unknown cells; the other cells count.")
+            rows = plural("{count:,} row has", "{count:,} rows have", self.incomplete)
+            found.append(tr("{rows} empty or unknown cells; the other cells count.", rows=rows))
         found += _first_few(
             [
-                f'{v.variable} has no value "{shortened(v.value, 40)}": {counted(v.rows, "row")}'
+                plural(
+                    '{variable} has no value "{v}": {count:,} row',
+                    '{variable} has no value "{v}": {count:,} rows',
+                    v.rows,
+                    variable=v.variable,
+                    v=shortened(v.value, 40),
+                )
                 for v in self.unknown_values
             ],
-            "unknown values",
+            tr("unknown values"),
         )
         if self.breaking:
-            found.append(f"{counted(self.breaking, 'row breaks', 'rows break')} today's rules.")
+            found.append(
+                plural(
+                    "{count:,} row breaks today's rules.",
+                    "{count:,} rows break today's rules.",
+                    self.breaking,
+                )
+            )
         elif self.has_rules:
-            found.append("No row breaks a rule.")
+            found.append(tr("No row breaks a rule."))
         found += _first_few(list(map(_broken, self.broken_rules)), "rules")
         if self.unsettled:
             found.append(
-                f"{counted(self.unsettled, 'incomplete row')} met each rule alone; not tried together."
+                plural(
+                    "{count:,} incomplete row met each rule alone; not tried together.",
+                    "{count:,} incomplete rows met each rule alone; not tried together.",
+                    self.unsettled,
+                )
             )
         if self.without_history:
-            variables = counted(len(self.without_history), "variable has", "variables have")
-            found.append(f"{variables} no history: {listed(self.without_history, _NAMED)}.")
+            variables = plural(
+                "{count:,} variable has", "{count:,} variables have", len(self.without_history)
+            )
+            found.append(
+                tr(
+                    "{variables} no history: {names}.",
+                    variables=variables,
+                    names=listed(self.without_history, _NAMED),
+                )
+            )
         return found
 
 
 def history_fit(kb: KnowledgeBase, source: HistorySource, progress: Progress = UNWATCHED) -> HistoryFit:
-    progress.report("Reading the history")
+    progress.report(tr("Reading the history"))
     history = read_history(kb, source)
     return describe_fit(
         kb, history, find_breaches(Reasoner(compiled(kb), progress), history.orders, progress)
@@ -145,13 +214,21 @@ def describe_fit(kb: KnowledgeBase, history: History, breaches: Breaches) -> His
 
 
 def _broken(rule: BrokenRule) -> str:
-    name = f"{listed(rule.rules, 4)} together" if len(rule.rules) > 1 else "".join(rule.rules)
-    where = f", first on line {rule.lines[0]}" if rule.lines else ""
-    rows = f"{name or 'other rules'}: {counted(rule.rows, 'row')}{where}."
+    name = tr("{names} together", names=listed(rule.rules, 4)) if len(rule.rules) > 1 else "".join(rule.rules)
+    where = ", " + tr("first on line {line}", line=rule.lines[0]) if rule.lines else ""
+    rows = plural(
+        "{name}: {count:,} row{where}.",
+        "{name}: {count:,} rows{where}.",
+        rule.rows,
+        name=name or tr("other rules"),
+        where=where,
+    )
     return f"{rows} {shortened(rule.sentence, 160)}".strip()
 
 
 def _first_few(details: list[str], things: str) -> list[str]:
     if len(details) > _NAMED:
-        details[_NAMED - 1 :] = [f"and {len(details) - _NAMED + 1:,} more {things}"]
+        details[_NAMED - 1 :] = [
+            tr("and {count:,} more {things}", count=len(details) - _NAMED + 1, things=things)
+        ]
     return [f"  {detail}" for detail in details]

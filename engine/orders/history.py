@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import InputError
+from engine.base.messages import figure, later, plural, tr
 from engine.compiling.compiler import flat_condition
 from engine.compiling.lookups import Lookups
 from engine.knowledge.columns import VariableColumns
@@ -25,7 +26,7 @@ from engine.tables.sheet import Column, Sheet
 from engine.tables.spreadsheets import unguarded
 from engine.text.dates import dates, is_date
 from engine.text.numbers import readings
-from engine.text.wording import counted, listed
+from engine.text.wording import listed
 from engine.text.words import fold, is_blank
 
 GREATEST_COUNT = 10**9
@@ -67,7 +68,7 @@ class History:
 class OrderTable(VariableColumns[History]):
     """A table with a row for each past order."""
 
-    subject = "the order history"
+    subject = later("the order history")
 
     def __init__(self, kb: KnowledgeBase, source: HistorySource, own: Sheet | None = None) -> None:
         """`own` are the recorded orders, which follow those of the table."""
@@ -101,14 +102,18 @@ class OrderTable(VariableColumns[History]):
             days = np.concatenate([days, _days(own, own.column(recorded.DAY))[new]]) if dated else days
         counts[table.max(1, initial=MISSING) == MISSING] = 0
         if not counts.any():
-            raise InputError(f"no row holds a value of {self.kb.title}", file=sheet.path)
+            raise InputError(tr("no row holds a value of {kb}", kb=self.kb.title), file=sheet.path)
         weights = counts.astype(float)
         if dated:
             weights *= _recency(days, source.half_life)
         used = {*columns.values(), count, dated}
 
         renamed = [
-            f'Read the column "{column.name}" as "{self.kb.variables[name].title}".'
+            tr(
+                'Read the column "{name}" as "{title}".',
+                name=column.name,
+                title=self.kb.variables[name].title,
+            )
             for name, column in columns.items()
             if self.matcher.find_heading(unguarded(column.name))[0] != name
         ]
@@ -136,7 +141,7 @@ class OrderTable(VariableColumns[History]):
         self._fill_recorded(table, own, unknown_values)
         orders = Orders.of(self.kb.layout, table).recounted((table.max(1) != MISSING).astype(np.int64))
         if not orders.total:
-            raise InputError(f"no row holds a value of {self.kb.title}", file=own.path)
+            raise InputError(tr("no row holds a value of {kb}", kb=self.kb.title), file=own.path)
         return History(orders, own.lines, own.path, recorded=len(own), unknown_values=unknown_values)
 
     def effects(self, result: History) -> ImportEffects:
@@ -149,11 +154,13 @@ class OrderTable(VariableColumns[History]):
                 titles = (variable.title_of(layout.values[position]) for position in positions[commonest])
                 shares = map("{} ({:.0%})".format, titles, times[commonest] / known.size)
                 unknown = (f"“{text}”" for each, text in result.unknown_values if each == name)
-                rows.append((variable.title, f"{known.size:,}", ", ".join(shares), listed(unknown, 4)))
+                rows.append((variable.title, figure(known.size, ","), ", ".join(shares), listed(unknown, 4)))
         return ImportEffects(
-            f"{counted(orders.total, 'order')} will be learnt from.",
+            plural(
+                "{count:,} order will be learnt from.", "{count:,} orders will be learnt from.", orders.total
+            ),
             result.notes,
-            ("Option", "Orders", "Commonest values", "Unknown values"),
+            (tr("Option"), tr("Orders"), tr("Commonest values"), tr("Unknown values")),
             rows,
             [number for number, row in enumerate(rows) if row[-1]],
         )
@@ -211,7 +218,7 @@ def read_history(kb: KnowledgeBase, source: HistorySource) -> History:
     if path is None:
         if own is None:
             raise InputError(
-                "this product names no order history", file=kb.path, mend="Give a table of orders."
+                tr("this product names no order history"), file=kb.path, mend=tr("Give a table of orders.")
             )
         return kind.read_recorded(own)
     is_own = kb.history_path is not None and path.resolve() == kb.history_path.resolve()
@@ -240,8 +247,10 @@ def _counts(sheet: Sheet, column: Column) -> NDArray[np.int64]:
     for text in column.values:
         whole = [n for n in readings(text or "1").values() if n == int(n) and 0 <= n <= GREATEST_COUNT]
         if not whole:
-            mend = f"Write a whole number from 0 to {GREATEST_COUNT:,}."
-            raise sheet.blame(InputError(f'"{text}" is not a number of orders', mend=mend), column, text)
+            mend = tr("Write a whole number from 0 to {greatest_count:,}.", greatest_count=GREATEST_COUNT)
+            raise sheet.blame(
+                InputError(tr('"{text}" is not a number of orders', text=text), mend=mend), column, text
+            )
         found.append(int(max(whole)))
     return np.array(found, np.int64).take(column.codes)
 
@@ -251,10 +260,10 @@ def _days(sheet: Sheet, column: Column) -> Floats:
     try:
         days = dates(column.values)
     except InputError as error:
-        raise error.at(file=sheet.path, place=f'column "{column.name}"') from None
+        raise error.at(file=sheet.path, place=tr('column "{name}"', name=column.name)) from None
     for text in column.values:
         if text not in days and (text or not days):
-            fault = InputError(f'"{text}" is not a date', mend="Write dates as 2024-12-31.")
+            fault = InputError(tr('"{text}" is not a date', text=text), mend=tr("Write dates as 2024-12-31."))
             raise sheet.blame(fault, column, text)
     return np.array([days[text].toordinal() if text else np.nan for text in column.values]).take(column.codes)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.problem import Problem
 from engine.reasoning.clauses import Clause
@@ -12,7 +13,7 @@ from engine.reasoning.encoding import Encoder
 from engine.reasoning.solver import Solver
 from engine.reasoning.splitting import Formula, simplified, split
 
-_STAGE = "Looking for redundant rules"
+_STAGE = later("Looking for redundant rules")
 _Switches = tuple[str, int, int]  # a rule's id, the literal that enforces it and the one that breaks it
 
 
@@ -24,7 +25,7 @@ def redundant_rules(problem: Problem, written: list[str], progress: Progress = U
 
     if not written:
         return []
-    progress.report(_STAGE)
+    progress.report(tr(_STAGE))
     formula, switches = _switched(problem, written, progress)
     parts, part_of, literals = split(*simplified(formula, np.array(switches, np.int64).ravel()))
     by_part: defaultdict[int, list[_Switches]] = defaultdict(list)
@@ -37,7 +38,7 @@ def redundant_rules(problem: Problem, written: list[str], progress: Progress = U
     verdicts = (v for part, rules in by_part.items() for v in _judged(parts[part], rules, progress))
     for done, (name, is_redundant) in enumerate(verdicts, len(found)):
         if done % 16 == 0:
-            progress.report(_STAGE, done, len(written))
+            progress.report(tr(_STAGE), done, len(written))
         if is_redundant:
             found.add(name)
     return [name for name in written if name in found]

@@ -8,6 +8,7 @@ from itertools import product
 from math import lcm, prod
 
 from engine.base import limits
+from engine.base.messages import tr
 from engine.compiling.evaluation import each_value
 from engine.compiling.problem import Problem, not_flat
 from engine.knowledge.language import expressions as x
@@ -90,8 +91,8 @@ def negated(terms: list[Term]) -> list[Term]:
 
 
 def within_expansion(combinations: int) -> None:
-    mend = "Take larger steps, or split the rule."
-    limits.within(combinations, limits.ARITHMETIC_EXPANSION, "combinations in one calculation", mend)
+    mend = tr("Take larger steps, or split the rule.")
+    limits.within(combinations, limits.ARITHMETIC_EXPANSION, tr("combinations in one calculation"), mend)
 
 
 class Expander:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.orders.orders import MISSING, Floats, Positions
 from engine.pricing.costs import costs_of
 from engine.reasoning.reasoner import Reasoner
@@ -37,18 +38,36 @@ class Evidence:
     has_history: bool = True
     has_orders: bool = True  # false for a net without its private orders
 
-    def sentence(self, value: str) -> str:
+    def sentence(self, value: str, is_rare: bool = False) -> str:
         if not self.has_history:
-            return "The history says nothing about this."
+            return tr("The history says nothing about this.")
         if not self.has_orders:
-            return "This is an estimate from past orders."
+            return tr("This is an estimate from past orders.")
         if not self.matching:
-            return "No past order has all of these choices; the estimate comes from similar orders."
+            return tr("No past order has all of these choices; the estimate comes from similar orders.")
         count = self.counts.get(value, 0)
         if self.matching == 1:
-            return f"The only order like this one {'has this' if count else 'has another value'}."
-        share = f"{count:,} of" if count else "None of the"
-        return f"{share} {self.matching:,} orders like this one {'have' if count > 1 else 'has'} this."
+            return (
+                tr("The only order like this one has this.")
+                if count
+                else tr("The only order like this one has another value.")
+            )
+
+        if not count:
+            return tr("None of the {matching:,} orders like this one has this.", matching=self.matching)
+        if is_rare:
+            return plural(
+                "Only {count:,} of {matching:,} orders like this one has this.",
+                "Only {count:,} of {matching:,} orders like this one have this.",
+                count,
+                matching=self.matching,
+            )
+        return plural(
+            "{count:,} of {matching:,} orders like this one has this.",
+            "{count:,} of {matching:,} orders like this one have this.",
+            count,
+            matching=self.matching,
+        )
 
 
 class Adviser:
@@ -130,9 +149,9 @@ class Adviser:
             # Among a hundred equally likely values, none is unusual.
             scale = min(1, 5 / len(self._layout.domains[name]))
             if among * scale >= _ENOUGH_MATCHING and count <= _RARE * scale * among:
-                found[name] = f"{'Only ' * bool(count)}{Evidence(among, {value: count}).sentence(value)}"
+                found[name] = Evidence(among, {value: count}).sentence(value, is_rare=True)
             elif among < _ENOUGH_MATCHING and not count and by_net[position] < _RARE_BY_NET * scale:
-                found[name] = "Customers with similar choices almost never took this."
+                found[name] = tr("Customers with similar choices almost never took this.")
         return found
 
     def next_question(self, choices: Mapping[str, str]) -> str | None:
@@ -189,10 +208,15 @@ class Adviser:
         lost = model.layout.counts((self._today == MISSING) & model.seen) > 0
         same_name = bool(model.origin.product) and model.origin.product == self._kb.product.name
         if (self._today == MISSING).all() or (lost.mean() > 0.5 and not same_name):
-            product = f'"{model.origin.product}"' if model.origin.product else "another product"
+            product = f'"{model.origin.product}"' if model.origin.product else tr("another product")
             names = listed((model.layout.names[i] for i in np.flatnonzero(lost)), 4)
             raise InputError(
-                f"this model was trained for {product}; {self._kb.title} has no match for its {names}",
+                tr(
+                    "this model was trained for {product}; {kb} has no match for its {names}",
+                    product=product,
+                    kb=self._kb.title,
+                    names=names,
+                ),
                 file=model.path,
-                mend='Train one for this product with "kitwright train".',
+                mend=tr('Train one for this product with "kitwright train".'),
             )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.orders import MISSING, Orders, Positions, distinct_rows
@@ -11,7 +12,6 @@ from engine.recommending.model import Blend, Recommender
 from engine.recommending.origin import Correspondence
 from engine.recommending.predictor import likeliest
 from engine.recommending.scoring import Trial, trials
-from engine.text.wording import counted
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,15 @@ class Comparison:
 
     def sentence(self) -> str:
         clear = abs(self.new_error - self.old_error) > self.margin
-        return (
-            f"On {counted(self.orders, 'order')} that neither model has learnt from, the new one is wrong "
-            f"{100 * self.new_error:.1f} % of the time and the current one {100 * self.old_error:.1f} %."
-            f"{'' if clear else ' The difference is within chance.'}"
-        )
+        return plural(
+            "On {count:,} order that neither model has learnt from, the new one is wrong "
+            "{new:.1f} % of the time and the current one {old:.1f} %.",
+            "On {count:,} orders that neither model has learnt from, the new one is wrong "
+            "{new:.1f} % of the time and the current one {old:.1f} %.",
+            self.orders,
+            new=100 * self.new_error,
+            old=100 * self.old_error,
+        ) + ("" if clear else " " + tr("The difference is within chance."))
 
 
 def compare_models(
@@ -57,7 +61,7 @@ def compare_models(
     tried = trials(fair, np.random.default_rng(0), least=400)
     if not tried:
         return None
-    progress.report("Comparing with the current model")
+    progress.report(tr("Comparing with the current model"))
     errors = [_errors(m, p, len(kb.layout), tried, progress) for m, p in zip((new, old), today, strict=True)]
     margin = 2 * np.std(np.subtract(errors[0], errors[1])) / np.sqrt(min(fair.total, len(tried)))
     return Comparison(fair.total, float(np.mean(errors[0])), float(np.mean(errors[1])), float(margin))

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import check_format
+from engine.base.messages import tr
 from engine.knowledge.layout import Layout
 from engine.orders.orders import MISSING, Orders, blank_cells
 from engine.recommending.origin import Origin
@@ -59,7 +60,7 @@ class KeptOrders:
         with _as_malformed():
             document = json.loads(text)
             if document["model"] != model_checksum:
-                raise ValueError("it belongs to another model")
+                raise ValueError(tr("it belongs to another model"))
             return _orders_in(document, layout)
 
 
@@ -90,7 +91,7 @@ class Description:
         """Raises ValueError if it is malformed."""
         with _as_malformed():
             document = json.loads(text)
-            check_format(document["format"], FORMAT, "model")
+            check_format(document["format"], FORMAT, tr("model"))
             return _read(document)
 
 
@@ -98,8 +99,16 @@ class Description:
 def _as_malformed() -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, AttributeError, RecursionError, ArithmeticError, zlib.error) as error:
-        raise ValueError("its description is incomplete") from error
+    except (
+        msgspec.ValidationError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        ArithmeticError,
+        zlib.error,
+    ) as error:
+        raise ValueError(tr("its description is incomplete")) from error
 
 
 def _read(document: dict[str, Any]) -> Description:
@@ -107,7 +116,7 @@ def _read(document: dict[str, Any]) -> Description:
     layout = Layout(msgspec.convert(document["learnt"], dict[str, tuple[str, ...]]))
     net_weight = float(document["net_weight"])
     if not (len(layout) and layout.sizes.all() and 0 < net_weight < np.inf):
-        raise ValueError("its sizes are impossible")
+        raise ValueError(tr("its sizes are impossible"))
     if document["format"] == 1:
         kept = _orders_in(document, layout)
         return Description(origin, layout, kept.orders.popularity > 0, kept.orders.total, net_weight, kept)
@@ -118,14 +127,14 @@ def _read(document: dict[str, Any]) -> Description:
 
 def _orders_in(document: dict[str, Any], layout: Layout) -> KeptOrders:
     if not 0 < (rows := int(document["rows"])) <= 2 * most_rows(layout):
-        raise ValueError("its sizes are impossible")
+        raise ValueError(tr("its sizes are impossible"))
     cells = _unpacked(document["cells"], _little_endian(layout), rows * len(layout.names)).reshape(-1, rows).T
     counts, held_out = (_unpacked(document[key], "<i8", rows) for key in ("counts", "held_out"))
     weights = _unpacked(document["weights"], "<f8", rows)
     in_place = (cells == MISSING) | ((cells >= layout.starts[:-1]) & (cells < layout.starts[1:]))
     in_range = (weights > 0) & (weights < 2**52) & (counts > 0) & (held_out >= 0) & (held_out <= counts)
     if not (in_place.all() and in_range.all()):
-        raise ValueError("its orders are impossible")
+        raise ValueError(tr("its orders are impossible"))
     return KeptOrders(Orders(layout, cells, counts, weights), held_out)
 
 
@@ -141,5 +150,5 @@ def _unpacked(text: str, kind: str, size: int) -> NDArray[Any]:
     stream = zlib.decompressobj()
     data = stream.decompress(b64decode(text), size * np.dtype(kind).itemsize + 1)
     if not stream.eof:  # where zlib checks its own sum
-        raise ValueError("its orders are cut off")
+        raise ValueError(tr("its orders are cut off"))
     return np.frombuffer(data, kind, size)

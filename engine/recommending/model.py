@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import shipped
+from engine.base.messages import tr
 from engine.knowledge.layout import Layout
 from engine.knowledge.renames import by_former_name
 from engine.orders.orders import Floats, Orders, Positions
@@ -82,8 +83,14 @@ class Recommender(Blend):
         try:
             kept = kept or (KeptOrders.decoded(files.private, layout, checksum) if files.private else None)
         except ValueError as error:
-            name = private_path(path).name if path else "The file of orders"
-            self.notes.append(f"{name} is not used: {error}. Suggestions come from the net alone.")
+            name = private_path(path).name if path else tr("The file of orders")
+            self.notes.append(
+                tr(
+                    "{name} is not used: {error}. Suggestions come from the net alone.",
+                    name=name,
+                    error=error,
+                )
+            )
         kept = kept or KeptOrders.none(layout)
         super().__init__(net, kept.orders, description.net_weight)
         self.origin, self.held_out, self.path = description.origin, kept.held_out, path
@@ -104,13 +111,16 @@ class Recommender(Blend):
         if variable not in origin.domains:
             if (found := by_former_name(origin.former).get(variable)) is None:
                 mend = did_you_mean(str(variable), origin.domains)
-                raise InputError(f'the model knows no variable "{variable}"', mend=mend)
+                raise InputError(tr('the model knows no variable "{variable}"', variable=variable), mend=mend)
             variable = found
         if not self.layout.has(variable, value) and value not in origin.domains[variable]:
             if (found := by_former_name(origin.former_values.get(variable, {})).get(value)) is None:
                 near = did_you_mean(value, origin.domains[variable]) if isinstance(value, str) else ""
-                mend = near if isinstance(value, str) else "Values are given as text."
-                raise InputError(f'the model knows no value "{value}" of "{variable}"', mend=mend)
+                mend = near if isinstance(value, str) else tr("Values are given as text.")
+                raise InputError(
+                    tr('the model knows no value "{value}" of "{variable}"', value=value, variable=variable),
+                    mend=mend,
+                )
             value = found
         return self.layout.position(variable, value) if self.layout.has(variable, value) else None
 
@@ -128,14 +138,16 @@ def _described(data: bytes, path: Path | None) -> tuple[Description, str]:
     try:
         entries = runtime.metadata(data)
     except ValueError:
-        cause = "this is not an ONNX model, or it is cut off"
-        raise InputError(cause, file=path, mend='Make one with "kitwright train".') from None
+        cause = tr("this is not an ONNX model, or it is cut off")
+        raise InputError(cause, file=path, mend=tr('Make one with "kitwright train".')) from None
     if DESCRIPTION_KEY not in entries:
-        raise InputError("this is not a Kitwright model", file=path, mend='Make one with "kitwright train".')
+        raise InputError(
+            tr("this is not a Kitwright model"), file=path, mend=tr('Make one with "kitwright train".')
+        )
     try:
         description = Description.decoded(entries[DESCRIPTION_KEY])
         if entries.get(CHECKSUM_KEY) != runtime.checksum(data, entries[DESCRIPTION_KEY]).encode():
-            raise ValueError("its checksum is wrong")
+            raise ValueError(tr("its checksum is wrong"))
     except InputError as error:
         raise error.at(file=path) from None
     except ValueError as error:
@@ -144,4 +156,8 @@ def _described(data: bytes, path: Path | None) -> tuple[Description, str]:
 
 
 def _damaged(error: ValueError, path: Path | None) -> InputError:
-    return InputError(f"the model is damaged: {error}", file=path, mend="Copy it anew, or train it again.")
+    return InputError(
+        tr("the model is damaged: {error}", error=error),
+        file=path,
+        mend=tr("Copy it anew, or train it again."),
+    )

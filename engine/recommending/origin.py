@@ -7,13 +7,14 @@ from typing import assert_never
 
 import numpy as np
 
+from engine.base.messages import plural, tr
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
 from engine.knowledge.layout import Layout
 from engine.knowledge.renames import Names, Renames
 from engine.knowledge.rules import Constraint, Table
 from engine.orders.orders import MISSING, Positions
-from engine.text.wording import counted, listed
+from engine.text.wording import listed
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,11 @@ class Correspondence:
         found = [
             ("variable", "added", [v.title for v in kb.variables.values() if v.id not in kept]),
             ("variable", "removed", [name for name in self._origin.domains if name not in titles]),
-            ("variable", "renamed", [f"{old} to {new}" for old, new in self.variables.items() if old != new]),
+            (
+                "variable",
+                "renamed",
+                [tr("{old} to {new}", old=old, new=new) for old, new in self.variables.items() if old != new],
+            ),
             ("value", "added", added),
             (
                 "value",
@@ -87,7 +92,7 @@ class Correspondence:
                 "value",
                 "renamed",
                 [
-                    f"{titles[n]}: {old} to {new}"
+                    tr("{title}: {old} to {new}", title=titles[n], old=old, new=new)
                     for n in titles
                     for old, new in values[n].items()
                     if old != new
@@ -96,7 +101,11 @@ class Correspondence:
             *self._rule_changes(),
         ]
         return [
-            f"{counted(len(items), f'{thing} was', f'{thing}s were')} {verb} since training: {listed(items)}."
+            tr(
+                "{change} since training: {names}.",
+                change=_counted_change(thing, verb, len(items)),
+                names=listed(items),
+            )
             for thing, verb, items in found
             if items
         ]
@@ -112,6 +121,26 @@ class Correspondence:
         yield "rule", "added", [name for name in fresh if name not in then]
         yield "rule", "changed", [name for name in fresh if name in then]
         yield "rule", "removed", [name for name in then if then[name] not in new_prints and name not in now]
+
+
+def _counted_change(thing: str, verb: str, count: int) -> str:
+    return {
+        ("variable", "added"): plural(
+            "{count:,} variable was added", "{count:,} variables were added", count
+        ),
+        ("variable", "removed"): plural(
+            "{count:,} variable was removed", "{count:,} variables were removed", count
+        ),
+        ("variable", "renamed"): plural(
+            "{count:,} variable was renamed", "{count:,} variables were renamed", count
+        ),
+        ("value", "added"): plural("{count:,} value was added", "{count:,} values were added", count),
+        ("value", "removed"): plural("{count:,} value was removed", "{count:,} values were removed", count),
+        ("value", "renamed"): plural("{count:,} value was renamed", "{count:,} values were renamed", count),
+        ("rule", "added"): plural("{count:,} rule was added", "{count:,} rules were added", count),
+        ("rule", "changed"): plural("{count:,} rule was changed", "{count:,} rules were changed", count),
+        ("rule", "removed"): plural("{count:,} rule was removed", "{count:,} rules were removed", count),
+    }[thing, verb]
 
 
 def _fingerprint(rule: Constraint, names: Mapping[str, str], values: Mapping[str, Mapping[str, str]]) -> str:

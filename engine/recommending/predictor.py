@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.knowledge.layout import Layout
 from engine.orders.orders import Floats, Positions
 
@@ -46,7 +47,9 @@ class Predictor(ABC):
     def _find(self, variable: str, value: str) -> int | None:
         """None for a choice that is known to exist, but tells this recommender nothing."""
         if not self.layout.has(variable, value):
-            raise InputError(f'the recommender knows no value "{value}" of "{variable}"')
+            raise InputError(
+                tr('the recommender knows no value "{value}" of "{variable}"', value=value, variable=variable)
+            )
         return self.layout.position(variable, value)
 
 

@@ -7,6 +7,8 @@ from hashlib import sha256
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.base.messages import tr
+
 INPUT = "known"
 
 # No operator here loops, opens a file or makes a tensor from a stated shape.
@@ -37,9 +39,9 @@ class Net:
             )
             trial = self(np.zeros((2, width), np.float32))
         except Exception as error:  # onnxruntime's errors share no narrower base
-            raise ValueError("its net does not run") from error
+            raise ValueError(tr("its net does not run")) from error
         if trial.shape != (2, width) or not np.isfinite(trial).all():
-            raise ValueError("its net does not fit its variables")
+            raise ValueError(tr("its net does not fit its variables"))
 
     def __call__(self, known: NDArray[np.float32]) -> NDArray[np.float32]:
         logits: NDArray[np.float32] = self._session.run(None, {INPUT: known})[0]
@@ -93,7 +95,7 @@ def _fields(message: memoryview) -> Iterator[tuple[int, memoryview]]:
         else:
             size = {1: 8, 5: 4}.get(tag & 7, len(message))
         if at + size > len(message):
-            raise ValueError("it is cut off")
+            raise ValueError(tr("it is cut off"))
         yield tag >> 3, message[at : at + size]
         at += size
 
@@ -104,4 +106,4 @@ def _varint(message: memoryview, at: int) -> tuple[int, int]:
         number |= (byte & 127) << 7 * i
         if byte < 128:
             return number, at + i + 1
-    raise ValueError("it is cut off")
+    raise ValueError(tr("it is cut off"))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.fit import HistoryFit, history_fit
@@ -11,7 +12,6 @@ from engine.orders.recorded import orders_since, recorded_files
 from engine.recommending.model import load_recommender
 from engine.recommending.model_files import private_path
 from engine.recommending.origin import Correspondence
-from engine.text.wording import counted
 
 
 @dataclass(frozen=True)
@@ -22,19 +22,35 @@ class HistoryStatus:
 
 def model_standing(kb: KnowledgeBase) -> list[str]:
     if not kb.model_path:
-        return ["None yet. The product can be configured, but nothing is suggested."]
+        return [tr("None yet. The product can be configured, but nothing is suggested.")]
     try:
         model = load_recommender(kb.model_path)
         since = orders_since(kb, model.origin.recorded)
     except InputError as error:
         return [str(error)]
-    found = [f"{kb.model_path.name} has learnt from {counted(model.learnt_from, 'order')}.", *model.notes]
+    found = [
+        plural(
+            "{name} has learnt from {count:,} order.",
+            "{name} has learnt from {count:,} orders.",
+            model.learnt_from,
+            name=kb.model_path.name,
+        ),
+        *model.notes,
+    ]
     if private_path(kb.model_path).exists():
-        found.append(f"Keep {private_path(kb.model_path).name} in-house: it holds the orders themselves.")
+        found.append(
+            tr("Keep {name} in-house: it holds the orders themselves.", name=private_path(kb.model_path).name)
+        )
     if since:
-        found.append(f"{counted(since, 'order has', 'orders have')} been recorded since.")
+        found.append(
+            plural(
+                "{count:,} order has been recorded since.",
+                "{count:,} orders have been recorded since.",
+                since,
+            )
+        )
     if changes := Correspondence(model.origin, kb).changes():
-        found += ["It is out of date, though its suggestions stay valid.", *(f"  {c}" for c in changes)]
+        found += [tr("It is out of date, though its suggestions stay valid."), *(f"  {c}" for c in changes)]
     return found
 
 

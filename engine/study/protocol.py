@@ -9,6 +9,7 @@ from itertools import count
 import numpy as np
 
 from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Cancelled, Progress
 from engine.study.arrays import Flags
 from engine.study.folds import Holdout, deal, sample_of_users
@@ -24,7 +25,6 @@ from engine.study.searching.choosing import Chooser, given, search_of
 from engine.study.searching.space import space_of
 from engine.study.searching.swarm import ITERATIONS
 from engine.study.settings import ColumnRole, Settings, Split
-from engine.text.wording import counted
 
 SCORED_ROWS = 100_000
 _SCORED_CANDIDATES = 250_000_000
@@ -64,8 +64,17 @@ def run_study(
     findings = Findings(ratings, runs, folds, settings)
     verdict = findings.verdict()
     if stopped:
-        done = f"{len(folds)} of {len(tests)} folds" if any(results) else "the best so far in the first fold"
-        verdict = replace(verdict, headline=f"Stopped early, with {done}. So far: {verdict.headline}")
+        done = (
+            tr("{count} of {other_count} folds", count=len(folds), other_count=len(tests))
+            if any(results)
+            else tr("the best so far in the first fold")
+        )
+        verdict = replace(
+            verdict,
+            headline=tr(
+                "Stopped early, with {done}. So far: {headline}", done=done, headline=verdict.headline
+            ),
+        )
     return Study(
         source=source,
         roles=tuple(roles),
@@ -99,8 +108,8 @@ def _test_rows(data: Dataset, settings: Settings, source: Source) -> tuple[list[
     unit = ratings.pair if settings.split is Split.PAIRS else np.arange(len(ratings))
     for test in tests:
         if not (test & scored).any() or np.count_nonzero(np.bincount(unit[~test])) < _FEWEST_TRAINING_UNITS:
-            cause = f"too few ratings to hold some out for testing ({len(ratings):,})"
-            raise InputError(cause, file=source.file, mend="Add ratings, or use fewer folds.")
+            cause = tr("too few ratings to hold some out for testing ({count:,})", count=len(ratings))
+            raise InputError(cause, file=source.file, mend=tr("Add ratings, or use fewer folds."))
     return tests, scored
 
 
@@ -118,17 +127,26 @@ def _cautions(
     notes = []
     repeats = sum(np.isin(ratings.pair[test], ratings.pair[~test]).sum() for test in tests)
     if (share := repeats / sum(test.sum() for test in tests)) >= 0.1:
-        advice = " For items new to the user, hold out user–item pairs." if dealt else ""
+        advice = " " + tr("For items new to the user, hold out user–item pairs.") if dealt else ""
         notes.append(
-            f"In {100 * share:.0f} % of test rows, the user also rated that item in training.{advice}"
+            tr(
+                "In {share:.0f} % of test rows, the user also rated that item in training.{advice}",
+                share=100 * share,
+                advice=advice,
+            )
         )
     if not scored.all():
         notes.append(
-            f"Every rating is trained on, and the {counted(int(scored.sum()), 'rating')} of users drawn "
-            "at random are scored."
+            plural(
+                "Every rating is trained on, and the {count:,} rating of users drawn at random are scored.",
+                "Every rating is trained on, and the {count:,} ratings of users drawn at random are scored.",
+                int(scored.sum()),
+            )
         )
     if settings.relaxation is not None and {"dcw", "latent"} & set(settings.methods):
-        notes.append(f"The given relaxation applies to {', '.join(GIVEN)}; the other methods searched.")
+        notes.append(
+            tr("The given relaxation applies to {names}; the other methods searched.", names=", ".join(GIVEN))
+        )
     return notes
 
 
@@ -144,7 +162,7 @@ class _Folds:
         self._convergence: dict[str, Convergence] = {}
 
     def _report(self, detail: Convergence | None = None) -> None:
-        what = "Searching and scoring" + f" {self._folds} folds" * (self._folds > 1)
+        what = plural("Searching and scoring", "Searching and scoring {count} folds", self._folds)
         self._progress.report(what, self._done, self._folds * (len(self._runs) + 1), detail)
 
     def _step(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.study.folds import Holdout
 from engine.study.loading.dataset import Dataset
@@ -26,7 +27,9 @@ class Recommendation:
 
     @property
     def remark(self) -> str:
-        return ", ".join(["rated before"] * self.rated_before + ["no neighbours"] * (not self.covered))
+        return ", ".join(
+            [tr("rated before")] * self.rated_before + [tr("no neighbours")] * (not self.covered)
+        )
 
 
 def typical(choices: Sequence[Choice]) -> Choice:
@@ -74,7 +77,7 @@ def top_items(
     """Learns from all the ratings. Items for which the method has no evidence come last."""
     ratings = data.ratings
     if not (choices := study.outcome(method).choices):
-        raise InputError("this study ran no method that could recommend", mend="Run it with DCR.")
+        raise InputError(tr("this study ran no method that could recommend"), mend=tr("Run it with DCR."))
     menu = menu_for(data, user, context)
     # Unbounded predictions still rank the items that would tie at the top of the scale.
     holdout = Holdout(replace(ratings, bounded=False), menu)
@@ -95,5 +98,5 @@ def _place(name: str, known: Sequence[str], what: str) -> int:
     for place, each in enumerate(known):
         if spelling(each) == spelling(name):
             return place
-    mend = did_you_mean(name, known[:2000]) or f"There are {listed(known) or 'none'}."
-    raise InputError(f'there is no {what} "{name}"', mend=mend)
+    mend = did_you_mean(name, known[:2000]) or tr("There are {names}.", names=listed(known) or tr("none"))
+    raise InputError(tr('there is no {what} "{name}"', what=what, name=name), mend=mend)

@@ -10,6 +10,7 @@ import msgspec
 
 from engine.base.errors import InputError, check_format
 from engine.base.files import read_text, relative_path
+from engine.base.messages import tr
 from engine.base.writing import write_output
 from engine.study.results import EXAMPLE_FILE, Study
 from engine.study.settings import ALWAYS_RUN, ATTRIBUTE_ROLES, EXAMPLE, METHODS
@@ -42,15 +43,15 @@ def open_study(path: Path) -> Study:
 
     try:
         document = json.loads(read_text(path), parse_float=_finite, parse_constant=_finite)
-        check_format(document["format"], FORMAT, "study")
+        check_format(document["format"], FORMAT, tr("study"))
         study = msgspec.convert(document, Study)
         _check(study)
     except InputError as error:
         raise error.at(file=path) from None
-    except (ValueError, TypeError, KeyError, RecursionError, OverflowError) as error:
+    except (msgspec.ValidationError, ValueError, TypeError, KeyError, RecursionError, OverflowError) as error:
         line = error.lineno if isinstance(error, json.JSONDecodeError) else None
-        cause = "this is not a saved study, or it is damaged"
-        raise InputError(cause, file=path, line=line, mend="Run the study again.") from None
+        cause = tr("this is not a saved study, or it is damaged")
+        raise InputError(cause, file=path, line=line, mend=tr("Run the study again.")) from None
     source = study.source
     return replace(
         study, source=replace(source, file=located(source.file), test_file=located(source.test_file))

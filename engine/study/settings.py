@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import later, tr
 from engine.text.wording import listed
 
 EXAMPLE = "food"
@@ -13,13 +14,13 @@ MOST_SEED = MOST_NEIGHBOURS = 2**31 - 1
 
 
 class Role(StrEnum):
-    USER = "user"
-    ITEM = "item"
-    RATING = "rating"
-    CONTEXT = "context"
-    USER_FEATURE = "user feature"
-    ITEM_FEATURE = "item feature"
-    IGNORED = "ignored"
+    USER = later("user")
+    ITEM = later("item")
+    RATING = later("rating")
+    CONTEXT = later("context")
+    USER_FEATURE = later("user feature")
+    ITEM_FEATURE = later("item feature")
+    IGNORED = later("ignored")
 
 
 KEY_ROLES = (Role.USER, Role.ITEM, Role.RATING)
@@ -49,17 +50,17 @@ class Split(StrEnum):
 METHODS = ("prefilter", "dcr", "dcw", "item_dcr", "latent")
 ALWAYS_RUN = ("global_mean", "cf")
 _TITLES = {
-    "global_mean": "Global mean",
-    "user_mean": "User mean",
-    "item_mean": "Item mean",
-    "cf": "Standard CF",
-    "item_cf": "Item-based CF",
-    "latent_plain": "Latent, no attributes",
-    "prefilter": "Pre-filtering",
-    "dcr": "DCR",
-    "dcw": "DCW",
-    "item_dcr": "Item-based DCR",
-    "latent": "Latent",
+    "global_mean": later("Global mean"),
+    "user_mean": later("User mean"),
+    "item_mean": later("Item mean"),
+    "cf": later("Standard CF"),
+    "item_cf": later("Item-based CF"),
+    "latent_plain": later("Latent, no attributes"),
+    "prefilter": later("Pre-filtering"),
+    "dcr": later("DCR"),
+    "dcw": later("DCW"),
+    "item_dcr": later("Item-based DCR"),
+    "latent": later("Latent"),
 }
 
 
@@ -67,17 +68,17 @@ def title(name: str) -> str:
     """What people call a method, or a variant of one such as `dcr_contexts`."""
     method, _, scope = name.rpartition("_")
     return (
-        f"{_TITLES[method]}, {scope} only"
+        tr("{title}, {scope} only", title=tr(_TITLES[method]), scope=tr(scope))
         if name not in _TITLES and method in _TITLES
-        else _TITLES.get(name, name)
+        else tr(_TITLES.get(name, name))
     )
 
 
 def components(method: str) -> tuple[str, str, str]:
     """The three places of a method in which an attribute may stand."""
     if method.startswith("latent"):
-        return "Overall", "Per user", "Per item"
-    return "C1 Neighbours", "C2 Their ratings", "C3 Baseline"
+        return tr("Overall"), tr("Per user"), tr("Per item")
+    return tr("C1 Neighbours"), tr("C2 Their ratings"), tr("C3 Baseline")
 
 
 @dataclass(frozen=True)
@@ -94,11 +95,16 @@ class Settings:
     def __post_init__(self) -> None:
         for method in self.methods:
             if method not in (known := (*ALWAYS_RUN, *METHODS)):
-                mend = did_you_mean(method, known) or f"The methods are {listed(known, 9)}."
-                raise InputError(f'there is no method "{method}"', mend=mend)
+                mend = did_you_mean(method, known) or tr("The methods are {names}.", names=listed(known, 9))
+                raise InputError(tr('there is no method "{method}"', method=method), mend=mend)
         if self.neighbours is not None and not 1 <= self.neighbours <= MOST_NEIGHBOURS:
-            raise InputError(f"a prediction has 1 to {MOST_NEIGHBOURS:,} neighbours, or all")
+            raise InputError(
+                tr(
+                    "a prediction has 1 to {most_neighbours:,} neighbours, or all",
+                    most_neighbours=MOST_NEIGHBOURS,
+                )
+            )
         if not 2 <= self.folds <= MOST_FOLDS:
-            raise InputError(f"a study has 2 to {MOST_FOLDS} folds")
+            raise InputError(tr("a study has 2 to {most_folds} folds", most_folds=MOST_FOLDS))
         if not 0 <= self.seed <= MOST_SEED:
-            raise InputError(f"a seed lies between 0 and {MOST_SEED:,}")
+            raise InputError(tr("a seed lies between 0 and {most_seed:,}", most_seed=MOST_SEED))

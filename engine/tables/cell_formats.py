@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from babel.dates import format_datetime
 
+from engine.base.messages import ENGLISH
 from engine.text.dates import ShownDate
-from engine.text.locales import ENGLISH
 from engine.text.numbers import EXACT, ShownNumber, plain
 
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|[0#?][0#?,]*(?:\.[0#?]*)?,*|\.[0#?]+|.', re.I | re.S)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, Generic, TypeVar
 
 from engine.base.errors import Ambiguous, InputError
+from engine.base.messages import tr
 from engine.tables.headers import find_header
 from engine.tables.options import AS_FOUND, IGNORED, TableOptions
 from engine.tables.rows import Pasted, Row, TableSource, read_rows, sheets_of
@@ -70,7 +71,11 @@ class TableKind(ABC, Generic[T]):
         names = [column.name for column in sheet.columns if roles.get(column.name) == role]
         if len(names) > 1:
             options = listed((f'"{name}"' for name in names), 12, "or")
-            question = f'the column for "{self.role_titles()[role]}" could be {options}'
+            question = tr(
+                'the column for "{role_title}" could be {options}',
+                role_title=self.role_titles()[role],
+                options=options,
+            )
             raise Ambiguous(question, role, names).at(file=sheet.path)
         return sheet.column(names[0]) if names else None
 
@@ -140,7 +145,11 @@ def find_sheet(
     if len(candidates) < 2:
         return next(iter(candidates.values()), first)
     sheets = listed((f'"{name}"' for name in candidates), 12)
-    question = Ambiguous(f"the sheets {sheets} could each be {kind.subject}", "sheet", candidates)
+    question = Ambiguous(
+        tr("the sheets {sheets} could each be {subject}", sheets=sheets, subject=tr(kind.subject)),
+        "sheet",
+        candidates,
+    )
     assert not isinstance(source, Pasted)
     return replace(next(iter(candidates.values())), sheet=None, problem=question.at(file=source))
 

@@ -5,28 +5,29 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine.base.errors import Ambiguous
+from engine.base.messages import later
 
 NO_HEADER = 0
 IGNORED = ""
 """The role of a column that is not read."""
 
 ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "cp1252": "Windows-1252 (Western European)",
-    "cp1250": "Windows-1250 (Central European)",
-    "cp1251": "Windows-1251 (Cyrillic)",
-    "cp1253": "Windows-1253 (Greek)",
-    "cp1254": "Windows-1254 (Turkish)",
-    "cp1255": "Windows-1255 (Hebrew)",
-    "cp1256": "Windows-1256 (Arabic)",
-    "cp1257": "Windows-1257 (Baltic)",
-    "cp850": "DOS 850 (Western European)",
-    "mac_roman": "Mac Roman",
-    "cp932": "Shift JIS (Japanese)",
-    "gb18030": "GB 18030 (Chinese)",
-    "cp950": "Big5 (Chinese)",
-    "cp949": "Windows-949 (Korean)",
+    "utf_8": later("UTF-8"),
+    "utf_16": later("UTF-16"),
+    "cp1252": later("Windows-1252 (Western European)"),
+    "cp1250": later("Windows-1250 (Central European)"),
+    "cp1251": later("Windows-1251 (Cyrillic)"),
+    "cp1253": later("Windows-1253 (Greek)"),
+    "cp1254": later("Windows-1254 (Turkish)"),
+    "cp1255": later("Windows-1255 (Hebrew)"),
+    "cp1256": later("Windows-1256 (Arabic)"),
+    "cp1257": later("Windows-1257 (Baltic)"),
+    "cp850": later("DOS 850 (Western European)"),
+    "mac_roman": later("Mac Roman"),
+    "cp932": later("Shift JIS (Japanese)"),
+    "gb18030": later("GB 18030 (Chinese)"),
+    "cp950": later("Big5 (Chinese)"),
+    "cp949": later("Windows-949 (Korean)"),
 }
 
 

@@ -13,7 +13,9 @@ from typing import NamedTuple
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.files import read_bytes
+from engine.base.messages import tr
 from engine.tables.options import TableOptions
+from engine.text.wording import listed
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
@@ -75,7 +77,9 @@ def read_rows(source: TableSource, options: TableOptions) -> Rows:
         rows = islice(_text_rows(text, separator), bool(stated), None)
         return Rows(*_sampled(rows), source, encoding=encoding, separator=separator)
     except InputError as error:
-        raise error.at(file=source, place=f'sheet "{options.sheet}"' if options.sheet else "") from None
+        raise error.at(
+            file=source, place=tr('sheet "{sheet}"', sheet=options.sheet) if options.sheet else ""
+        ) from None
 
 
 def copied_block(text: str) -> Sequence[Sequence[str]]:
@@ -88,7 +92,7 @@ def copied_block(text: str) -> Sequence[Sequence[str]]:
     while rows and not any(rows[-1]):
         rows.pop()
     if not rows:
-        raise InputError("there is nothing to paste", mend="Copy cells in a spreadsheet first.")
+        raise InputError(tr("there is nothing to paste"), mend=tr("Copy cells in a spreadsheet first."))
     width = max(place + 1 for row in rows for place, cell in enumerate(row) if cell)
     return [(*row, *[""] * width)[:width] for row in rows]
 
@@ -108,8 +112,11 @@ def _decoded(data: bytes, encoding: str) -> tuple[str, str]:
     match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(
-            f"this is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}",
-            mend="Save it as CSV UTF-8, or name its encoding.",
+            tr(
+                "this is not text in {encoding}",
+                encoding=encoding or listed(("UTF-8", "UTF-16", "Windows-1252"), word="or"),
+            ),
+            mend=tr("Save it as CSV UTF-8, or name its encoding."),
         )
     return text, "utf_8" if "utf_8" in match.could_be_from_charset else match.encoding
 
@@ -129,7 +136,7 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
             yield line, row
             line = reader.line_num + 1
     except csv.Error:
-        raise InputError("a cell's quotation mark is never closed", line=line) from None
+        raise InputError(tr("a cell's quotation mark is never closed"), line=line) from None
 
 
 def _separator(sample: str) -> str:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import tr
 from engine.tables.headers import FindHeader, find_header, is_ruled_line, says_total, units_in
 from engine.tables.options import AS_FOUND, ENCODINGS, NO_HEADER, TableOptions
 from engine.tables.rows import Row, Rows, TableSource, read_rows
@@ -89,19 +90,21 @@ class Sheet:
                 if key(column.name) == key(name):
                     return column
         names = [column.name for column in self.columns]
-        mend = did_you_mean(name, names) or f"The columns are {listed(names, 12)}."
-        raise InputError(f'there is no column "{name}"', file=self.path, mend=mend)
+        mend = did_you_mean(name, names) or tr("The columns are {names}.", names=listed(names, 12))
+        raise InputError(tr('there is no column "{name}"', name=name), file=self.path, mend=mend)
 
     def blame(self, error: InputError, column: Column, text: str) -> InputError:
         """Places an error at the first cell of the column that holds this text."""
         line = int(self.lines[np.argmax(column.codes == column.values.index(text))])
-        return error.at(file=self.path, line=line, place=f'column "{column.name}"')
+        return error.at(file=self.path, line=line, place=tr('column "{name}"', name=column.name))
 
     def notes(self) -> list[str]:
         """What the user should know about how the table was read."""
-        found = [f'Read the sheet "{self.name}".'] if self.name else []
+        found = [tr('Read the sheet "{name}".', name=self.name)] if self.name else []
         if self.encoding and not self.encoding.startswith("utf"):
-            found.append(f"Read the text as {ENCODINGS.get(self.encoding, self.encoding)}.")
+            found.append(
+                tr("Read the text as {encoding}.", encoding=tr(ENCODINGS.get(self.encoding, self.encoding)))
+            )
         return found + skipped_notes(self.skipped)
 
 
@@ -109,8 +112,10 @@ def skipped_notes(skipped: Sequence[Skipped]) -> list[str]:
     """A sentence for each reason, which names the rows."""
     rows: dict[str, list[str]] = {}
     for row in skipped:
-        rows.setdefault(row.why, []).append(f'line {row.line} ("{shortened(row.text, 40)}")')
-    return [f"Skipped {listed(named, 12)}: {why}." for why, named in rows.items()]
+        rows.setdefault(row.why, []).append(
+            tr('line {line} ("{text}")', line=row.line, text=shortened(row.text, 40))
+        )
+    return [tr("Skipped {names}: {why}.", names=listed(named, 12), why=why) for why, named in rows.items()]
 
 
 def read_sheet(
@@ -123,11 +128,11 @@ def sheet_of(rows: Rows, options: TableOptions, find: FindHeader = find_header) 
     """Without a header, and where it has a gap, the columns are named `column 1`, `column 2`, …"""
     try:
         if not rows.sample:
-            raise InputError("the table is empty")
+            raise InputError(tr("the table is empty"))
         header_row = find(rows.sample) if options.header_row is None else options.header_row
         head = _Head(rows, header_row)
         width = len(head.names) or max(len(cells) for _, cells in head.data)
-        limits.within(width, limits.COLUMNS, "columns")
+        limits.within(width, limits.COLUMNS, tr("columns"))
         texts, blocks, lines = _coded(chain(head.data, rows.rest), width)
         last = [texts[code] for code in blocks[-1][:, -1:].ravel().tolist()]
         if header_row and says_total(last) and _holds_a_sum(last, texts, blocks):
@@ -136,9 +141,13 @@ def sheet_of(rows: Rows, options: TableOptions, find: FindHeader = find_header) 
         columns = tuple(_columns(head, texts, blocks, options.decimal_mark))
         for name, times in Counter(column.name for column in columns).items():
             if times > 1:
-                raise InputError(f'two columns are named "{name}"', line=header_row, mend="Rename one.")
+                raise InputError(
+                    tr('two columns are named "{name}"', name=name), line=header_row, mend=tr("Rename one.")
+                )
     except InputError as error:
-        raise error.at(file=rows.path, place=f'sheet "{rows.sheet}"' if rows.sheet else "") from None
+        raise error.at(
+            file=rows.path, place=tr('sheet "{sheet}"', sheet=rows.sheet) if rows.sheet else ""
+        ) from None
     return Sheet(
         columns, lines, rows.path, rows.sheet, rows.encoding, rows.separator, header_row, head.skipped
     )
@@ -148,7 +157,7 @@ class _Head:
     """Parts a table's first rows into titles, names, units and the first data."""
 
     def __init__(self, rows: Rows, header_row: int) -> None:
-        self.skipped = [Skipped(*row, "above the header") for row in rows.sample if row[0] < header_row]
+        self.skipped = [Skipped(*row, tr("above the header")) for row in rows.sample if row[0] < header_row]
         self.data = [row for row in rows.sample if row[0] > header_row]
         self.names: list[str] = []
         self.units: dict[int, str] = {}
@@ -156,17 +165,17 @@ class _Head:
         if header_row == NO_HEADER:
             return
         if (cells := dict(rows.sample).get(header_row)) is None:
-            mend = "Name one of the table's first rows that are not empty."
-            raise InputError(f"line {header_row} cannot be the header", mend=mend)
+            mend = tr("Name one of the table's first rows that are not empty.")
+            raise InputError(tr("line {header_row} cannot be the header", header_row=header_row), mend=mend)
         self.names = [str(_cleaned(cell)) for cell in cells]
 
         if header_row in rows.merged_lines:
             self._part_merged_names()
         if self.data and is_ruled_line(self.data[0][1]):
-            self.skipped.append(Skipped(*self.data.pop(0), "a ruled line"))
+            self.skipped.append(Skipped(*self.data.pop(0), tr("a ruled line")))
         if units := units_in(self.data):
             self.units = units
-            self.skipped.append(Skipped(*self.data.pop(0), "the columns' units"))
+            self.skipped.append(Skipped(*self.data.pop(0), tr("the columns' units")))
 
     def _part_merged_names(self) -> None:
         """`Price`, merged above `old` and `new`, gives `Price old` and `Price new`."""
@@ -180,7 +189,7 @@ class _Head:
             self.names = [
                 " ".join(dict.fromkeys(filter(None, pair))) for pair in zip(names, below, strict=True)
             ]
-            self.skipped.append(Skipped(*self.data.pop(0), "the header's second line"))
+            self.skipped.append(Skipped(*self.data.pop(0), tr("the header's second line")))
         else:
             self.names, self.spanned = ["" if p in spanned else name for p, name in enumerate(names)], spanned
 
@@ -197,7 +206,7 @@ def _coded(rows: Iterator[Row], width: int) -> tuple[list[str], _Blocks, NDArray
     lines: list[int] = []
     while block := list(islice(rows, 1 + 50_000 // width)):
         lines += [line for line, _ in block]
-        limits.within(len(lines) * width, limits.TABLE_FILE_CELLS, "cells")
+        limits.within(len(lines) * width, limits.TABLE_FILE_CELLS, tr("cells"))
         flat = chain.from_iterable(
             row if len(row) == width else _fitted(line, row, width) for line, row in block
         )
@@ -209,9 +218,13 @@ def _coded(rows: Iterator[Row], width: int) -> tuple[list[str], _Blocks, NDArray
 def _fitted(line: int, row: Sequence[str], width: int) -> list[str]:
     if any(map(str.strip, row[width:])):
         raise InputError(
-            f"this row has too many cells: {len(row)}, where the table has {width} columns",
+            tr(
+                "this row has too many cells: {count}, where the table has {width} columns",
+                count=len(row),
+                width=width,
+            ),
             line=line,
-            mend="Put quotation marks around a cell that holds the separator.",
+            mend=tr("Put quotation marks around a cell that holds the separator."),
         )
     return [*row[:width], *[""] * (width - len(row))]
 
@@ -240,5 +253,10 @@ def _columns(head: _Head, texts: list[str], blocks: _Blocks, mark: str) -> Itera
         name, unit = head.names[place] if head.names else "", head.units.get(place, "")
         if name or any(position):
             yield Column(
-                name or f"column {place + 1}", tuple(position), renumbered[codes], unit, bool(name), mark
+                name or f"column {place + 1}",
+                tuple(position),
+                renumbered[codes],
+                unit,
+                bool(name),
+                mark,
             )

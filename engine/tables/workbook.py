@@ -14,6 +14,7 @@ from xlrd import XLRDError
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.tables.cell_formats import as_shown
 from engine.tables.workbook_details import STRAY_CELLS, Place, details_of
 from engine.text.wording import listed
@@ -32,16 +33,16 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 size = sum(member.file_size for member in archive.infolist())
             limits.within(
-                size >> 20, 2 * limits.TABLE_FILE_BYTES >> 20, "MB when unpacked", "Save it as CSV."
+                size >> 20, 2 * limits.TABLE_FILE_BYTES >> 20, tr("MB when unpacked"), tr("Save it as CSV.")
             )
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             yield workbook
     except InputError:
         raise
     except PasswordError:
-        raise InputError("this workbook has a password", mend="Save a copy without one.") from None
+        raise InputError(tr("this workbook has a password"), mend=tr("Save a copy without one.")) from None
     except _DAMAGE as error:
-        raise InputError(f"this is not a readable workbook ({error})") from None
+        raise InputError(tr("this is not a readable workbook ({error})", error=error)) from None
 
 
 def _visible(workbook: CalamineWorkbook) -> tuple[str, ...]:
@@ -60,17 +61,17 @@ def workbook_rows(data: bytes, sheet: str) -> tuple[str, Iterator[tuple[int, lis
     with _opened(data) as workbook:
         names = [n for n in workbook.sheet_names if fold(n) == fold(sheet)] if sheet else _visible(workbook)
         if not names:
-            mend = f"The sheets are {listed(workbook.sheet_names, 12)}."
+            mend = tr("The sheets are {names}.", names=listed(workbook.sheet_names, 12))
             raise InputError(
-                "there is no such sheet" if sheet else "no sheet with cells is visible", mend=mend
+                tr("there is no such sheet") if sheet else tr("no sheet with cells is visible"), mend=mend
             )
         try:
             details = details_of(data, names[0])
         except InputError as error:
-            raise error.at(place=f'sheet "{names[0]}"') from None
+            raise error.at(place=tr('sheet "{name}"', name=names[0])) from None
         found = workbook.get_sheet_by_name(names[0], load_merged_cells=details.merged is None)
         last_row, last_column = found.end or (0, 0)
-        limits.within((last_row + 1) * (last_column + 1), limits.WORKBOOK_CELLS, "cells", STRAY_CELLS)
+        limits.within((last_row + 1) * (last_column + 1), limits.WORKBOOK_CELLS, tr("cells"), tr(STRAY_CELLS))
         # Left to itself, calamine turns #REF! into an empty cell, and so a broken price into none.
         rows: list[Any] = found.to_python(skip_empty_area=False, preserve_errors=True)
         merged = found.merged_cell_ranges if details.merged is None else details.merged
@@ -94,6 +95,6 @@ def _fill_merged(rows: list[list[str]], ranges: list[tuple[Place, Place]]) -> fr
             spanning.add(top + 1)
         for row in rows[top : bottom + 1]:
             width = len(row[left : right + 1])
-            limits.within(work := work + width, limits.WORKBOOK_CELLS, "merged cells")
+            limits.within(work := work + width, limits.WORKBOOK_CELLS, tr("merged cells"))
             row[left : right + 1] = [rows[top][left]] * width
     return frozenset(spanning)

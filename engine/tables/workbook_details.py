@@ -15,9 +15,10 @@ from defusedxml import ElementTree
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import later, tr
 from engine.text.numbers import readings, split_affix
 
-STRAY_CELLS = "Delete stray cells far from the table, or save it as CSV."
+STRAY_CELLS = later("Delete stray cells far from the table, or save it as CSV.")
 
 Place = tuple[int, int]
 """A row and a column, from 0."""
@@ -94,7 +95,7 @@ class _XlsxScan:
         return {str(number): code for number, code in enumerate(codes) if code and code.lower() != "general"}
 
     def _refuse_entities(self, *_: object) -> None:
-        raise ValueError("it declares XML entities")
+        raise ValueError(tr("it declares XML entities"))
 
     def _begin(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag[tag.find(":") + 1 :]
@@ -116,7 +117,7 @@ class _XlsxScan:
         if self._column >= self._width or self._row >= self._height:
             self._width, self._height = max(self._width, self._column + 1), max(self._height, self._row + 1)
             # calamine reserves the rectangle around all cells, and ends the process if it cannot.
-            limits.within(self._width * self._height, limits.WORKBOOK_CELLS, "cells", STRAY_CELLS)
+            limits.within(self._width * self._height, limits.WORKBOOK_CELLS, tr("cells"), tr(STRAY_CELLS))
         if self._parser.EndElementHandler:
             self._result = ""
             self._parser.CharacterDataHandler = self._note_result
@@ -130,9 +131,12 @@ class _XlsxScan:
         is_empty = self._result is None or (not self._result and self._cell.get("t") != "str")
         if is_empty or (self._result == "0" and self._zero_is_no_result and self._cell.get("t") != "b"):
             raise InputError(
-                f"the formula in cell {self._cell.get('r', self._column + 1)} was never calculated",
+                tr(
+                    "the formula in cell {cell} was never calculated",
+                    cell=self._cell.get("r", self._column + 1),
+                ),
                 line=self._row + 1,
-                mend="Open the workbook in a spreadsheet, recalculate it, and save it.",
+                mend=tr("Open the workbook in a spreadsheet, recalculate it, and save it."),
             )
         self._parser.EndElementHandler = self._parser.CharacterDataHandler = None
         self._cell = {}
@@ -167,7 +171,9 @@ def _of_ods(content: Element, name: str) -> SheetDetails:
             if last != (row, column):
                 merged.append(((row, column), last))
             if (text := cell.find("{*}p")) is not None:
-                limits.within((row + rows) * (column + columns), limits.WORKBOOK_CELLS, "cells", STRAY_CELLS)
+                limits.within(
+                    (row + rows) * (column + columns), limits.WORKBOOK_CELLS, tr("cells"), tr(STRAY_CELLS)
+                )
                 value = next((value for key, value in cell.items() if key.endswith("}value")), "")
                 for repeated in range(row, row + rows) if value else ():
                     code = _format_behind("".join(text.itertext()), value)

@@ -9,6 +9,7 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from engine.base import limits
+from engine.base.messages import tr
 from engine.tables.spreadsheets import Cell
 
 HEAD_STYLE: dict[str, object] = {"bold": True, "font_color": "#ffffff", "bg_color": "#1d3557"}
@@ -19,7 +20,9 @@ def write_cell(sheet: Any, row: int, column: int, cell: Cell | date, look: Any) 
     if cell is None or cell == "":
         sheet.write_blank(row, column, None, look)
     elif isinstance(cell, str):
-        limits.within(len(cell), _CELL_CHARACTERS, "characters in a workbook's cell", "Export a CSV file.")
+        limits.within(
+            len(cell), _CELL_CHARACTERS, tr("characters in a workbook's cell"), tr("Export a CSV file.")
+        )
         if cell.startswith("<r>") and cell.endswith("</r>"):
             # XlsxWriter would take this for its own markup, and copy it into the file as it is.
             sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:], *filter(None, [look]))
@@ -40,10 +43,10 @@ def new_workbook(file: io.BytesIO) -> Iterator[Any]:
 
 def table_workbook(rows: Sequence[Sequence[Cell]]) -> bytes:
     """The first row is the header."""
-    limits.within(len(rows), _ROWS, "rows in a workbook", "Write a CSV file.")
-    limits.within(len(rows[0]), _COLUMNS, "columns in a workbook", "Write a CSV file.")
+    limits.within(len(rows), _ROWS, tr("rows in a workbook"), tr("Write a CSV file."))
+    limits.within(len(rows[0]), _COLUMNS, tr("columns in a workbook"), tr("Write a CSV file."))
     with new_workbook(file := io.BytesIO()) as book:
-        sheet, head = book.add_worksheet("Configurations"), book.add_format(HEAD_STYLE)
+        sheet, head = book.add_worksheet(tr("Configurations")), book.add_format(HEAD_STYLE)
         for row, cells in enumerate(rows):
             for column, cell in enumerate(cells):
                 write_cell(sheet, row, column, cell, None if row else head)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 
 _CLOCK = r"(?:[T ,]+\d{1,2}:\d\d.*)?"
 _YEAR_LAST = re.compile(rf"(\d{{1,2}})([./-])(\d{{1,2}})\2(?:\d\d){{1,2}}{_CLOCK}")
@@ -42,7 +43,8 @@ def dates(texts: Iterable[str]) -> dict[str, date]:
     unsure = next((text for text, first, _, second in parts if first != second), None)
     if unsure and day_first == month_first:
         raise InputError(
-            f'"{unsure}" could have the day or the month first', mend="Write dates as 2024-12-31."
+            tr('"{unsure}" could have the day or the month first', unsure=unsure),
+            mend=tr("Write dates as 2024-12-31."),
         )
     result: dict[str, date] = {}
     for text, year_last in found.items():
@@ -52,6 +54,6 @@ def dates(texts: Iterable[str]) -> dict[str, date]:
         try:
             moment: datetime = parser.parse(text, dayfirst=day_first and bool(year_last), ignoretz=True)
         except (ValueError, OverflowError):
-            raise InputError(f'"{text}" is not a date') from None
+            raise InputError(tr('"{text}" is not a date', text=text)) from None
         result[text] = moment.date()
     return result

@@ -8,7 +8,8 @@ from functools import cache
 from babel.core import get_global
 from babel.numbers import get_currency_precision, get_currency_symbol
 
-from engine.text.locales import ENGLISH, locale_named
+from engine.base.locales import locale_named
+from engine.base.messages import ENGLISH, spoken
 from engine.text.numbers import decimals_of, written
 
 # Babel knows a sign such as "zł" only in the locales that use it, and loading all of them takes seconds.
@@ -99,5 +100,5 @@ def currency_digits(currency: str) -> int:
 def money(amount: Decimal, currency: str, *, signed: bool = False) -> str:
     """With the currency's digits, or more for a price such as 0.125."""
     digits = max(currency_digits(currency), decimals_of(amount))
-    figure = written(amount.copy_abs(), digits, grouped=True, locale=locale_named(ENGLISH))
+    figure = written(amount.copy_abs(), digits, grouped=True, locale=locale_named(spoken().locale))
     return f"{'−' if amount < 0 else '+' * signed}{figure} {currency}".rstrip()

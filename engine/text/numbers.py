@@ -12,7 +12,8 @@ from babel import Locale
 from babel.numbers import format_decimal, get_group_symbol
 
 from engine.base.errors import Ambiguous, InputError
-from engine.text.locales import user_locale
+from engine.base.locales import user_locale
+from engine.base.messages import tr
 from engine.text.units import converted
 from engine.text.wording import listed, shortened
 
@@ -109,13 +110,18 @@ def read_number(text: str, mark: str = "") -> Decimal:
     """Takes either decimal mark. Only a text such as `1.250` needs `mark`, and is `Ambiguous` without it."""
     found = readings(text)
     if not found:
-        raise InputError(f'"{shortened(text, 40)}" is not a number')
+        raise InputError(tr('"{text}" is not a number', text=shortened(text, 40)))
     if mark not in found and len(set(found.values())) > 1:
         raise Ambiguous(
-            f'"{text}" could be {plain(found["."])} or {plain(found[","])}',
+            tr(
+                '"{text}" could be {found} or {other_found}',
+                text=text,
+                found=plain(found["."]),
+                other_found=plain(found[","]),
+            ),
             "decimal_mark",
             MARKS,
-            mend="Write it without a thousands separator, or with two or four decimals.",
+            mend=tr("Write it without a thousands separator, or with two or four decimals."),
         )
     return found.get(mark, next(iter(found.values())))
 
@@ -133,7 +139,10 @@ def read_typed(text: str, unit: str = "", mark: str = "") -> Decimal:
     if not affix:
         return number
     if (in_unit := converted(number, affix, unit)) is None:
-        raise InputError(f'"{shortened(text, 40)}" is not a number', mend=f"Give it in {unit}." * bool(unit))
+        raise InputError(
+            tr('"{text}" is not a number', text=shortened(text, 40)),
+            mend=tr("Give it in {unit}.", unit=unit) * bool(unit),
+        )
     return Decimal(plain(in_unit))
 
 
@@ -168,7 +177,7 @@ class OutOfRange(InputError):
     def __init__(self, cause: str, nearest: Iterable[Decimal], unit: str = "") -> None:
         self.nearest = tuple(nearest)
         offers = listed((with_unit(number, unit) for number in self.nearest), word="or")
-        super().__init__(cause, mend=f"The nearest is {offers}." if offers else "")
+        super().__init__(cause, mend=tr("The nearest is {offers}.", offers=offers) if offers else "")
 
 
 def with_unit(number: Decimal, unit: str) -> str:
@@ -199,9 +208,21 @@ class Bounds:
             return number
         given = with_unit(number, self.unit)
         if number > self.most:
-            cause = f"{given} is too much: at most {with_unit(nearest[0], self.unit)}"
+            cause = tr(
+                "{given} is too much: at most {with_unit}",
+                given=given,
+                with_unit=with_unit(nearest[0], self.unit),
+            )
         elif number < self.least:
-            cause = f"{given} is too little: at least {with_unit(self.least, self.unit)}"
+            cause = tr(
+                "{given} is too little: at least {with_unit}",
+                given=given,
+                with_unit=with_unit(self.least, self.unit),
+            )
         else:
-            cause = f"{given} lies between two steps of {with_unit(self.step or Decimal(0), self.unit)}"
+            cause = tr(
+                "{given} lies between two steps of {with_unit}",
+                given=given,
+                with_unit=with_unit(self.step or Decimal(0), self.unit),
+            )
         raise OutOfRange(cause, nearest, self.unit)

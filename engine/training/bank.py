@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.layout import Layout
 from engine.orders.orders import MISSING, Orders, Positions, blank_cells, same_names
@@ -12,7 +13,7 @@ from engine.reasoning.reasoner import Reasoner
 from engine.recommending.order_counts import OrderCounts
 from engine.training.examples import Examples
 
-_STAGE = "Asking the rules what is allowed"
+_STAGE = later("Asking the rules what is allowed")
 _MOST_KNOWN = 48
 _MOST_PASSES = 50  # over the propagated examples; after more, the net knows them by heart
 
@@ -72,13 +73,13 @@ def semantic_bank(
     excludes = np.zeros((len(layout) + 1, -(-len(layout) // 8)), np.uint8)
     singles = np.argsort(layout.sizes[layout.owners], kind="stable")[: budget // 3]
     for done, position in enumerate(singles.tolist()):
-        progress.report(_STAGE, done, budget)
+        progress.report(tr(_STAGE), done, budget)
         excludes[position] = np.packbits(~wanted(np.array([position])))
 
     products = blank_cells(budget - len(singles), layout)
     known, allowed = np.zeros((2, len(products), len(layout)), bool)
     for row, product in enumerate(products):
-        progress.report(_STAGE, len(singles) + row, budget)
+        progress.report(tr(_STAGE), len(singles) + row, budget)
         drawn = in_net[reasoner.sample(rng)] if row % 4 else orders.cells[rng.integers(len(orders))]
         drawn = drawn[drawn != MISSING]
         product[layout.owners[drawn]] = drawn

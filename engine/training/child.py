@@ -17,6 +17,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, TypeVar, cast
 
 from engine.base.errors import KitwrightError
+from engine.base.messages import speak, spoken, tr
 from engine.base.progress import Progress, Report
 from engine.training.extra import require_training
 
@@ -39,7 +40,9 @@ def in_child(work: Callable[[Progress], T], progress: Progress) -> T:
         ) as child,
     ):
         messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
-        courier = threading.Thread(target=_converse, args=(child, pickle.dumps(work), messages), daemon=True)
+        courier = threading.Thread(
+            target=_converse, args=(child, pickle.dumps((spoken(), work)), messages), daemon=True
+        )
         try:
             courier.start()
             while True:
@@ -82,18 +85,27 @@ def _died(status: int, log: IO[bytes]) -> KitwrightError:
         r"^[\w.]*(?:Error|Exception)\b.*", text.rpartition("Traceback (most")[2], re.MULTILINE
     )
     if status == -9:
-        cause = "the system killed it, perhaps for lack of memory"
+        cause = tr("the system killed it, perhaps for lack of memory")
     elif status < 0:
-        cause = f"it was ended by the signal {signal.Signals(-status).name} ({signal.strsignal(-status)})"
+        cause = tr(
+            "it was ended by the signal {name} ({strsignal})",
+            name=signal.Signals(-status).name,
+            strsignal=signal.strsignal(-status),
+        )
     else:
-        cause = errors[0] if errors and "Traceback (most" in text else f"it exited with status {status}"
-    return KitwrightError(f"training stopped unexpectedly: {cause}")
+        cause = (
+            errors[0]
+            if errors and "Traceback (most" in text
+            else tr("it exited with status {status}", status=status)
+        )
+    return KitwrightError(tr("training stopped unexpectedly: {cause}", cause=cause))
 
 
 def _serve() -> None:
     outward = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not get between the messages
-    work = pickle.load(sys.stdin.buffer)
+    speech, work = pickle.load(sys.stdin.buffer)
+    speak(speech)
 
     def send(kind: str, content: object) -> None:
         outward.write(pickle.dumps((kind, content)))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base import limits
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.orders.breaches import Breaches
 from engine.orders.orders import Orders
@@ -36,7 +37,9 @@ def prepare(
     progress: Progress = UNWATCHED,
 ) -> TrainingData:
     """`held` says how many of each row's orders the net must not learn from."""
-    limits.within(len(orders.layout), LEARNT_VALUES, "values with history", "Leave columns of codes out.")
+    limits.within(
+        len(orders.layout), LEARNT_VALUES, tr("values with history"), tr("Leave columns of codes out.")
+    )
     rng, held_out, dropped = np.random.default_rng([seed, 2]), orders.thinned(held), False
     if breaches.found:
         cells = tuning.without_conflicts(orders.cells, orders.layout, breaches)

@@ -5,6 +5,7 @@ import onnx
 from numpy.typing import NDArray
 
 from engine.base.errors import KitwrightError
+from engine.base.messages import tr
 from engine.knowledge.layout import Layout
 from engine.recommending import runtime
 from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description, KeptOrders
@@ -42,7 +43,7 @@ def verify(files: ModelFiles, weights: Weights, samples: NDArray[np.bool_]) -> N
     expected = softmax(net.layout, logits(weights, samples.astype(np.float32)).numpy())
     found = [net.distribution(np.flatnonzero(sample)) for sample in samples]
     if not np.allclose(found, expected, atol=1e-3):
-        raise KitwrightError("the exported model differs from the trained one, so it was not saved")
+        raise KitwrightError(tr("the exported model differs from the trained one, so it was not saved"))
 
 
 def _tidy(graph: onnx.GraphProto) -> None:

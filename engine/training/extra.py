@@ -8,6 +8,7 @@ from importlib import invalidate_caches, metadata
 from importlib.util import find_spec
 
 from engine.base.errors import KitwrightError
+from engine.base.messages import tr
 
 
 def training_is_installed() -> bool:
@@ -33,4 +34,9 @@ def install_command() -> str:
 
 def require_training() -> None:
     if not training_is_installed():
-        raise KitwrightError(f"training needs TensorFlow, which is not installed. Run:\n{install_command()}")
+        raise KitwrightError(
+            tr(
+                "training needs TensorFlow, which is not installed. Run:\n{install_command}",
+                install_command=install_command(),
+            )
+        )

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.base.messages import later, tr
 from engine.base.progress import Progress
 from engine.knowledge.layout import Layout
 from engine.orders.orders import Orders
@@ -59,7 +60,7 @@ def fit_net(
     recipe: Recipe,
     rng: np.random.Generator,
     progress: Progress,
-    stage: str = "Training the net",
+    stage: str = later("Training the net"),
 ) -> Weights:
     """The last running average of the weights, unless an earlier one validated clearly better."""
     orders, bank = lesson.learnt, lesson.bank if recipe.mu else None
@@ -81,7 +82,7 @@ def fit_net(
         running.append(learner.step(batch, step, rng))
         if step * _CHECKS // recipe.steps > (step - 1) * _CHECKS // recipe.steps:
             current = learner.measure(validation)
-            progress.report(stage, step, recipe.steps, LossPoint(step, float(np.mean(running)), current))
+            progress.report(tr(stage), step, recipe.steps, LossPoint(step, float(np.mean(running)), current))
             running.clear()
             if current < best_loss:
                 best, best_loss = learner.averaged(), current

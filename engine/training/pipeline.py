@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.compiler import compiled
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -36,7 +37,7 @@ class Taught:
 def train(
     kb: KnowledgeBase, source: HistorySource, seed: int = 0, progress: Progress = UNWATCHED
 ) -> tuple[ModelFiles, TrainingReport]:
-    progress.report("Reading the history")
+    progress.report(tr("Reading the history"))
     history = read_history(kb, source)
     reasoner = Reasoner(compiled(kb), progress)
     breaches = find_breaches(reasoner, history.orders, progress)
@@ -61,13 +62,13 @@ def train(
 
 
 def teach(lesson: TrainingData, origin: Origin, seed: int, progress: Progress) -> Taught:
-    progress.report("Loading TensorFlow")  # only now, so that bad input is refused at once
+    progress.report(tr("Loading TensorFlow"))  # only now, so that bad input is refused at once
     from engine.training import export, network
 
     rng, layout = np.random.default_rng([seed, 3]), lesson.learnt.layout
     weights = network.fit_net(lesson, default_recipe(lesson.learnt, lesson.mu), rng, progress)
 
-    progress.report("Testing on held-out orders")
+    progress.report(tr("Testing on held-out orders"))
     kept, tried = lesson.learnt.sampled(most_rows(layout), rng), trials(lesson.held_out, rng, least=400)
     raw = export.as_predictor(layout, export.exported(weights))
     net_weight, temperature = tuning.calibrated(raw, kept, tried, progress)
@@ -76,7 +77,7 @@ def teach(lesson: TrainingData, origin: Origin, seed: int, progress: Progress) -
     net = export.as_predictor(layout, graph)
     error = score(Blend(net, kept, net_weight), tried, progress).error if tried else None
 
-    progress.report("Checking the exported model")
+    progress.report(tr("Checking the exported model"))
     private = _joined(kept, lesson.held_out)
     description = Description(origin, layout, private.orders.popularity > 0, private.orders.total, net_weight)
     files = export.model_files(graph, description, private)

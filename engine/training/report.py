@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.base.charts import Chart, Ink
+from engine.base.messages import plural, tr
 from engine.orders.fit import HistoryFit
-from engine.text.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,21 +37,37 @@ class TrainingReport:
         found = self.fit.sentences()
         if self.fit.breaking:
             found.append(
-                "The rule-breaking rows were learnt from less the cells in conflict: that predicted better."
+                tr(
+                    "The rule-breaking rows were learnt from less the cells in conflict: "
+                    "that predicted better."
+                )
                 if self.dropped_conflicts
-                else "The rule-breaking rows were learnt from as they are; suggestions obey the rules anyway."
+                else tr(
+                    "The rule-breaking rows were learnt from as they are; suggestions obey the rules anyway."
+                )
             )
         if self.kept_orders < self.fit.orders:
-            found.append(f"The model keeps a random {self.kept_orders:,} of the orders as its evidence.")
+            found.append(
+                tr(
+                    "The model keeps a random {kept_orders:,} of the orders as its evidence.",
+                    kept_orders=self.kept_orders,
+                )
+            )
         return [*found, self.verdict()]
 
     def verdict(self) -> str:
         if self.error is None or self.popular_error is None:
-            return "There are too few orders to hold any out, so the model's error is not known."
-        rough = " With so few orders, both figures are rough." if self.held_out < 30 else ""
-        return (
-            f"On {counted(self.held_out, 'held-out order')}, {100 * self.error:.1f} % of the predictions "
-            f'were wrong; with "most popular", {100 * self.popular_error:.1f} %.{rough}'
+            return tr("There are too few orders to hold any out, so the model's error is not known.")
+        rough = " " + tr("With so few orders, both figures are rough.") if self.held_out < 30 else ""
+        return plural(
+            "On {count:,} held-out order, {error:.1f} % of the predictions were wrong; with "
+            '"most popular", {popular_error:.1f} %.{rough}',
+            "On {count:,} held-out orders, {error:.1f} % of the predictions were wrong; with "
+            '"most popular", {popular_error:.1f} %.{rough}',
+            self.held_out,
+            error=100 * self.error,
+            popular_error=100 * self.popular_error,
+            rough=rough,
         )
 
 
@@ -61,9 +77,9 @@ def loss_chart(points: Sequence[LossPoint]) -> Chart:
     def draw(figure: "Figure", ink: Ink) -> None:
         axes = figure.subplots()
         steps = [point.step for point in shown]
-        axes.plot(steps, [point.training for point in shown], label="orders learnt from")
-        axes.plot(steps, [point.held_out for point in shown], "--", label="held-out orders")
-        axes.set(xlabel="training step", ylabel="loss")
+        axes.plot(steps, [point.training for point in shown], label=tr("orders learnt from"))
+        axes.plot(steps, [point.held_out for point in shown], "--", label=tr("held-out orders"))
+        axes.set(xlabel=tr("training step"), ylabel="loss")
         axes.grid(axis="y")
         axes.legend()
 

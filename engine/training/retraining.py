@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.base.writing import check_output
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -29,5 +30,9 @@ def train_model(
 def check_result(output: Path, suffix: str, *inputs: Path | None) -> None:
     """Refuses at once what would otherwise fail after minutes of work, or destroy an input."""
     if output.suffix.lower() != suffix:
-        raise InputError(f"the result is a {suffix} file", file=output, mend=f"End its name in {suffix}.")
+        raise InputError(
+            tr("the result is a {suffix} file", suffix=suffix),
+            file=output,
+            mend=tr("End its name in {suffix}.", suffix=suffix),
+        )
     check_output(output, inputs)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
 
+from engine.base.messages import tr
 from engine.configuring.outline import Answer, Question
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.text.numbers import plain
@@ -28,7 +29,7 @@ class Board(QTableView):
         self.field: RangeField | None = None  # while a number is typed
         self.setModel(questions)
         self.setItemDelegate(self.painter)
-        self.setAccessibleName("Variables")
+        self.setAccessibleName(tr("Variables"))
         self.setProperty("role", "bare")
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -82,7 +83,12 @@ class Board(QTableView):
     def close_field(self) -> None:
         """Takes what the field holds, or says that it could not."""
         if (field := self.field) and not field.commit():
-            text = f"{field.variable.title}: “{field.text()}” was not taken. {field.fault}"
+            text = tr(
+                "{variable}: “{text}” was not taken. {fault}",
+                variable=field.variable.title,
+                text=field.text(),
+                fault=field.fault,
+            )
             self.questions.session.told.emit(text, "warning")
         self._remove_field()
 
@@ -208,11 +214,11 @@ class Board(QTableView):
             question, chip = self.questions.questions[under[0].row()], under[2]
             text = f"{question.title}\n{question.help}".strip()
             if chip:
-                text = f"{chip.text}: {self.questions.standing(question, chip.answer).value}"
+                text = f"{chip.text}: {tr(self.questions.standing(question, chip.answer).value)}"
             elif self.painter.geometry(question).clear.contains(under[1]) and self.questions.is_answered(
                 question
             ):
-                text = "Retract this choice"
+                text = tr("Retract this choice")
             QToolTip.showText(event.globalPos(), tip(text), self)
             return True
         return super().viewportEvent(event)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter, QPen
 
+from engine.base.messages import figure, tr
 from engine.configuring.state import Standing
 from engine.knowledge.variables import ON_REQUEST, Price
 from gui import theme
@@ -42,8 +43,8 @@ def standing_icon(standing: Standing) -> QIcon:
 
 def price_tag(price: Price | None) -> str:
     if price == ON_REQUEST:
-        return ON_REQUEST
-    return f"{price:+,.2f}".removesuffix(".00").replace("-", "−") if price else ""
+        return tr("on request")
+    return figure(price, "+,.2f" if price % 1 else "+,.0f").replace("-", "−") if price else ""
 
 
 def width(metrics: QFontMetrics, text: str, note: str = "") -> int:

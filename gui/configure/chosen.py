@@ -4,6 +4,7 @@ from PySide6.QtCore import QAbstractListModel, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QListView
 
+from engine.base.messages import tr
 from gui import theme
 from gui.configure.session import Session
 from gui.controls import ROOT, Index, tip
@@ -32,9 +33,9 @@ class _Choices(QAbstractListModel):
         if name in state.unusual:
             icon, colour, remark = "flag", colours.warning, state.unusual[name]
         elif name in state.accepted:
-            icon, colour, remark = "spark", colours.good, "An accepted suggestion."
+            icon, colour, remark = "spark", colours.good, tr("An accepted suggestion.")
         else:
-            icon, colour, remark = "check", colours.accent, "Your choice."
+            icon, colour, remark = "check", colours.accent, tr("Your choice.")
         if role == Qt.ItemDataRole.DecorationRole:
             return theme.icon(icon, colour)
         phrase = state.kb.phrase(name, state.choices[name])
@@ -50,7 +51,7 @@ class ChoiceList(QListView):
         super().__init__(uniformItemSizes=True)
         self._session, self._choices = session, _Choices(session)
         self.setModel(self._choices)
-        self.setAccessibleName("Choices so far")
+        self.setAccessibleName(tr("Choices so far"))
         self.setIconSize(QSize(14, 14))
         self.setProperty("role", "bare")
         self.setLayoutMode(QListView.LayoutMode.Batched)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
 
+from engine.base.messages import tr
 from engine.configuring.outline import Answer, Question
 from engine.configuring.state import Standing
 from engine.configuring.wording import percent
@@ -112,7 +113,7 @@ class QuestionDelegate(QStyledItemDelegate):
         if model.is_answered(question):
             theme.icon("close", colours.muted).paint(painter, geometry.clear.adjusted(3, 3, -3, -3))
         if not model.state.unusual.keys().isdisjoint(question.variables):
-            taken = chips.draw_text(painter, box, "Unusual choice", colours.warning, font, right=True)
+            taken = chips.draw_text(painter, box, tr("Unusual choice"), colours.warning, font, right=True)
             theme.icon("flag", colours.warning).paint(
                 painter, box.right() - taken - 18, box.top() + 3, 14, 14
             )
@@ -139,7 +140,7 @@ class QuestionDelegate(QStyledItemDelegate):
         else:
             theme.icon("drop").paint(painter, field.right() - 17, field.center().y() - 5, 12, 12)
         if lead is None:
-            prompt = "Enter a value" if is_range else "Choose a value"
+            prompt = tr("Enter a value") if is_range else tr("Choose a value")
             chips.draw_text(painter, box.adjusted(10, 0, 0, 0), prompt, colours.muted, font)
         else:
             chip = Chip(lead, box, *self._model.caption(question, lead))

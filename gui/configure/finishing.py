@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QHeaderView, QRadioButton, QTableView, QWidget
 
 from engine.base.errors import InputError
+from engine.base.messages import later, plural, tr
 from engine.configuring import wording
 from engine.configuring.state import State
 from engine.pricing.bill import bill, charge_for
-from engine.text.wording import counted
 from gui.configure.chips import price_tag
 from gui.configure.session import Session
 from gui.controls import ROOT, STRETCH, Banner, BusyBar, Button, Index, column, label, row
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
 
 _Rows = list[tuple[str, str, str]]
-_HEADERS = ("Variable", "Value", "Price")
+_HEADERS = (later("Variable"), later("Value"), later("Price"))
 
 
 class _Preview(QAbstractTableModel):
@@ -47,10 +47,14 @@ class _Preview(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> object:
-        return self._cell(_HEADERS, section, role) if orientation == Qt.Orientation.Horizontal else None
+        return (
+            self._cell(tuple(map(tr, _HEADERS)), section, role)
+            if orientation == Qt.Orientation.Horizontal
+            else None
+        )
 
     @staticmethod
-    def _cell(texts: tuple[str, str, str], place: int, role: int) -> object:
+    def _cell(texts: tuple[str, ...], place: int, role: int) -> object:
         if role == Qt.ItemDataRole.TextAlignmentRole:
             side = Qt.AlignmentFlag.AlignRight if place == 2 else Qt.AlignmentFlag.AlignLeft
             return side | Qt.AlignmentFlag.AlignVCenter
@@ -60,19 +64,19 @@ class _Preview(QAbstractTableModel):
 class FinishDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, state: State) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Finish it for me")
+        self.setWindowTitle(tr("Finish it for me"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(640, 540)
         self._session, self._state = session, state
         self._product: dict[str, str] = {}
-        self.likely = QRadioButton("Most &likely" if state.has_model else "P&lainest")
-        self.cheapest = QRadioButton("&Cheapest")
+        self.likely = QRadioButton(tr("Most &likely") if state.has_model else tr("P&lainest"))
+        self.cheapest = QRadioButton(tr("&Cheapest"))
         self.within = QRadioButton(
-            "Most likely within a &budget of" if state.has_model else "Within a &budget of"
+            tr("Most likely within a &budget of") if state.has_model else tr("Within a &budget of")
         )
         self.budget = PriceField(lambda: state.kb.product.currency, placeholder=state.kb.product.currency)
         self.budget.setMaximumWidth(130)
-        self.budget.setAccessibleName("Budget")
+        self.budget.setAccessibleName(tr("Budget"))
         self.likely.setChecked(True)
         self._typing = QTimer(self, singleShot=True, interval=250)
         self._typing.timeout.connect(self._complete)
@@ -85,13 +89,13 @@ class FinishDialog(QDialog):
         self._preview, table = _Preview(self), QTableView(showGrid=False)
         table.setTabKeyNavigation(False)
         table.setModel(self._preview)
-        table.setAccessibleName("Values to be set")
+        table.setAccessibleName(tr("Values to be set"))
         table.verticalHeader().hide()
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setColumnHidden(2, not state.kb.is_priced)
         for place in (0, 1):
             table.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
-        self.apply = Button("Apply", self._apply, role="primary")
+        self.apply = Button(tr("Apply"), self._apply, role="primary")
         self.apply.setDefault(True)
         self.setLayout(
             column(
@@ -100,7 +104,7 @@ class FinishDialog(QDialog):
                 self._count,
                 table,
                 BusyBar(session.runner),
-                row(self.total, STRETCH, Button("Cancel", self.reject), self.apply),
+                row(self.total, STRETCH, Button(tr("Cancel"), self.reject), self.apply),
                 margin=16,
                 spacing=10,
             )
@@ -140,7 +144,7 @@ class FinishDialog(QDialog):
             for name in state.open:
                 variable, value = state.kb.variables[name], product[name]
                 if (price := charge_for(variable, value).price) or not variable.is_left_out(value):
-                    rows.append((variable.title, variable.title_of(value), price_tag(price)))
+                    rows.append((variable.title, variable.spoken(value), price_tag(price)))
             return product, rows
 
         self._session.ask(
@@ -152,7 +156,7 @@ class FinishDialog(QDialog):
         with suppress(InputError):
             budget = self.budget.read(self.budget.text().strip())
         if not isinstance(budget, Decimal):
-            self._count.setText("Type the most that one unit may cost, before discount and tax.")
+            self._count.setText(tr("Type the most that one unit may cost, before discount and tax."))
             return None
         return budget
 
@@ -161,8 +165,15 @@ class FinishDialog(QDialog):
         self._product, rows = found
         self._preview.show(rows)
         rest = len(self._state.open) - len(rows)
-        left_out = f"; {rest:,} more are left out or do not apply" * bool(rest)
-        self._count.setText(f"Your choices stay. This sets {counted(len(rows), 'value')}{left_out}.")
+        left_out = "; " + tr("{rest:,} more are left out or do not apply", rest=rest) if rest else ""
+        self._count.setText(
+            plural(
+                "Your choices stay. This sets {count:,} value{left_out}.",
+                "Your choices stay. This sets {count:,} values{left_out}.",
+                len(rows),
+                left_out=left_out,
+            )
+        )
         self.total.setText(wording.total(kb, bill(kb, self._product).price) if kb.is_priced else "")
         self.apply.setEnabled(True)
 

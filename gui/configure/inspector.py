@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
 
+from engine.base.messages import later, plural, tr
 from engine.configuring import wording
 from engine.configuring.outline import Answer, Question
 from engine.configuring.state import Standing
-from engine.text.wording import counted
 from gui.configure.chips import standing_icon
 from gui.configure.questions import QuestionModel
 from gui.controls import STRETCH, Button, breakable, column, label, panel, row
@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 _MOST_LINES = 15
 _KEYS = ("why", "repairs", "totals")
 _LEGEND = {
-    Standing.CHOSEN: "Chosen by you. Click again to retract.",
-    Standing.FORCED: "Forced by the rules.",
-    Standing.SUGGESTED: "Suggested from past orders.",
-    Standing.POSSIBLE: "Possible: some valid product has it.",
-    Standing.RULED_OUT: "Ruled out. Click it to see why, and how to have it anyway.",
+    Standing.CHOSEN: later("Chosen by you. Click again to retract."),
+    Standing.FORCED: later("Forced by the rules."),
+    Standing.SUGGESTED: later("Suggested from past orders."),
+    Standing.POSSIBLE: later("Possible: some valid product has it."),
+    Standing.RULED_OUT: later("Ruled out. Click it to see why, and how to have it anyway."),
 }
 
 
@@ -52,7 +52,7 @@ def _marked(standing: Standing, text: str, role: str = "") -> QLayout:
 
 def _capped(lines: list[QWidget | QLayout]) -> list[QWidget | QLayout]:
     more = len(lines) - _MOST_LINES
-    return [*lines[:_MOST_LINES], _text(f"and {more:,} more", "muted")] if more > 0 else lines
+    return [*lines[:_MOST_LINES], _text(tr("and {more:,} more", more=more), "muted")] if more > 0 else lines
 
 
 class Inspector(QScrollArea):
@@ -64,7 +64,7 @@ class Inspector(QScrollArea):
         self._focus: tuple[Question, Answer | None] | None = None
         self._soon = QTimer(self, singleShot=True, interval=15)
         self._soon.timeout.connect(self._ask)
-        self.setAccessibleName("Reasons and evidence")
+        self.setAccessibleName(tr("Reasons and evidence"))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session.changed.connect(self._soon.start)
         self._session.replaced.connect(self.show_legend)
@@ -80,9 +80,9 @@ class Inspector(QScrollArea):
     def show_legend(self) -> None:
         self._focus = None
         self._begin(
-            _text("Start with any value", "heading"),
-            _text("Whatever you choose, a valid product remains.", "muted"),
-            *(_marked(standing, text) for standing, text in _LEGEND.items()),
+            _text(tr("Start with any value"), "heading"),
+            _text(tr("Whatever you choose, a valid product remains."), "muted"),
+            *(_marked(standing, tr(text)) for standing, text in _LEGEND.items()),
         )
 
     def attend(self, question: Question, answer: Answer | None) -> None:
@@ -128,14 +128,18 @@ class Inspector(QScrollArea):
             standing = state.standing(answer)
             standing = Standing.POSSIBLE if standing is Standing.RULED_OUT and not why else standing
             title = self._questions.outline.answer_title(question, answer)
-            self._lines.addLayout(_marked(standing, f"“{title}” is {standing.value}."))
+            self._lines.addLayout(
+                _marked(standing, tr("“{title}” is {standing}.", title=title, standing=tr(standing.value)))
+            )
             name, value = answer
             if standing is Standing.CHOSEN and name in state.unusual:
-                self._lines.addWidget(_text(f"An unusual choice. {state.unusual[name]}", "warning"))
+                self._lines.addWidget(
+                    _text(tr("An unusual choice. {unusual}", unusual=state.unusual[name]), "warning")
+                )
             elif support:
                 self._lines.addWidget(_text(support.sentence))
             if standing is Standing.SUGGESTED:
-                accept = Button("Accept", partial(self._questions.pick, question, answer), icon="check")
+                accept = Button(tr("Accept"), partial(self._questions.pick, question, answer), icon="check")
                 self._lines.addLayout(row(accept, STRETCH))
             if why:
                 self._tell_why(why, name, value)
@@ -143,7 +147,7 @@ class Inspector(QScrollArea):
             self._lines.addWidget(_text(question.help, "muted"))
         if support and len(support.likeliest) > 1:
             shares = [(p, wording.percent(share)) for p, share in support.likeliest]
-            self._section("Likeliest values", self._figures(question, shares))
+            self._section(tr("Likeliest values"), self._figures(question, shares))
         if state.kb.is_priced and question.answers and not why:
             totals = partial(inspecting.cheapest_totals, question=question)
             self._session.ask(totals, partial(self._tell_totals, question), key="totals")
@@ -154,14 +158,18 @@ class Inspector(QScrollArea):
 
     def _tell_why(self, why: "Why", name: str, value: str) -> None:
         if why.choices:
-            self._section("Because you chose", [_marked(Standing.CHOSEN, phrase) for phrase in why.choices])
+            self._section(
+                tr("Because you chose"), [_marked(Standing.CHOSEN, phrase) for phrase in why.choices]
+            )
         lines: list[QWidget | QLayout] = [
             column(_text(reason.sentence), *(_text(text, "muted") for text in reason.rows), spacing=2)
             for reason in why.reasons
         ]
         place = self._lines.count()
         if lines:
-            self._section("The rules say" if why.choices else "Whatever you choose, the rules say", lines)
+            self._section(
+                tr("The rules say") if why.choices else tr("Whatever you choose, the rules say"), lines
+            )
         # A long chain of rules would push the repairs out of sight.
         is_long = sum(1 + len(reason.rows) for reason in why.reasons) > 2
         if not why.is_forced:
@@ -174,18 +182,20 @@ class Inspector(QScrollArea):
         for repair in repairs:
             changes = wording.repair_lines(state.kb, state.choices, repair)
             price = f", {wording.price_change(state.kb, repair.price_difference)}" * state.kb.is_priced
-            apply = Button("Apply", partial(self._apply, repair), hint="\n".join(changes[:_MOST_LINES]))
-            summary = _text(counted(len(changes), "change") + price, "muted")
+            apply = Button(tr("Apply"), partial(self._apply, repair), hint="\n".join(changes[:_MOST_LINES]))
+            summary = _text(plural("{count:,} change", "{count:,} changes", len(changes)) + price, "muted")
             footer = row(summary, apply)
             footer.setStretch(0, 1)
             cards.append(panel(column(*_capped([*map(_text, changes)]), footer, spacing=3, margin=8)))
         if cards:
-            self._section("I want it anyway", cards, place)
+            self._section(tr("I want it anyway"), cards, place)
 
     def _apply(self, repair: "Repair") -> None:
         state = self._questions.state
         changes = "; ".join(wording.repair_lines(state.kb, state.choices, repair)[:_MOST_LINES])
-        told = partial(self._session.told.emit, f"Changed {changes}. Undo takes it back.", "good")
+        told = partial(
+            self._session.told.emit, tr("Changed {changes}. Undo takes it back.", changes=changes), "good"
+        )
         self._session.change(lambda configurator: configurator.repair(repair), lambda _: told())
 
     def _tell_totals(self, question: Question, totals: "list[CheapestTotal]") -> None:
@@ -198,4 +208,4 @@ class Inspector(QScrollArea):
             for each in totals
         ]
         if len(figures) > 1:
-            self._section("Cheapest total with each value", self._figures(question, figures))
+            self._section(tr("Cheapest total with each value"), self._figures(question, figures))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QRect, Qt, Signa
 from PySide6.QtGui import QFocusEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListView, QWidget
 
+from engine.base.messages import tr
 from engine.configuring.outline import Answer, Question
 from engine.configuring.state import Standing
 from engine.knowledge.variables import NOT_APPLICABLE, Variable
@@ -43,7 +44,7 @@ class _Answers(QAbstractListModel):
         standing = self._model.standing(self._question, answer)
         if role == Qt.ItemDataRole.DecorationRole:
             return standing_icon(standing)
-        remark = "" if standing is Standing.POSSIBLE else f"({standing.value})"
+        remark = "" if standing is Standing.POSSIBLE else f"({tr(standing.value)})"
         return "   ".join(filter(None, (*self._model.caption(self._question, answer), remark)))
 
 
@@ -53,7 +54,7 @@ class DropDown(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setProperty("role", "card")
         self._answers, self._picked = _Answers(self, model, question), picked
-        self.filter = QLineEdit(placeholderText="Type to narrow the list")
+        self.filter = QLineEdit(placeholderText=tr("Type to narrow the list"))
         self.filter.textChanged.connect(self._narrow)
         self.filter.installEventFilter(self)
         self.list = QListView(uniformItemSizes=True)

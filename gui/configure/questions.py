@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QAbstractListModel, Qt, QTimer, Signal
 
 from engine.base.errors import KitwrightError
+from engine.base.messages import tr
 from engine.configuring import inspecting
 from engine.configuring.conflict import Conflict
 from engine.configuring.outline import Answer, Outline, Question
@@ -63,7 +64,7 @@ class QuestionModel(QAbstractListModel):
         question = self.questions[index.row()]
         if role == Qt.ItemDataRole.AccessibleTextRole and (lead := self.leading(question)) is not None:
             answer = self.outline.answer_title(question, lead)
-            return f"{question.title}: {answer}, {self.standing(question, lead).value}"
+            return f"{question.title}: {answer}, {tr(self.standing(question, lead).value)}"
         return (
             question.title
             if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
@@ -97,7 +98,7 @@ class QuestionModel(QAbstractListModel):
         variable = self.state.kb.variables[question.variables[0]]
         if variable.range is None:
             possible = len(self.state.possible(question))
-            return f"{possible:,} of {len(question.answers):,} possible"
+            return tr("{possible:,} of {count:,} possible", possible=possible, count=len(question.answers))
         return allowed_range(variable, self.state.allowed_values(variable.id))
 
     def probability(self, answer: Answer) -> float | None:
@@ -141,11 +142,11 @@ class QuestionModel(QAbstractListModel):
 
         def tell(nearest: str | None) -> None:
             variable = self.state.kb.variables[name]
-            text = f"“{self.state.kb.phrase(name, value)}” is ruled out, and was not taken."
+            text = tr("“{choice}” is ruled out, and was not taken.", choice=self.state.kb.phrase(name, value))
             if nearest is None:
                 self.session.told.emit(text, "warning")
             elif nearest != value:
-                offer = caption(f"Take {variable.title_of(nearest)}"), partial(take, nearest)
+                offer = caption(tr("Take {value}", value=variable.spoken(nearest))), partial(take, nearest)
                 self.session.offered.emit(text, offer)
 
         def take(nearest: str) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from engine.base.messages import tr
 from engine.base.progress import Progress
 from engine.configuring.outline import Outline
 from engine.configuring.state import State
@@ -50,7 +51,7 @@ class Session(QObject):
         def work(progress: Progress) -> "tuple[Configurator, Outline, State]":
             configurator = make(progress)
             configurator.watch(progress)
-            progress.report("Finding what is possible")
+            progress.report(tr("Finding what is possible"))
             _ = configurator.kb.is_priced  # cached here, or the interface thread would visit every variable
             return configurator, Outline(configurator.kb), State.of(configurator)
 

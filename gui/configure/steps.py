@@ -4,6 +4,7 @@ from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
+from engine.base.messages import tr
 from engine.configuring.outline import Step
 from gui import theme
 from gui.configure.chips import draw_box, draw_text
@@ -24,7 +25,12 @@ class _Steps(QAbstractListModel):
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
         done, total = self.progress[index.row()]
-        text = f"{self.steps[index.row()].title}: {done:,} of {total:,} settled"
+        text = tr(
+            "{title}: {done:,} of {total:,} settled",
+            title=self.steps[index.row()].title,
+            done=done,
+            total=total,
+        )
         return text if role == Qt.ItemDataRole.DisplayRole else tip(text)
 
 
@@ -81,7 +87,7 @@ class StepList(QListView):
         self._session, self._steps = session, _Steps(session)
         self.setModel(self._steps)
         self.setItemDelegate(_Painter(self, self._steps))
-        self.setAccessibleName("Steps")
+        self.setAccessibleName(tr("Steps"))
         self.setProperty("role", "bare")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         session.replaced.connect(self._follow)

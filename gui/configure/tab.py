@@ -10,9 +10,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.base.progress import Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.text.wording import counted
 from gui.configure.finishing import FinishDialog
 from gui.configure.session import Session
 from gui.configure.workspace import Workspace
@@ -41,14 +41,18 @@ class ConfigureTab(Tab):
         self.workspace = workspace = Workspace(session, self.offer_bar)
         self._product, self._status = label(role="title"), label(role="muted")
         self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.undo = Button("", self._changer("undo"), icon="undo", role="flat", hint="Undo (Ctrl+Z)")
-        self.redo = Button("", self._changer("redo"), icon="redo", role="flat", hint="Redo (Ctrl+Shift+Z)")
-        self.reset = Button("", self._changer("reset"), icon="reset", role="flat", hint="Retract all choices")
-        self.ask_next = Button("Ask me what matters next", self._ask_next, icon="question", hint="Ctrl+J")
-        self.accept_all = Button(
-            "Accept all", self._changer("accept"), icon="spark", hint="Take every suggestion"
+        self.undo = Button("", self._changer("undo"), icon="undo", role="flat", hint=tr("Undo (Ctrl+Z)"))
+        self.redo = Button(
+            "", self._changer("redo"), icon="redo", role="flat", hint=tr("Redo (Ctrl+Shift+Z)")
         )
-        self.finish = Button("Finish it for me…", self._finish, role="primary", hint="Ctrl+Shift+F")
+        self.reset = Button(
+            "", self._changer("reset"), icon="reset", role="flat", hint=tr("Retract all choices")
+        )
+        self.ask_next = Button(tr("Ask me what matters next"), self._ask_next, icon="question", hint="Ctrl+J")
+        self.accept_all = Button(
+            tr("Accept all"), self._changer("accept"), icon="spark", hint=tr("Take every suggestion")
+        )
+        self.finish = Button(tr("Finish it for me…"), self._finish, role="primary", hint="Ctrl+Shift+F")
         self._make_actions()
         buttons = (self.undo, self.redo, self.reset, self.ask_next, self.accept_all, self.finish)
         header = row(self._product, self._status, *buttons)
@@ -57,9 +61,9 @@ class ConfigureTab(Tab):
         body.setStretch(1, 1)
         self._waiting = label(role="title")
         hint = label(
-            "Open a knowledge base, or drop one here: TOML, UVL, FeatureIDE, XCSP or DIMACS.", "muted"
+            tr("Open a knowledge base, or drop one here: TOML, UVL, FeatureIDE, XCSP or DIMACS."), "muted"
         )
-        invitation = (self._waiting, hint, Button("Open…", self.open_wanted.emit, icon="folder"))
+        invitation = (self._waiting, hint, Button(tr("Open…"), self.open_wanted.emit, icon="folder"))
         welcome = column(STRETCH, *(row(STRETCH, part, STRETCH) for part in invitation), STRETCH)
         self._pages = QStackedWidget()
         self._pages.addWidget(panel(welcome, ""))
@@ -76,22 +80,22 @@ class ConfigureTab(Tab):
     def _make_actions(self) -> None:
         keys, workspace = QKeySequence.StandardKey, self.workspace
         self.file_actions = [
-            action(self, "Use a &recommender…", self._ask_for_model),
+            action(self, tr("Use a &recommender…"), self._ask_for_model),
             *self.offer_bar.file_actions,
         ]
         self.edit_actions = [
             # Not through the buttons, which only follow a change once it is made.
-            action(self, "&Undo", self._changer("undo"), keys.Undo),
-            action(self, "&Redo", self._changer("redo"), "Ctrl+Shift+Z", "Ctrl+Y"),
-            action(self, "Retract all &choices", self._changer("reset")),
-            action(self, "Accept this &suggestion", workspace.accept_focused, "Ctrl+Return"),
-            action(self, "Accept the s&tep's suggestions", workspace.accept_shown, "Ctrl+Shift+Return"),
-            action(self, "Accept &all suggestions", self._changer("accept")),
-            action(self, "Ask me what &matters next", self._ask_next, "Ctrl+J"),
-            action(self, "&Finish it for me…", self._finish, "Ctrl+Shift+F"),
-            action(self, "S&earch", workspace.search.setFocus, keys.Find),
-            action(self, "&Next step", lambda: workspace.turn(1), "Ctrl+PgDown"),
-            action(self, "&Previous step", lambda: workspace.turn(-1), "Ctrl+PgUp"),
+            action(self, tr("&Undo"), self._changer("undo"), keys.Undo),
+            action(self, tr("&Redo"), self._changer("redo"), "Ctrl+Shift+Z", "Ctrl+Y"),
+            action(self, tr("Retract all &choices"), self._changer("reset")),
+            action(self, tr("Accept this &suggestion"), workspace.accept_focused, "Ctrl+Return"),
+            action(self, tr("Accept the s&tep's suggestions"), workspace.accept_shown, "Ctrl+Shift+Return"),
+            action(self, tr("Accept &all suggestions"), self._changer("accept")),
+            action(self, tr("Ask me what &matters next"), self._ask_next, "Ctrl+J"),
+            action(self, tr("&Finish it for me…"), self._finish, "Ctrl+Shift+F"),
+            action(self, tr("S&earch"), workspace.search.setFocus, keys.Find),
+            action(self, tr("&Next step"), lambda: workspace.turn(1), "Ctrl+PgDown"),
+            action(self, tr("&Previous step"), lambda: workspace.turn(-1), "Ctrl+PgUp"),
         ]
         for button in (self.undo, self.redo, self.reset, self.ask_next, self.accept_all, self.finish):
             button.setEnabled(False)
@@ -109,7 +113,7 @@ class ConfigureTab(Tab):
 
         def refuse(error: Exception) -> None:
             mendable = isinstance(error, InputError) and path.suffix.lower() == ".toml" and path.is_file()
-            mend = ("Mend it in the editor", lambda: self.editor_wanted.emit(path)) if mendable else None
+            mend = (tr("Mend it in the editor"), lambda: self.editor_wanted.emit(path)) if mendable else None
             self.banner.say(message_for(error), "error", mend)
 
         if self.offer_bar.may_discard():
@@ -141,7 +145,13 @@ class ConfigureTab(Tab):
             self._replace(make, self._lag_behind, goes_on=True)
 
     def _lag_behind(self, error: Exception) -> None:
-        self.banner.say(f"This tab still shows the product before the edit. {message_for(error)}", "warning")
+        self.banner.say(
+            tr(
+                "This tab still shows the product before the edit. {message_for}",
+                message_for=message_for(error),
+            ),
+            "warning",
+        )
 
     def _replace(
         self,
@@ -169,19 +179,19 @@ class ConfigureTab(Tab):
             return attach_model(configurator, path)
 
         def done(notes: list[str]) -> None:
-            self.banner.say(f"Suggestions now come from {path.name}.", "good")
+            self.banner.say(tr("Suggestions now come from {name}.", name=path.name), "good")
             self._say(notes)
             self.model_attached.emit(path)
 
         if self.session.state is None and not self.session.runner.busy:
-            self.banner.say("Open a knowledge base first, and then its recommender.", "warning")
+            self.banner.say(tr("Open a knowledge base first, and then its recommender."), "warning")
         self.session.change(attach, done)
 
     def may_close(self) -> bool:
         return self.offer_bar.may_discard()
 
     def _ask_for_model(self) -> None:
-        if path := ask_to_open(self, "Use a recommender", "Recommenders (*.onnx)"):
+        if path := ask_to_open(self, tr("Use a recommender"), tr("Recommenders (*.onnx)")):
             self.use_model(path)
 
     def _ask_next(self) -> None:
@@ -197,7 +207,7 @@ class ConfigureTab(Tab):
         self.session.ask(bool, show)  # once the changes before it are made
 
     def _follow_runner(self, busy: bool) -> None:
-        self._waiting.setText("Opening the product…" if busy else "No product is open")
+        self._waiting.setText(tr("Opening the product…") if busy else tr("No product is open"))
 
     def _follow(self) -> None:
         if (state := self.session.state) is None:
@@ -208,9 +218,15 @@ class ConfigureTab(Tab):
         )
         self._product.setToolTip(tip(state.kb.product.description))
         remaining = int(state.is_open.sum())
-        status = f"{counted(remaining, 'variable')} open" if remaining else "Complete and valid"
+        status = (
+            plural("{count:,} variable open", "{count:,} variables open", remaining)
+            if remaining
+            else tr("Complete and valid")
+        )
         source = (
-            "suggestions from synthetic orders" * state.is_example if state.has_model else "no recommender"
+            tr("suggestions from synthetic orders") * state.is_example
+            if state.has_model
+            else tr("no recommender")
         )
         self._status.setText(" · ".join(filter(None, (status, source))))
         self.undo.setEnabled(state.can_undo)

@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSplitter, QWidget
 
+from engine.base.messages import plural, tr
 from engine.configuring.outline import Question
-from engine.text.wording import counted, shortened
+from engine.text.wording import shortened
 from gui import theme
 from gui.configure.board import Board
 from gui.configure.chosen import ChoiceList
@@ -25,8 +26,8 @@ class Workspace(QSplitter):
         self.setObjectName("configure-columns")
         self._session = session
         self.questions = QuestionModel(session)
-        self.search = QLineEdit(placeholderText="Search variables and values", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search")
+        self.search = QLineEdit(placeholderText=tr("Search variables and values"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Search"))
         self.search.addAction(
             theme.icon("search", theme.LIGHT.muted), QLineEdit.ActionPosition.LeadingPosition
         )
@@ -38,8 +39,8 @@ class Workspace(QSplitter):
         for text in (self._title, self._help):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             text.setWordWrap(True)
-        self.accept_step = Button("Accept these suggestions", self.accept_shown, icon="spark")
-        self.next = Button("Next step", lambda: self.turn(1), icon="next", hint="Ctrl+Page Down")
+        self.accept_step = Button(tr("Accept these suggestions"), self.accept_shown, icon="spark")
+        self.next = Button(tr("Next step"), lambda: self.turn(1), icon="next", hint="Ctrl+Page Down")
         self._arrange(desk)
         self._last_step = ""
         self.search.textChanged.connect(self._show)
@@ -117,9 +118,15 @@ class Workspace(QSplitter):
         found = outline.search(text) if text else step.questions
         self.board.scrollToTop()
         self.questions.show(found, is_flat=bool(text))
-        self._title.setText(counted(len(found), "match", "matches") if text else _fitted(step.title, 90))
+        self._title.setText(
+            plural("{count:,} match", "{count:,} matches", len(found)) if text else _fitted(step.title, 90)
+        )
         self._help.setText(
-            "Try fewer or shorter words." if text and not found else "" if text else _fitted(step.help, 240)
+            tr("Try fewer or shorter words.")
+            if text and not found
+            else ""
+            if text
+            else _fitted(step.help, 240)
         )
         self._help.setToolTip("" if text else tip(step.help))
         self._help.setVisible(bool(self._help.text()))
@@ -128,7 +135,11 @@ class Workspace(QSplitter):
 
     def _follow(self) -> None:
         state, shown = self.questions.state, self.questions.questions
-        self._count.setText(f"Choices so far: {len(state.choices):,}" if state.choices else "No choices yet")
+        self._count.setText(
+            tr("Choices so far: {count:,}", count=len(state.choices))
+            if state.choices
+            else tr("No choices yet")
+        )
         self.accept_step.setVisible(state.has_model)
         names = (name for question in shown for name in question.variables)
         self.accept_step.setEnabled(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
+from engine.base.messages import tr
 from engine.base.progress import Progress, Report
 from engine.editing.checking import Checked, Checker
 from engine.editing.draft import Draft
@@ -34,7 +35,7 @@ class Checks(QObject):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self.start)
         self.runner.reported.connect(self._hear)
-        self.runner.cancelled.connect(lambda: self._stop("The checks were stopped."))
+        self.runner.cancelled.connect(lambda: self._stop(tr("The checks were stopped.")))
         session.replaced.connect(self._forget)
         session.changed.connect(self._follow)
 
@@ -62,7 +63,7 @@ class Checks(QObject):
         copy = self._session.copy
         self._asked, self._baseline = (copy.draft, copy.home.path), copy.baseline
         self.runner.drop("check")
-        self.activity, self.trouble, self._is_fresh = "Checking", "", False
+        self.activity, self.trouble, self._is_fresh = tr("Checking"), "", False
         self.told.emit()
 
     def hurry(self) -> None:

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.base.errors import KitwrightError
 from engine.base.files import is_shipped
+from engine.base.messages import plural, tr
 from engine.base.progress import Progress
 from engine.base.writing import ChangedOnDisk
 from engine.editing import working_copy
 from engine.editing.draft import Draft
 from engine.editing.edits import ReplaceDraft
 from engine.editing.working_copy import Home, WorkingCopy
-from engine.text.wording import counted
 from gui.controls import Banner
 from gui.dialogs import asked, overwrite_or_save_as
 from gui.editor.checks import Checks
@@ -42,7 +42,9 @@ class KnowledgeBaseFiling(QObject):
         self._watcher.fileChanged.connect(lambda: self._looking.start())
         self.runner.failed.connect(banner.error)
         self.spare.runner.failed.connect(
-            lambda text: banner.say(f"Unsaved work would not survive a crash. {text}", "warning")
+            lambda text: banner.say(
+                tr("Unsaved work would not survive a crash. {text}", text=text), "warning"
+            )
         )
         session.changed.connect(lambda: self._keeping.isActive() or self._keeping.start())
         checks.updated.connect(self._go_on_saving)
@@ -50,14 +52,14 @@ class KnowledgeBaseFiling(QObject):
     @property
     def name(self) -> str:
         path = self._session.copy.home.path
-        return path.name if path else "the new product"
+        return path.name if path else tr("the new product")
 
     def load(self, what: str, make: Callable[[], WorkingCopy], then: Callable[[], object]) -> None:
         """The present draft stays if that fails, or if it is edited meanwhile and the user wants it."""
         session, before = self._session, self._session.draft
 
         def work(progress: Progress) -> WorkingCopy:
-            progress.report(f"Reading {what}")
+            progress.report(tr("Reading {what}", what=what))
             indexed((copy := make()).draft)
             progress.check()
             return copy
@@ -97,13 +99,15 @@ class KnowledgeBaseFiling(QObject):
         self._session.settle()
         if not self._session.copy.is_modified:
             return True
-        checked, detail = self._checks.current, ["It has changes that would be lost."]
+        checked, detail = self._checks.current, [tr("It has changes that would be lost.")]
         if checked and checked.impact and checked.impact.does_harm:
-            detail += ["If you save them:", *checked.impact.sentences()]
-        answer = asked(self._parent, f"Save {self.name}?", " ".join(detail), "Save", "Discard")
-        if answer == "Save" and (path := self._target(False)):
+            detail += [tr("If you save them:"), *checked.impact.sentences()]
+        answer = asked(
+            self._parent, tr("Save {name}?", name=self.name), " ".join(detail), tr("Save"), tr("Discard")
+        )
+        if answer == tr("Save") and (path := self._target(False)):
             return self._write_at_once(path)
-        return answer == "Discard"
+        return answer == tr("Discard")
 
     def save(self, anew: bool = False) -> None:
         """Waits for the impact, so that harm is seen before it is done."""
@@ -119,8 +123,8 @@ class KnowledgeBaseFiling(QObject):
 
     def _offer_not_to_wait(self) -> None:
         if self._save_wanted is not None:
-            shortcut = ("Save without waiting", partial(self._go_on_saving, True))
-            self._banner.say("Working out the impact before saving…", action=shortcut)
+            shortcut = (tr("Save without waiting"), partial(self._go_on_saving, True))
+            self._banner.say(tr("Working out the impact before saving…"), action=shortcut)
 
     def _go_on_saving(self, at_once: bool = False) -> None:
         checked, anew, is_modified = self._checks.current, self._save_wanted, self._session.copy.is_modified
@@ -129,8 +133,12 @@ class KnowledgeBaseFiling(QObject):
         self._save_wanted = None
         self._banner.clear()
         if checked and checked.problems:
-            question = f"Save with {counted(len(checked.problems), 'error')}?"
-            if not asked(self._parent, question, "It cannot be configured until that is mended.", "Save"):
+            question = plural(
+                "Save with {count:,} error?", "Save with {count:,} errors?", len(checked.problems)
+            )
+            if not asked(
+                self._parent, question, tr("It cannot be configured until that is mended."), tr("Save")
+            ):
                 return
         if is_modified and checked and checked.kb and checked.impact and checked.impact.does_harm:
             dialog = ImpactDialog(self._parent, self._session, checked.kb, checked.impact)
@@ -146,7 +154,9 @@ class KnowledgeBaseFiling(QObject):
         proposal = (home.path or Path("product")).with_suffix(".toml")
         if home.path is None or is_shipped(proposal):
             proposal = Path.home() / proposal.name
-        return ask_to_save(self._parent, "Save the knowledge base", "Knowledge bases (*.toml)", proposal)
+        return ask_to_save(
+            self._parent, tr("Save the knowledge base"), tr("Knowledge bases (*.toml)"), proposal
+        )
 
     def _write(self, path: Path | None, overwrite: bool = False) -> None:
         if path is None:
@@ -201,8 +211,11 @@ class KnowledgeBaseFiling(QObject):
             if not has_changed or home is not self._session.copy.home:
                 return
             if copy.is_modified:
-                text = f"{self.name} was changed by another program, and you have unsaved changes here."
-                self._banner.say(text, "warning", ("Load that version", self._reload))
+                text = tr(
+                    "{name} was changed by another program, and you have unsaved changes here.",
+                    name=self.name,
+                )
+                self._banner.say(text, "warning", (tr("Load that version"), self._reload))
             else:
                 self._reload()
 
@@ -215,10 +228,13 @@ class KnowledgeBaseFiling(QObject):
 
         def take(theirs: WorkingCopy) -> None:
             if copy is self._session.copy:
-                copy.apply(ReplaceDraft(theirs.draft), "loading the file again")
+                copy.apply(ReplaceDraft(theirs.draft), tr("loading the file again"))
                 self._saved(copy, theirs.draft, theirs.home)
                 self._banner.say(
-                    f"{self.name} was changed by another program. Undo brings your version back."
+                    tr(
+                        "{name} was changed by another program. Undo brings your version back.",
+                        name=self.name,
+                    )
                 )
 
         if path := copy.home.path:

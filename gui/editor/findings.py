@@ -5,12 +5,13 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.configuring.reasons import Reason
 from engine.editing.checking import Checked, place_of
 from engine.editing.diagnosing import Blame, Fault, Finding, lead_in
 from engine.editing.draft import Item, Mistake, source_of
 from engine.editing.edits import Set
-from engine.text.wording import counted
+from engine.text.wording import capitalised
 from gui import theme
 from gui.controls import Button, column, label, panel, row
 from gui.editor.checks import Checks
@@ -32,10 +33,13 @@ def _tone(entry: _Entry) -> str:
 
 def _words(entry: _Entry) -> tuple[str, str]:
     if isinstance(entry, Finding):
-        return str(entry.fault), entry.sentence
+        return tr(entry.fault), entry.sentence
     text = str(InputError(entry.error.cause, mend=entry.error.mend))
-    where = f" in {entry.item}" if entry.item else f" on line {entry.error.line}" if entry.error.line else ""
-    return f"Error{where}", text[:1].upper() + text[1:]
+    if entry.item:
+        return tr("Error in {item}", item=entry.item), capitalised(text)
+    return tr("Error on line {line}", line=entry.error.line) if entry.error.line else tr(
+        "Error"
+    ), capitalised(text)
 
 
 class _Entries(PaintedList):
@@ -68,16 +72,16 @@ class FindingsCard(QFrame):
         self.heading, self.activity = label(role="heading"), label(role="muted")
         self.activity.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.activity.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.stop = Button("", checks.runner.cancel, icon="close", role="flat", hint="Stop the checks")
-        self.again = Button("", checks.start, icon="reset", role="flat", hint="Check again")
-        self.list, self.notes = _Entries("Findings", 2), Notes()
+        self.stop = Button("", checks.runner.cancel, icon="close", role="flat", hint=tr("Stop the checks"))
+        self.again = Button("", checks.start, icon="reset", role="flat", hint=tr("Check again"))
+        self.list, self.notes = _Entries(tr("Findings"), 2), Notes()
         top, reason = (
             row(self.heading, self.activity, self.stop, self.again, spacing=4),
             scrolling(self.notes),
         )
         top.setStretch(1, 1)
         self._rule = panel(column(), "rule")
-        self.other_reading = Button("Limit it only where it applies", self._take_other_reading)
+        self.other_reading = Button(tr("Limit it only where it applies"), self._take_other_reading)
         layout = column(top, self.list, self._rule, reason, self.other_reading)
         layout.setStretchFactor(reason, 1)
         layout.setContentsMargins(12, 6, 8, 10)
@@ -101,7 +105,7 @@ class FindingsCard(QFrame):
 
     def _tell(self) -> None:
         activity = self._checks.activity
-        self.activity.setText("Checking…" * bool(activity))
+        self.activity.setText(tr("Checking…") * bool(activity))
         self.activity.setToolTip(activity)
         self.stop.setVisible(bool(activity))
         self.again.setVisible(not activity)
@@ -118,9 +122,13 @@ class FindingsCard(QFrame):
         self.list.setFixedHeight(min(len(entries), _ROWS) * self.list.verticalHeader().defaultSectionSize())
         for part in (self.list, self._rule):
             part.setVisible(bool(entries))
-        self.heading.setText(
-            counted(len(entries), "error" if checked.problems else "finding") if entries else "Checks"
+        number = len(entries)
+        heading = (
+            plural("{count:,} error", "{count:,} errors", number)
+            if checked.problems
+            else plural("{count:,} finding", "{count:,} findings", number)
         )
+        self.heading.setText(heading if entries else tr("Checks"))
         self.marked.emit({self._place(entry): _tone(entry) for entry in reversed(entries)})
         self._explain()
 
@@ -137,7 +145,9 @@ class FindingsCard(QFrame):
         if isinstance(finding := self._entry, Finding):
             rule = Item("rules", finding.subject)
             self._session.edit(
-                Set({rule: {"expression": finding.other_reading}}), f"the change to {rule}", rule
+                Set({rule: {"expression": finding.other_reading}}),
+                tr("the change to {rule}", rule=rule),
+                rule,
             )
 
     def _explain(self) -> None:
@@ -151,7 +161,9 @@ class FindingsCard(QFrame):
         first: list[Paragraph] = [*trouble, ("text", [(_words(entry)[1], self._place(entry))])]
         if isinstance(entry, Mistake) or (kb := checked.kb) is None:
             line = entry.error.line if isinstance(entry, Mistake) else None
-            self.notes.say([*first, ("muted", [(f"Line {line} of the source", line)] * bool(line))])
+            self.notes.say(
+                [*first, ("muted", [(tr("Line {line} of the source", line=line), line)] * bool(line))]
+            )
             return
 
         def show(found: list[Reason]) -> None:
@@ -160,11 +172,11 @@ class FindingsCard(QFrame):
                 place = source_of(reason.rule, kb)
                 lines.append(("text", [(place.id, place), f": {reason.sentence}"]))
                 lines += [("muted", [text]) for text in reason.rows]
-            more = [f"and {len(found) - _MOST_REASONS:,} more"] * (len(found) > _MOST_REASONS)
+            more = [tr("and {count:,} more", count=len(found) - _MOST_REASONS)] * (len(found) > _MOST_REASONS)
             self.notes.say([*lines, ("muted", more)])
 
         blame = self._blame = self._blame if self._blame and self._blame.kb is kb else Blame(kb)
-        self.notes.say([*first, ("muted", ["Working out the reason…"])])
+        self.notes.say([*first, ("muted", [tr("Working out the reason…")])])
         self.runner.run(
             lambda progress: blame.reasons(entry, checked.diagnosis, progress), show, key="reason"
         )
@@ -172,12 +184,12 @@ class FindingsCard(QFrame):
 
 def _verdict(checked: Checked) -> list[Paragraph]:
     if not checked.is_complete:
-        return [("muted", ["Nothing found so far."])]
+        return [("muted", [tr("Nothing found so far.")])]
     if checked.kb is None:
-        return [("muted", ["Add a variable to begin. Every edit is checked here as you make it."])]
+        return [("muted", [tr("Add a variable to begin. Every edit is checked here as you make it.")])]
     tests = len(checked.kb.cases)
-    passed = f" {counted(tests, 'test passes', 'tests pass')}." * bool(tests)
+    passed = " " + plural("{count:,} test passes.", "{count:,} tests pass.", tests) if tests else ""
     return [
-        ("good", ["No findings."]),
-        ("muted", [f"Every value can be chosen, and every rule counts.{passed}"]),
+        ("good", [tr("No findings.")]),
+        ("muted", [tr("Every value can be chosen, and every rule counts.{passed}", passed=passed)]),
     ]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from engine.base.messages import tr
 from engine.editing.draft import Item, source_of
 from engine.editing.impact import Impact
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -19,18 +20,24 @@ _MOST = 30
 
 def _paragraphs(kb: KnowledgeBase, impact: Impact) -> Iterator[Paragraph]:
     yield "warning" if impact.does_harm else "text", [" ".join(impact.sentences())]
-    for title, pairs in (("Lost: ", impact.killed), ("Regained: ", impact.revived)):
+    for title, pairs in ((tr("Lost:") + " ", impact.killed), (tr("Regained:") + " ", impact.revived)):
         if pairs:
             places = [(kb.phrase(*pair), Item("variables", pair[0])) for pair in pairs]
             yield "muted", [title, *linked(places, _MOST)]
     if impact.removed:
-        yield "muted", ["Removed: ", ", ".join(impact.removed[:_MOST]), "…" * (len(impact.removed) > _MOST)]
+        yield (
+            "muted",
+            [tr("Removed:") + " ", ", ".join(impact.removed[:_MOST]), "…" * (len(impact.removed) > _MOST)],
+        )
     alike: dict[tuple[str, str, str], dict[str, None]] = {}
     for order in impact.examples:
         alike.setdefault((order.choices, order.reason, order.rule), {})[order.where] = None
     for (choices, reason, rule), where in alike.items():
         place = source_of(rule, kb) if rule else None
-        yield "muted", [f"Orders with {choices} (such as {listed(list(where)[:3])}): ", (reason, place)]
+        lead = tr(
+            "Orders with {choices} (such as {orders}):", choices=choices, orders=listed(list(where)[:3])
+        )
+        yield "muted", [f"{lead} ", (reason, place)]
 
 
 class ImpactCard(QFrame):
@@ -42,7 +49,7 @@ class ImpactCard(QFrame):
         self.notes = Notes()
         self.notes.followed.connect(session.visited)
         self.setLayout(
-            column(label("Impact of unsaved changes", "heading"), scrolling(self.notes), margin=12)
+            column(label(tr("Impact of unsaved changes"), "heading"), scrolling(self.notes), margin=12)
         )
         checks.updated.connect(self._follow)
         session.changed.connect(self._follow)
@@ -51,19 +58,19 @@ class ImpactCard(QFrame):
     def _follow(self) -> None:
         checked = self._checks.latest
         if not self._session.copy.is_modified:
-            self._say("None. What an edit does to values and past orders shows here before you save it.")
+            self._say(tr("None. What an edit does to values and past orders shows here before you save it."))
         elif checked.problems:
-            self._say("It shows once the errors are mended.")
+            self._say(tr("It shows once the errors are mended."))
         elif checked.kb and checked.impact and self._checks.current:
             if self._shown is not checked.impact:
                 self._shown = checked.impact
                 self.notes.say(_paragraphs(checked.kb, checked.impact))
         elif self._checks.trouble:
-            self._say("Not known, as the checks did not finish.")
+            self._say(tr("Not known, as the checks did not finish."))
         elif checked.is_weighed and self._checks.current:
-            self._say("There is no earlier version to compare with.")
+            self._say(tr("There is no earlier version to compare with."))
         else:
-            self._say("Working it out…")
+            self._say(tr("Working it out…"))
 
     def _say(self, text: str) -> None:
         if self._shown != text:
@@ -73,17 +80,17 @@ class ImpactCard(QFrame):
 
 class ImpactDialog(Dialog):
     def __init__(self, parent: QWidget, session: EditorSession, kb: KnowledgeBase, impact: Impact) -> None:
-        super().__init__(parent, "Before you save", 600)
+        super().__init__(parent, tr("Before you save"), 600)
         self.notes = Notes()
         self.notes.say(_paragraphs(kb, impact))
         self.notes.followed.connect(session.visited)
         self.notes.followed.connect(self.reject)
         self.save, self.back = (
-            Button("Save", self.accept, role="primary"),
-            Button("Keep editing", self.reject),
+            Button(tr("Save"), self.accept, role="primary"),
+            Button(tr("Keep editing"), self.reject),
         )
         card = panel(column(scrolling(self.notes), margin=12))
         card.setMinimumHeight(220)
         buttons = row(STRETCH, self.back, self.save)
-        self.arrange("These changes rule out what was possible", card, buttons, default=self.save)
+        self.arrange(tr("These changes rule out what was possible"), card, buttons, default=self.save)
         self.save.setFocus()

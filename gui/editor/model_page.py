@@ -7,12 +7,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QSplitter
 
+from engine.base.messages import tr
 from engine.editing.draft import PRODUCT, Draft, Item
 from engine.editing.edits import Derived, Duplicate, Edit, Move
 from engine.editing.kinds import new_item
 from engine.editing.patching import Unreadable
 from engine.editing.uses import search
 from engine.formats.toml.reading import KINDS
+from engine.text.wording import capitalised
 from gui import theme
 from gui.controls import Banner, Button, action, column, label, panel, row
 from gui.editor.forms.form import Form
@@ -47,18 +49,18 @@ class ModelPage(QSplitter):
         self._place = 0  # among its kind, for when the item is gone
         self._found: Mapping[str, list[str]] | None = None
         self._forms: dict[str, Form] = {}
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search")
+        self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Search"))
         self.search.addAction(
             theme.icon("search", theme.LIGHT.muted), QLineEdit.ActionPosition.LeadingPosition
         )
-        self.add = Button("Add", lambda: None, icon="plus")
+        self.add = Button(tr("Add"), lambda: None, icon="plus")
         self.outline = ItemTree(session)
         self._noun, self._title, self._unreadable = label(role="muted"), label(role="title"), Banner()
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.duplicate = Button("", self._duplicate, icon="copy", role="flat", hint="Duplicate")
-        self.up = Button("", partial(self._move, -1), icon="up", role="flat", hint="Move up")
-        self.down = Button("", partial(self._move, 1), icon="down", role="flat", hint="Move down")
+        self.duplicate = Button("", self._duplicate, icon="copy", role="flat", hint=tr("Duplicate"))
+        self.up = Button("", partial(self._move, -1), icon="up", role="flat", hint=tr("Move up"))
+        self.down = Button("", partial(self._move, 1), icon="down", role="flat", hint=tr("Move down"))
         self.delete = Button("", self._delete, icon="trash", role="flat", hint="Delete")
         self.welcome = Welcome(partial(self.add_item, "variables"), self.orders_wanted.emit)
         self._arrange()
@@ -90,7 +92,8 @@ class ModelPage(QSplitter):
 
     def _make_actions(self) -> list[QAction]:
         additions = [
-            action(self, f"Add a &{Item(kind).noun}", partial(self.add_item, kind)) for kind in KINDS
+            action(self, tr("Add a &{noun}", noun=Item(kind).noun), partial(self.add_item, kind))
+            for kind in KINDS
         ]
         menu = QMenu(self)
         menu.addActions(additions)
@@ -98,13 +101,13 @@ class ModelPage(QSplitter):
         self.add.setProperty("menu", True)
         self.outline.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for entry in (
-            action(self, "&New", lambda: self.add_item(self._pointed_at.kind), "Insert"),
-            action(self, "&Rename", self._enter_form, "F2"),
-            action(self, "D&uplicate", partial(self._press, self.duplicate), "Ctrl+D"),
-            action(self, "Move up", partial(self._press, self.up), "Alt+Up"),
-            action(self, "Move down", partial(self._press, self.down), "Alt+Down"),
-            action(self, "&Delete", partial(self._press, self.delete), QKeySequence.StandardKey.Delete),
-            action(self, "Show in the &source", self.source_wanted.emit),
+            action(self, tr("&New"), lambda: self.add_item(self._pointed_at.kind), "Insert"),
+            action(self, tr("&Rename"), self._enter_form, "F2"),
+            action(self, tr("D&uplicate"), partial(self._press, self.duplicate), "Ctrl+D"),
+            action(self, tr("Move up"), partial(self._press, self.up), "Alt+Up"),
+            action(self, tr("Move down"), partial(self._press, self.down), "Alt+Down"),
+            action(self, tr("&Delete"), partial(self._press, self.delete), QKeySequence.StandardKey.Delete),
+            action(self, tr("Show in the &source"), self.source_wanted.emit),
         ):
             entry.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self.outline.addAction(entry)
@@ -162,8 +165,8 @@ class ModelPage(QSplitter):
         item, form = self.item, self.form
         self._place = names.index(item.id) if item.id else 0
         self.outline.show_items(self._found or draft.ids, item, reveal=reveal)
-        self._noun.setText(item.noun.capitalize() if item.id else "")
-        self._title.setText(item.id or "Product")
+        self._noun.setText(capitalised(item.noun) if item.id else "")
+        self._title.setText(item.id or tr("Product"))
         for button in (self.duplicate, self.up, self.down, self.delete):
             button.setEnabled(bool(item.id))
             button.setVisible(bool(item.id))
@@ -182,8 +185,8 @@ class ModelPage(QSplitter):
             form.show_item(item)
             self._unreadable.clear()
         except Unreadable:
-            mend = ("Show the source", self.source_wanted.emit)
-            self._unreadable.say("This part of the file is not valid TOML.", "error", mend)
+            mend = (tr("Show the source"), self.source_wanted.emit)
+            self._unreadable.say(tr("This part of the file is not valid TOML."), "error", mend)
         form.setVisible(not self._unreadable.text())
 
     def _search(self) -> None:
@@ -227,7 +230,7 @@ class ModelPage(QSplitter):
     def add_item(self, kind: str) -> None:
         def add() -> None:
             edit = new_item(self._session.draft, kind if kind in KINDS else "variables", self.item)
-            self._create(edit, edit.item, f"adding a {edit.item.noun}")
+            self._create(edit, edit.item, tr("adding a {noun}", noun=edit.item.noun))
 
         self._leave_field()
         self._session.afterwards(add)
@@ -236,7 +239,7 @@ class ModelPage(QSplitter):
         def duplicate() -> None:
             item = self.item
             name = self._session.draft.free_id(item.kind, item.id)
-            self._create(Duplicate(item, name), Item(item.kind, name), f"duplicating {item}")
+            self._create(Duplicate(item, name), Item(item.kind, name), tr("duplicating {item}", item=item))
 
         self._leave_field()
         self._session.afterwards(duplicate)
@@ -251,7 +254,7 @@ class ModelPage(QSplitter):
                 item, Item(item.kind, names[min(max(names.index(item.id) + step, 0), len(names) - 1)])
             )
 
-        self._session.edit(Derived(edit), f"moving {item}", item, slow=True)
+        self._session.edit(Derived(edit), tr("moving {item}", item=item), item, slow=True)
 
     def _delete(self) -> None:
         self._leave_field()

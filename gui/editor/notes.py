@@ -6,6 +6,7 @@ from html import escape
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QWidget
 
+from engine.base.messages import tr
 from engine.editing.draft import Item
 from gui import theme
 
@@ -60,7 +61,7 @@ class Notes(QLabel):
 
 def linked(places: list[tuple[str, Item]], most: int) -> list[Piece]:
     pieces: list[Piece] = [piece for place in places[:most] for piece in (", ", place)]
-    return [*pieces[1:], f" and {len(places) - most:,} more" * (len(places) > most)]
+    return [*pieces[1:], " " + tr("and {more:,} more", more=len(places) - most) if len(places) > most else ""]
 
 
 def scrolling(content: QWidget) -> QScrollArea:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
+from engine.base.messages import figure, tr
 from engine.editing.draft import PRODUCT, Item
 from engine.formats.toml.reading import KINDS
 from gui import theme
@@ -21,7 +22,7 @@ class ItemTree(PaintedList):
     addition_wanted = Signal(str)  # a kind
 
     def __init__(self, session: EditorSession) -> None:
-        super().__init__("Outline", 1)
+        super().__init__(tr("Outline"), 1)
         self._session = session
         self._ids: Mapping[str, list[str]] = dict(session.draft.ids)
         self._folded: set[str] = set()
@@ -83,7 +84,7 @@ class ItemTree(PaintedList):
 
     def text_of(self, row: int) -> str:
         item = self.item_at(row)
-        return f"{item.id}\n{self._remark(item)}".strip() if item.id else item.kind.capitalize()
+        return f"{item.id}\n{self._remark(item)}".strip() if item.id else item.heading
 
     def paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
         item, colours = self.item_at(row), theme.current.colours
@@ -92,10 +93,10 @@ class ItemTree(PaintedList):
         if item.id:
             title, remark = item.id, self._remark(item)
         elif item == PRODUCT:
-            title, remark = "Product", ""
+            title, remark = tr("Product"), ""
             theme.icon("document", colours.muted).paint(painter, left)
         else:
-            title, remark = item.kind.capitalize(), f"{len(self._ids[item.kind]):,}"
+            title, remark = item.heading, figure(len(self._ids[item.kind]))
             theme.icon("folded" if item.kind in self._folded else "unfolded", colours.muted).paint(
                 painter, left
             )

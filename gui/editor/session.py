@@ -14,6 +14,7 @@ from engine.editing import working_copy
 from engine.editing.draft import PRODUCT, Draft, Item
 from engine.editing.edits import Edit, ReplaceDraft
 from engine.editing.working_copy import WorkingCopy
+from engine.text.wording import capitalised
 from gui.tasks import TaskRunner, message_for
 
 _QUICK_SIZE = 20_000  # characters of an item that are patched between two keystrokes
@@ -98,7 +99,7 @@ class EditorSession(QObject):
     def refuse(self, error: Exception) -> None:
         text = message_for(error)
         is_placed = isinstance(error, InputError) and error.file
-        self.refused.emit(text if is_placed else text[:1].upper() + text[1:])
+        self.refused.emit(text if is_placed else capitalised(text))
 
     def afterwards(self, call: Callable[[], object]) -> None:
         """Once the edits that were asked for so far are made."""

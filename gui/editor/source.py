@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
+from engine.base.messages import tr
 from engine.editing.draft import Draft
 from engine.editing.excerpts import Excerpt
 from gui import theme
@@ -76,7 +77,7 @@ class _Gutter(QWidget):
 
 class _Text(CodeEdit):
     def __init__(self) -> None:
-        super().__init__("Source")
+        super().__init__(tr("Source"))
         self.first_line = 1
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setViewportMargins(_GUTTER, 0, 0, 0)
@@ -102,8 +103,8 @@ class SourcePage(QWidget):
         self._draft: Draft | None = None  # the one on show
         self.view = view = _Text()
         self._span = label(role="muted")
-        self.earlier = Button("Earlier", lambda: self.go_to(view.first_line - 1), icon="up")
-        self.later = Button("Later", lambda: self.go_to(view.first_line + view.blockCount()), icon="down")
+        self.earlier = Button(tr("Earlier"), lambda: self.go_to(view.first_line - 1), icon="up")
+        self.later = Button(tr("Later"), lambda: self.go_to(view.first_line + view.blockCount()), icon="down")
         self._paging = panel(row(self._span, STRETCH, self.earlier, self.later), "")
         self.setLayout(column(view, self._paging))
         self.setFocusProxy(view)
@@ -143,7 +144,11 @@ class SourcePage(QWidget):
         view.setTextCursor(cursor)
         view.centerCursor()
         self._span.setText(
-            f"Lines {excerpt.line:,} to {excerpt.line + view.blockCount() - 1:,} of a long file"
+            tr(
+                "Lines {line:,} to {other_line:,} of a long file",
+                line=excerpt.line,
+                other_line=excerpt.line + view.blockCount() - 1,
+            )
         )
         self.earlier.setEnabled(excerpt.before > 0)
         self.later.setEnabled(excerpt.after > 0)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QStackedWidget, QTabBar
 
+from engine.base.messages import later, tr
 from engine.editing import working_copy
 from engine.editing.draft import PRODUCT, Item
 from engine.editing.edits import Set
@@ -33,7 +34,7 @@ from gui.notices import Notices
 from gui.tab import Tab
 
 MODEL, SOURCE, PROPOSALS, RECOMMENDER = range(4)
-_PAGES = ("Model", "Source", "Rules from history", "Recommender")
+_PAGES = (later("Model"), later("Source"), later("Rules from history"), later("Recommender"))
 
 
 class EditorTab(Tab):
@@ -74,18 +75,18 @@ class EditorTab(Tab):
     def _make_actions(self) -> None:
         keys = QKeySequence.StandardKey
         self.file_actions = [
-            action(self, "&New product", self.new, keys.New),
-            action(self, "New product from or&ders…", self._ask_for_orders),
-            action(self, "&Save", self.filing.save, keys.Save),
-            action(self, "Save &as…", partial(self.filing.save, True), "Ctrl+Shift+S"),
+            action(self, tr("&New product"), self.new, keys.New),
+            action(self, tr("New product from or&ders…"), self._ask_for_orders),
+            action(self, tr("&Save"), self.filing.save, keys.Save),
+            action(self, tr("Save &as…"), partial(self.filing.save, True), "Ctrl+Shift+S"),
         ]
         self.edit_actions = [
-            action(self, "&Undo", self.session.undo, keys.Undo),
-            action(self, "&Redo", self.session.redo, "Ctrl+Shift+Z", "Ctrl+Y"),
-            action(self, "S&earch", self._search, keys.Find),
+            action(self, tr("&Undo"), self.session.undo, keys.Undo),
+            action(self, tr("&Redo"), self.session.redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+            action(self, tr("S&earch"), self._search, keys.Find),
             *self.model.additions,
-            action(self, "&Next page", partial(self._leaf, 1), "Ctrl+PgDown"),
-            action(self, "&Previous page", partial(self._leaf, -1), "Ctrl+PgUp"),
+            action(self, tr("&Next page"), partial(self._leaf, 1), "Ctrl+PgDown"),
+            action(self, tr("&Previous page"), partial(self._leaf, -1), "Ctrl+PgUp"),
         ]
 
     def _arrange(self) -> None:
@@ -93,10 +94,10 @@ class EditorTab(Tab):
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.pages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.pages.setObjectName("segments")
-        self.undo = Button("", self.session.undo, icon="undo", role="flat", hint="Undo")
-        self.redo = Button("", self.session.redo, icon="redo", role="flat", hint="Redo")
-        self.start = Button("New", lambda: None, icon="document")
-        self.save = Button("Save", self.filing.save, icon="save", role="primary", hint="Ctrl+S")
+        self.undo = Button("", self.session.undo, icon="undo", role="flat", hint=tr("Undo"))
+        self.redo = Button("", self.session.redo, icon="redo", role="flat", hint=tr("Redo"))
+        self.start = Button(tr("New"), lambda: None, icon="document")
+        self.save = Button(tr("Save"), self.filing.save, icon="save", role="primary", hint="Ctrl+S")
         menu = QMenu(self)
         menu.addActions(self.file_actions[:2])
         self.start.setMenu(menu)
@@ -106,7 +107,7 @@ class EditorTab(Tab):
         header.insertSpacing(3, 16)
         self._stack = QStackedWidget()
         for title, page in zip(
-            _PAGES, (self.model, self.source, self.proposals, self.recommender), strict=True
+            map(tr, _PAGES), (self.model, self.source, self.proposals, self.recommender), strict=True
         ):
             self.pages.addTab(title)
             self._stack.addWidget(page)
@@ -144,8 +145,14 @@ class EditorTab(Tab):
         if path.absolute() == self.session.copy.home.path:
             return
         if self.session.copy.is_modified or self.recommender.is_training:
-            text = f"The Configure tab shows {path.name}. This tab keeps your work on {self.filing.name}."
-            self.banner.say(text, action=(caption(f"Edit {path.name}"), partial(self.open, path)))
+            text = tr(
+                "The Configure tab shows {name}. This tab keeps your work on {other_name}.",
+                name=path.name,
+                other_name=self.filing.name,
+            )
+            self.banner.say(
+                text, action=(caption(tr("Edit {name}", name=path.name)), partial(self.open, path))
+            )
         else:
             self.filing.load(path.name, partial(working_copy.opened, path), note)
 
@@ -166,10 +173,10 @@ class EditorTab(Tab):
                 self.filing.spare.take_over(copy)
             self.filing.look_at_file()
 
-        self._replace("the unsaved work", partial(working_copy.recovered, spare), done)
+        self._replace(tr("the unsaved work"), partial(working_copy.recovered, spare), done)
 
     def _ask_for_orders(self) -> None:
-        if path := ask_for_table(self, "Start from a table of orders"):
+        if path := ask_for_table(self, tr("Start from a table of orders")):
             self.start_from_orders(path)
 
     def start_from_orders(self, path: Path) -> None:
@@ -180,7 +187,7 @@ class EditorTab(Tab):
 
     def may_close(self) -> bool:
         if self.recommender.is_training:
-            if not asked(self, "Stop the training?", "The current model stays as it is.", "Stop"):
+            if not asked(self, tr("Stop the training?"), tr("The current model stays as it is."), tr("Stop")):
                 return False
             self.recommender.runner.cancel()
         return self.filing.may_discard()
@@ -193,17 +200,25 @@ class EditorTab(Tab):
     def _follow(self) -> None:
         copy = self.session.copy
         title, path = str(copy.draft.field(PRODUCT, "name") or ""), copy.home.path
-        title = title or (path.stem if path else "New product")
+        title = title or (path.stem if path else tr("New product"))
         self._title.setText(self._title.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, 300))
-        origin = path.name if path and copy.home.can_be_saved else f"a copy of {path.name}" if path else ""
-        orders = "synthetic orders" * bool((kb := self.checks.latest.kb) and kb.has_synthetic_orders)
-        self.status.setText(" · ".join(filter(None, ("unsaved changes" * copy.is_modified, orders, origin))))
+        origin = (
+            path.name
+            if path and copy.home.can_be_saved
+            else tr("a copy of {name}", name=path.name)
+            if path
+            else ""
+        )
+        orders = tr("synthetic orders") * bool((kb := self.checks.latest.kb) and kb.has_synthetic_orders)
+        self.status.setText(
+            " · ".join(filter(None, (tr("unsaved changes") * copy.is_modified, orders, origin)))
+        )
         self.status.setToolTip(tip(str(path or "")))
-        self.save.setText("Save" if copy.home.can_be_saved else "Save as…")
+        self.save.setText(tr("Save") if copy.home.can_be_saved else tr("Save as…"))
         self.save.setEnabled(copy.is_modified or not copy.home.can_be_saved)
         for verb, steps, button, entry in (
-            ("Undo", copy.done, self.undo, self.edit_actions[0]),
-            ("Redo", copy.undone, self.redo, self.edit_actions[1]),
+            (tr("Undo"), copy.done, self.undo, self.edit_actions[0]),
+            (tr("Redo"), copy.undone, self.redo, self.edit_actions[1]),
         ):
             text = f"{verb} {steps[-1].what[:60]}" if steps else verb
             button.setEnabled(bool(steps))
@@ -234,7 +249,7 @@ class EditorTab(Tab):
 
     def _name_file(self, key: str, path: Path, **more: object) -> None:
         written = working_copy.path_from(self.session.copy.home, path)
-        self.session.edit(Set({PRODUCT: {key: written, **more}}), f"choosing the {key}", PRODUCT)
+        self.session.edit(Set({PRODUCT: {key: written, **more}}), tr("choosing the {key}", key=key), PRODUCT)
         self.checks.hurry()
 
     def _adopt(self, path: Path) -> None:

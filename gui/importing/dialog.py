@@ -9,11 +9,12 @@ from typing import Any, Generic
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from engine.base.errors import Ambiguous, InputError
+from engine.base.messages import later, tr
 from engine.base.progress import Progress
 from engine.tables.importing import ImportEffects, Reading, T, TableKind, read_table
 from engine.tables.options import AS_FOUND, ENCODINGS, IGNORED, NO_HEADER, TableOptions
 from engine.tables.rows import WORKBOOKS, TableSource
-from engine.text.wording import shortened
+from engine.text.wording import capitalised, shortened
 from gui.controls import (
     STRETCH,
     Banner,
@@ -31,7 +32,7 @@ from gui.dialogs import Dialog, ResultTable
 from gui.importing.rows import RowsView
 from gui.tasks import TaskRunner
 
-_MARKS = {"": "As the cells show", ".": "Point: 1,250.50", ",": "Comma: 1.250,50"}
+_MARKS = {"": later("As the cells show"), ".": later("Point: 1,250.50"), ",": later("Comma: 1.250,50")}
 _MOST_ANSWERS = 5  # as buttons; any answer can be given in the drop-downs
 
 
@@ -46,18 +47,18 @@ class ImportDialog(Dialog, Generic[T]):
         take: Callable[[Reading[T]], object],
         options: TableOptions = AS_FOUND,
     ) -> None:
-        name = source.name if isinstance(source, Path) else "Pasted cells"
+        name = source.name if isinstance(source, Path) else tr("Pasted cells")
         super().__init__(parent, name, 980, 660)
         self._kind, self._source, self._options = kind, source, options
         self.reading: Reading[T] | None = None
         self.runner = TaskRunner(self)
-        self.sheet, self.encoding = DropList("Sheet", []), DropList("Encoding", [])
-        self.header, self.mark = DropList("Header row", []), DropList("Decimal mark", [])
-        self.rows, self.changes, self.problem = RowsView(), ResultTable("What will change"), Banner()
-        self.summary, self.notes = label("Reading…", "heading"), label(role="muted", wrap=True)
+        self.sheet, self.encoding = DropList(tr("Sheet"), []), DropList(tr("Encoding"), [])
+        self.header, self.mark = DropList(tr("Header row"), []), DropList(tr("Decimal mark"), [])
+        self.rows, self.changes, self.problem = RowsView(), ResultTable(tr("What will change")), Banner()
+        self.summary, self.notes = label(tr("Reading…"), "heading"), label(role="muted", wrap=True)
         self.answers: list[Button] = []
         self._answer_row = row(STRETCH)
-        self.ok = Button("Import", self.accept, role="primary")
+        self.ok = Button(tr("Import"), self.accept, role="primary")
         self._arrange(shortened(name, 60))
         self.sheet.activated.connect(self._use_sheet)
         self.encoding.activated.connect(lambda: self._use(encoding=self.encoding.currentData(), roles={}))
@@ -85,9 +86,9 @@ class ImportDialog(Dialog, Generic[T]):
         halves = panel(column(self.rows), ""), panel(outcome, "")
         for half in halves:
             half.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        buttons = row(BusyBar(self.runner), STRETCH, Button("Cancel", self.reject), self.ok)
+        buttons = row(BusyBar(self.runner), STRETCH, Button(tr("Cancel"), self.reject), self.ok)
         self.arrange(
-            f"Import {name}",
+            tr("Import {name}", name=name),
             row(*self._settings.values(), STRETCH, spacing=12),
             *halves,
             buttons,
@@ -116,7 +117,7 @@ class ImportDialog(Dialog, Generic[T]):
         kind, source, options, earlier = self._kind, self._source, self._options, self.reading
 
         def work(progress: Progress) -> tuple[Reading[T], ImportEffects | None, Mapping[str, str]]:
-            progress.report("Reading")
+            progress.report(tr("Reading"))
             reading = read_table(kind, source, options, earlier)
             effects = None if reading.problem else kind.effects(reading.taken())
             return reading, effects, {} if earlier else kind.role_titles()
@@ -149,7 +150,7 @@ class ImportDialog(Dialog, Generic[T]):
         sheet, options = reading.sheet, reading.options
         is_text = isinstance(self._source, Path) and self._source.suffix.lower() not in WORKBOOKS
         lines = {
-            line: f"Line {line}: {shortened(', '.join(filter(None, cells)), 40)}"
+            line: tr("Line {line}: {names}", line=line, names=shortened(", ".join(filter(None, cells)), 40))
             for line, cells in reading.sample
         }
         choices: dict[DropList, tuple[Mapping[Any, str], object]] = {
@@ -158,14 +159,14 @@ class ImportDialog(Dialog, Generic[T]):
                 sheet.name if sheet is not None else options.sheet,
             ),
             self.encoding: (
-                ENCODINGS if is_text else {},
+                {key: tr(title) for key, title in ENCODINGS.items() if is_text},
                 options.encoding or (sheet is not None and sheet.encoding),
             ),
             self.header: (
-                {NO_HEADER: "None", **lines},
+                {NO_HEADER: tr("None"), **lines},
                 options.header_row if sheet is None else sheet.header_row,
             ),
-            self.mark: (_MARKS, options.decimal_mark),
+            self.mark: ({key: tr(title) for key, title in _MARKS.items()}, options.decimal_mark),
         }
         for box, (titles, current) in choices.items():
             box.clear()
@@ -183,12 +184,15 @@ class ImportDialog(Dialog, Generic[T]):
             self.problem.clear()
             return
         text = str(InputError(problem.cause, line=problem.line, place=problem.place, mend=problem.mend))
-        self.problem.say(
-            text[:1].upper() + text[1:], "warning" if isinstance(problem, Ambiguous) else "error"
-        )
+        self.problem.say(capitalised(text), "warning" if isinstance(problem, Ambiguous) else "error")
         for candidate in problem.candidates[:_MOST_ANSWERS] if isinstance(problem, Ambiguous) else ():
             assert isinstance(problem, Ambiguous)
-            titles = {"decimal_mark": _MARKS.get(candidate), "on_request": "Yes, it means on request"}
-            title = titles.get(problem.setting) or f"Take “{shortened(candidate, 24)}”"
+            titles = {
+                "decimal_mark": tr(_MARKS.get(candidate, "")),
+                "on_request": tr("Yes, it means on request"),
+            }
+            title = titles.get(problem.setting) or tr(
+                "Take “{candidate}”", candidate=shortened(candidate, 24)
+            )
             self.answers.append(Button(caption(title), partial(self._answer, problem, candidate)))
             self._answer_row.insertWidget(len(self.answers) - 1, self.answers[-1])

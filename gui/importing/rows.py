@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QListView, QTableView, QWidget
 
+from engine.base.messages import tr
 from engine.tables.importing import Reading, Roles
 from engine.tables.options import IGNORED
 from engine.tables.rows import Row
@@ -40,7 +41,7 @@ class _FirstRows(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Horizontal:
             return self.names[section]
-        return str(self.rows[section - 1][0]) if section else "Holds"
+        return str(self.rows[section - 1][0]) if section else tr("Holds")
 
     def data(self, index: Index, role: int = 0) -> object:
         if not index.row():
@@ -65,7 +66,7 @@ class RowsView(QTableView):
         self._ids, self._titles = [IGNORED], QStringListModel(self)
         self._sheet: Sheet | None = None
         self.setModel(self.cells)
-        self.setAccessibleName("The first rows")
+        self.setAccessibleName(tr("The first rows"))
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -80,7 +81,7 @@ class RowsView(QTableView):
     def offer(self, titles: Mapping[str, str]) -> None:
         """The roles to choose from."""
         self._ids = [IGNORED, *titles]
-        self._titles.setStringList(["Not read", *titles.values()])
+        self._titles.setStringList([tr("Not read"), *titles.values()])
 
     def show_reading(self, reading: Reading[Any]) -> None:
         """Rows that could not be put under a header are shown as they stand in the file."""
@@ -119,7 +120,7 @@ class RowsView(QTableView):
         first, names = max(self.columnAt(0), 0), self.cells.names if self._sheet is not None else ()
         for place in range(first, min(first + self.width() // _NARROWEST + 2, len(names))):
             if (name := names[place]) not in self.boxes:
-                box = self.boxes[name] = DropList(f"What {name} holds", [])
+                box = self.boxes[name] = DropList(tr("What {name} holds", name=name), [])
                 box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
                 box.setView(QListView(uniformItemSizes=True))
                 box.setModel(self._titles)

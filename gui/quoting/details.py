@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.offers.company import (
     PAPERS,
     Company,
@@ -52,13 +53,16 @@ def _form(rows: dict[str, QWidget]) -> QFormLayout:
 
 class TermsDialog(Dialog):
     def __init__(self, parent: QWidget, quote: Quote, keep: Callable[[Terms], object]) -> None:
-        super().__init__(parent, "Offer details", 720)
+        super().__init__(parent, tr("Offer details"), 720)
         self._quote, terms = quote, quote.terms
         self.customer, self.reference = QLineEdit(terms.customer), QLineEdit(terms.reference)
-        self.address, self.notes = _lines(terms.address, 72), _lines(terms.notes, 124, "Printed on the quote")
+        self.address, self.notes = (
+            _lines(terms.address, 72),
+            _lines(terms.notes, 124, tr("Printed on the quote")),
+        )
         self.quantity = NumberField(whole_bounds(1, limits.QUANTITY), empty=1)
         self.validity = NumberField(
-            whole_bounds(0, limits.VALIDITY_DAYS, "days"), empty=0, placeholder="not stated"
+            whole_bounds(0, limits.VALIDITY_DAYS, tr("days")), empty=0, placeholder=tr("not stated")
         )
         self.discount, self.tax = (NumberField(_PERCENT, empty=0) for _ in range(2))
         self.quantity.show_value(terms.quantity)
@@ -71,15 +75,19 @@ class TermsDialog(Dialog):
         notice = label(content.request_notice(quote), "warning", wrap=True)
         sums = panel(column(row(self._names, self.amounts), STRETCH, notice, margin=12, spacing=2))
         sums.setMinimumSize(290, 150)
-        words = {"&Customer": self.customer, "&Address": self.address, "&Reference": self.reference}
-        figures = {"&Quantity": self.quantity, "&Discount": self.discount, "&Tax": self.tax}
-        left = column(_form({**words, "&Notes": self.notes}), STRETCH)
-        body = row(left, column(_form({**figures, "&Valid for": self.validity}), sums), spacing=22)
+        words = {
+            tr("&Customer"): self.customer,
+            tr("&Address"): self.address,
+            tr("&Reference"): self.reference,
+        }
+        figures = {tr("&Quantity"): self.quantity, tr("&Discount"): self.discount, tr("&Tax"): self.tax}
+        left = column(_form({**words, tr("&Notes"): self.notes}), STRETCH)
+        body = row(left, column(_form({**figures, tr("&Valid for"): self.validity}), sums), spacing=22)
         body.setStretch(0, 1)
-        self.ok = Button("OK", self.accept, role="primary")
-        company = Button("Your company…", lambda: CompanyDialog(self).open())
-        buttons = row(company, STRETCH, Button("Cancel", self.reject), self.ok)
-        self.arrange("Offer details", body, STRETCH, buttons, default=self.ok)
+        self.ok = Button(tr("OK"), self.accept, role="primary")
+        company = Button(tr("Your company…"), lambda: CompanyDialog(self).open())
+        buttons = row(company, STRETCH, Button(tr("Cancel"), self.reject), self.ok)
+        self.arrange(tr("Offer details"), body, STRETCH, buttons, default=self.ok)
         for box in (self.quantity, self.discount, self.tax):
             box.textChanged.connect(self._add_up)
         self.accepted.connect(lambda: keep(self._terms()))
@@ -103,13 +111,13 @@ class TermsDialog(Dialog):
 
     def _add_up(self) -> None:
         sums = content.sums(replace(self._quote, terms=self._terms()))
-        self._names.setText("\n".join(name for name, _ in sums) or "This product has no prices.")
+        self._names.setText("\n".join(name for name, _ in sums) or tr("This product has no prices."))
         self.amounts.setText("\n".join(price_text(amount, self._quote.currency) for _, amount in sums))
 
 
 class CompanyDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, "Your company", 540)
+        super().__init__(parent, tr("Your company"), 540)
         self.banner, self._runner = Banner(), TaskRunner(self)
         try:
             company = remembered_company()
@@ -117,25 +125,34 @@ class CompanyDialog(Dialog):
             company = Company()
             self.banner.error(str(error))
         self.name, self.address = QLineEdit(company.name), _lines(company.address, 76)
-        self.small_print = _lines(company.small_print, 76, "Payment and delivery, at the end of each quote")
+        self.small_print = _lines(
+            company.small_print, 76, tr("Payment and delivery, at the end of each quote")
+        )
         self.paper = QComboBox()
         self.paper.addItems(PAPERS)
         self.paper.setCurrentText(company.paper)
         self._preview = label(role="muted")
         self._preview.setFixedHeight(56)
-        self.choose = Button("Choose…", self._choose_logo)
-        self._remove = Button("Remove", lambda: self._use_logo(b""))
+        self.choose = Button(tr("Choose…"), self._choose_logo)
+        self._remove = Button(tr("Remove"), lambda: self._use_logo(b""))
         logo = panel(row(self._preview, STRETCH, self.choose, self._remove), "")
         logo.setFocusProxy(self.choose)
-        rows = {"&Name": self.name, "&Address": self.address, "&Logo": logo, "&Terms": self.small_print}
-        self.ok = Button("OK", self._remember, role="primary")
+        rows = {
+            tr("&Name"): self.name,
+            tr("&Address"): self.address,
+            tr("&Logo"): logo,
+            tr("&Terms"): self.small_print,
+        }
+        self.ok = Button(tr("OK"), self._remember, role="primary")
         self.arrange(
-            "Your company",
-            label("This heads every new quote. Quotes already sent stay as they were.", "muted", wrap=True),
+            tr("Your company"),
+            label(
+                tr("This heads every new quote. Quotes already sent stay as they were."), "muted", wrap=True
+            ),
             self.banner,
-            _form({**rows, "&Paper": self.paper}),
+            _form({**rows, tr("&Paper"): self.paper}),
             STRETCH,
-            row(STRETCH, Button("Cancel", self.reject), self.ok),
+            row(STRETCH, Button(tr("Cancel"), self.reject), self.ok),
             default=self.ok,
         )
         self._use_logo(company.logo)
@@ -144,7 +161,9 @@ class CompanyDialog(Dialog):
         self.finished.connect(self._runner.close)
 
     def _choose_logo(self) -> None:
-        if path := ask_to_open(self, "Choose a logo", "Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp)"):
+        if path := ask_to_open(
+            self, tr("Choose a logo"), tr("Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp)")
+        ):
             self.banner.clear()
             self._runner.run(lambda _: read_logo(path), self._use_logo)
 
@@ -152,7 +171,7 @@ class CompanyDialog(Dialog):
         self._logo, picture = logo, QPixmap()
         self._remove.setEnabled(bool(logo))
         if not (logo and picture.loadFromData(logo)):
-            self._preview.setText("None")
+            self._preview.setText(tr("None"))
             return
         ratio, smooth = self.devicePixelRatio(), Qt.TransformationMode.SmoothTransformation
         picture = picture.scaled(

@@ -10,6 +10,7 @@ from PySide6.QtCore import QCoreApplication, QObject, QStandardPaths, QTimer, Si
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import InputError
+from engine.base.messages import later, tr
 from engine.base.progress import Progress
 from engine.base.writing import ChangedOnDisk
 from engine.formats.files import READABLE
@@ -33,8 +34,8 @@ if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
     from engine.offers.reopening import Remedy, Reopening
 
-_QUOTES = "PDF document (*.pdf);;Excel workbook (*.xlsx);;CSV table (*.csv)"
-_PRODUCTS = f"Knowledge bases ({patterns(READABLE)});;All files (*)"
+_QUOTES = later("PDF document (*.pdf);;Excel workbook (*.xlsx);;CSV table (*.csv)")
+_PRODUCTS = later("Knowledge bases ({suffixes});;All files (*)")
 _NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|.\x00-\x1f]+')
 
 
@@ -49,7 +50,9 @@ class OfferFiling(QObject):
         self.document = OfferDocument(Offer())
         self.folder: Path | None = None  # where the last file went
         self.spare = RecoveryCopy(self, OFFER)
-        self.spare.runner.failed.connect(lambda text: session.told.emit(f"Save soon. {text}", "warning"))
+        self.spare.runner.failed.connect(
+            lambda text: session.told.emit(tr("Save soon. {text}", text=text), "warning")
+        )
         self._second_thoughts = QTimer(self, singleShot=True, interval=2000)
         self._second_thoughts.timeout.connect(self._follow)
         session.begun.connect(self.begin)
@@ -101,7 +104,9 @@ class OfferFiling(QObject):
 
     def _proposal(self, terms: Terms, product: str, suffix: str) -> Path:
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        name = " ".join(filter(None, (terms.reference, terms.customer))) or f"{product} offer"
+        name = " ".join(filter(None, (terms.reference, terms.customer))) or tr(
+            "{product} offer", product=product
+        )
         name = self.path.stem if self.path else _NOT_IN_A_NAME.sub("-", name)[:60].strip()
         return (self.folder or Path(documents)) / f"{name}{suffix}"
 
@@ -109,7 +114,7 @@ class OfferFiling(QObject):
         if self.offer.configuration is None or (self.document.file and not ask):
             return self.document.file
         proposal = self._proposal(self.offer, self.offer.configuration.kb.title, ".toml")
-        path = ask_to_save(self._parent, "Save the offer", OFFERS, proposal)
+        path = ask_to_save(self._parent, tr("Save the offer"), tr(OFFERS), proposal)
         return OfferFile(path) if path else None
 
     def save(self, *, ask: bool = False) -> None:
@@ -122,7 +127,7 @@ class OfferFiling(QObject):
 
         def done(saved: Offer) -> None:
             self._saved(document, saved, file)
-            self._session.told.emit(f"Saved {file.path.name}.", "good")
+            self._session.told.emit(tr("Saved {name}.", name=file.path.name), "good")
 
         def failed(error: Exception) -> None:
             if isinstance(error, ChangedOnDisk) and document is self.document:
@@ -150,7 +155,11 @@ class OfferFiling(QObject):
         def done(on_file: Offer | None, trouble: str = "") -> None:
             document.was_recorded(change, on_file)
             self._follow()
-            then("" if on_file else f" {trouble} Save the offer to keep this.".replace("  ", " "))
+            then(
+                ""
+                if on_file
+                else " " + tr("{trouble} Save the offer to keep this.", trouble=trouble).lstrip()
+            )
 
         if file is None:
             done(None)
@@ -163,9 +172,15 @@ class OfferFiling(QObject):
         self._session.settle()
         if not self.document.is_unsaved:
             return True
-        name = self.path.name if self.path else "this offer"
-        answer = asked(self._parent, f"Save {name}?", "It has changes that would be lost.", "Save", "Discard")
-        if answer == "Save":
+        name = self.path.name if self.path else tr("this offer")
+        answer = asked(
+            self._parent,
+            tr("Save {name}?", name=name),
+            tr("It has changes that would be lost."),
+            tr("Save"),
+            tr("Discard"),
+        )
+        if answer == tr("Save"):
             self.save()
             self._session.settle()
             return not self.document.is_unsaved
@@ -196,7 +211,7 @@ class OfferFiling(QObject):
             return quote
 
         def done(quote: Quote) -> None:
-            anonymous = "" if quote.company.name else " It names no sender: see More ▸ Your company."
+            anonymous = "" if quote.company.name else " " + tr("It names no sender: see More ▸ Your company.")
             self.record(
                 document,
                 lambda offer: offer.with_sent(quote),
@@ -224,7 +239,9 @@ class OfferFiling(QObject):
             )
 
     def _ask_where(self, terms: Terms, product: str) -> Path | None:
-        path = ask_to_save(self._parent, "Export the quote", _QUOTES, self._proposal(terms, product, ".pdf"))
+        path = ask_to_save(
+            self._parent, tr("Export the quote"), tr(_QUOTES), self._proposal(terms, product, ".pdf")
+        )
         self.folder = path.parent if path else self.folder
         return path
 
@@ -240,7 +257,7 @@ class OfferFiling(QObject):
             except InputError as error:
                 return saved, error
             if reopening.changes:
-                progress.report("Looking for repairs", len(reopening.remedies))
+                progress.report(tr("Looking for repairs"), len(reopening.remedies))
             return reopening
 
         def done(found: "Reopening | tuple[Saved, InputError]") -> None:
@@ -255,11 +272,18 @@ class OfferFiling(QObject):
         self._session.runner.run(work, done, key="replace")
 
     def _ask_for_product(self, saved: Saved, error: InputError, copy: Copy | None) -> None:
-        answers = ("Find it…", *["Export as quoted…"] * bool(saved.offer.quotes))
-        question = f"The knowledge base of {saved.source.name or 'this offer'} cannot be opened."
+        answers = (tr("Find it…"), *[tr("Export as quoted…")] * bool(saved.offer.quotes))
+        question = tr(
+            "The knowledge base of {product} cannot be opened.", product=saved.source.name or tr("this offer")
+        )
         answer = asked(self._parent, question, str(error), *answers)
         if answer == answers[0]:
-            if product := ask_to_open(self._parent, "Find the knowledge base", _PRODUCTS, saved.path.parent):
+            if product := ask_to_open(
+                self._parent,
+                tr("Find the knowledge base"),
+                tr(_PRODUCTS, suffixes=patterns(READABLE)),
+                saved.path.parent,
+            ):
                 self.open(saved.path, product, copy)
         elif answer:
             self.export_again(saved.offer.quotes[-1])
@@ -291,12 +315,17 @@ class OfferFiling(QObject):
     def offer_recovery(self) -> None:
         if (copy := abandoned(OFFER)) is None:
             return
-        name = copy.origin.name if copy.origin else "an offer"
-        detail = f"Kitwright stopped before {name} was saved."
+        name = copy.origin.name if copy.origin else tr("an offer")
+        detail = tr("Kitwright stopped before {name} was saved.", name=name)
         answer = asked(
-            self._parent, "Restore your unsaved work?", detail, "Restore", "Discard", leave="Later"
+            self._parent,
+            tr("Restore your unsaved work?"),
+            detail,
+            tr("Restore"),
+            tr("Discard"),
+            leave=tr("Later"),
         )
-        if answer == "Restore":
+        if answer == tr("Restore"):
             self.open(copy.path, copy=copy)
         elif answer:
             copy.remove()
@@ -305,4 +334,8 @@ class OfferFiling(QObject):
 
 
 def _written(path: Path, quote: Quote) -> str:
-    return f"Wrote {path.name}{', marked as a draft' * quote.is_draft}."
+    return (
+        tr("Wrote {name}, marked as a draft.", name=path.name)
+        if quote.is_draft
+        else tr("Wrote {name}.", name=path.name)
+    )

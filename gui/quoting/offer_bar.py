@@ -12,6 +12,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QSizePolicy
 
 from engine.base.errors import InputError
+from engine.base.messages import later, plural, tr
 from engine.base.progress import Progress
 from engine.configuring.requirements import Request, RequirementTable
 from engine.configuring.state import State
@@ -23,7 +24,7 @@ from engine.orders.history import record_order
 from engine.orders.recorded import Recorded, orders_since
 from engine.text.money import currency_digits, money
 from engine.text.numbers import plain
-from engine.text.wording import counted, listed
+from engine.text.wording import listed
 from gui.configure.session import Session
 from gui.controls import Button, action, caption, column, label, row, tip
 from gui.dialogs import asked
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
     from engine.offers.past_orders import PastOrder
 
 
-_TABLES = f"Tables ({TABLES})"
+_TABLES = later("Tables ({suffixes})")
 
 
 class OfferBar(QFrame):
@@ -51,16 +52,18 @@ class OfferBar(QFrame):
         self._orders = 0
         self._texts: dict[QLabel, str] = {}
         self.total, self.remark, self.status = label(role="figure"), label(role="muted"), label(role="muted")
-        self.total.setAccessibleDescription("Total")
+        self.total.setAccessibleDescription(tr("Total"))
         for line in (self.total, self.remark, self.status):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.details = Button(
-            "Details…", self._edit_terms, hint="Customer, quantity, discount and tax (Ctrl+I)"
+            tr("Details…"), self._edit_terms, hint=tr("Customer, quantity, discount and tax (Ctrl+I)")
         )
-        self.export = Button("Export…", self.filing.export, hint="The quote as PDF, XLSX or CSV (Ctrl+E)")
-        self.record = Button("Record", self._record)
-        self.record.setAccessibleName("Record as order")
-        self.more = QPushButton("More")
+        self.export = Button(
+            tr("Export…"), self.filing.export, hint=tr("The quote as PDF, XLSX or CSV (Ctrl+E)")
+        )
+        self.record = Button(tr("Record"), self._record)
+        self.record.setAccessibleName(tr("Record as order"))
+        self.more = QPushButton(tr("More"))
         self.more.setProperty("menu", True)
         self._make_actions()
         layout = column(self.total, self.remark, self.status, spacing=0)
@@ -74,25 +77,25 @@ class OfferBar(QFrame):
 
     def _make_actions(self) -> None:
         keys, filing = QKeySequence.StandardKey, self.filing
-        self.earlier = QMenu("Export an ear&lier quote", self)
+        self.earlier = QMenu(tr("Export an ear&lier quote"), self)
         self.earlier.aboutToShow.connect(self._list_quotes)
-        self._recording = action(self, "Recor&d as order", self._record)
-        company = action(self, "&Your company…", lambda: CompanyDialog(self).open())
+        self._recording = action(self, tr("Recor&d as order"), self._record)
+        company = action(self, tr("&Your company…"), lambda: CompanyDialog(self).open())
         groups = [
             [
-                action(self, "&New offer", self._new, keys.New),
-                action(self, "Start from a &past order…", self._find_orders),
-                action(self, "&Import requirements…", self._import),
+                action(self, tr("&New offer"), self._new, keys.New),
+                action(self, tr("Start from a &past order…"), self._find_orders),
+                action(self, tr("&Import requirements…"), self._import),
             ],
             [
-                action(self, "&Save offer", filing.save, keys.Save),
-                action(self, "Save offer &as…", partial(filing.save, ask=True), "Ctrl+Shift+S"),
-                action(self, "D&uplicate offer", self._duplicate),
-                action(self, "&Compare offers…", self._compare),
+                action(self, tr("&Save offer"), filing.save, keys.Save),
+                action(self, tr("Save offer &as…"), partial(filing.save, ask=True), "Ctrl+Shift+S"),
+                action(self, tr("D&uplicate offer"), self._duplicate),
+                action(self, tr("&Compare offers…"), self._compare),
             ],
             [
-                action(self, "Offer de&tails…", self._edit_terms, "Ctrl+I"),
-                action(self, "&Export quote…", filing.export, "Ctrl+E"),
+                action(self, tr("Offer de&tails…"), self._edit_terms, "Ctrl+I"),
+                action(self, tr("&Export quote…"), filing.export, "Ctrl+E"),
                 self.earlier.menuAction(),
                 self._recording,
             ],
@@ -125,12 +128,15 @@ class OfferBar(QFrame):
         self._recording.setEnabled(state.is_complete)
         self.record.setEnabled(state.is_complete)
         self.earlier.menuAction().setEnabled(bool(offer.quotes))
-        since = f"{counted(self._orders, 'order')} since the last training"
-        self.record.setToolTip(
-            tip(f"Record as order{'' if state.is_complete else ', once it is complete'}. {since}.")
+        since = plural(
+            "{count:,} order since the last training",
+            "{count:,} orders since the last training",
+            self._orders,
         )
-        name = self.filing.path.stem if self.filing.path else offer.customer or "New offer"
-        status = [name, "unsaved" * self.filing.document.is_unsaved, "ordered" * bool(offer.ordered)]
+        hint = tr("Record as order.") if state.is_complete else tr("Record as order, once it is complete.")
+        self.record.setToolTip(tip(f"{hint} {since}."))
+        name = self.filing.path.stem if self.filing.path else offer.customer or tr("New offer")
+        status = [name, tr("unsaved") * self.filing.document.is_unsaved, tr("ordered") * bool(offer.ordered)]
         self._texts = {self.status: " · ".join(filter(None, [*status, since * bool(self._orders)]))}
         self._texts[self.total], self._texts[self.remark], unknown = _price_lines(state, offer)
         for line, text in self._texts.items():
@@ -154,7 +160,10 @@ class OfferBar(QFrame):
 
     def _quotes(self) -> list[tuple[str, Quote]]:
         quotes = self.filing.offer.quotes
-        return [(f"Revision {n}: {quote.summary}", quote) for n, quote in enumerate(quotes, 1)][::-1]
+        return [
+            (tr("Revision {n}: {summary}", n=n, summary=quote.summary), quote)
+            for n, quote in enumerate(quotes, 1)
+        ][::-1]
 
     def _list_quotes(self) -> None:
         self.earlier.clear()
@@ -166,7 +175,7 @@ class OfferBar(QFrame):
     def _new(self) -> None:
         def done(_: object) -> None:
             self.filing.begin()
-            self._session.told.emit("This is a new offer.", "info")
+            self._session.told.emit(tr("This is a new offer."), "info")
 
         if self.may_discard():
             self._session.change(lambda configurator: configurator.start_with({}), done)
@@ -174,10 +183,12 @@ class OfferBar(QFrame):
     def _duplicate(self) -> None:
         def done(original: Quote) -> None:
             self._originals.insert(
-                0, (self.filing.path.stem if self.filing.path else "The original", original)
+                0, (self.filing.path.stem if self.filing.path else tr("The original"), original)
             )
             self.filing.begin(self.filing.offer.duplicate())
-            self._session.told.emit("This is now a copy. Change it, then see More ▸ Compare offers.", "info")
+            self._session.told.emit(
+                tr("This is now a copy. Change it, then see More ▸ Compare offers."), "info"
+            )
 
         if self.may_discard():
             self._with_quote(done)
@@ -198,7 +209,7 @@ class OfferBar(QFrame):
             if orders and (state := self._session.state):
                 PastOrdersDialog(self, state.kb, state.choices, orders, start).open()
             else:
-                self._session.told.emit("Today’s rules allow none of the similar past orders.", "warning")
+                self._session.told.emit(tr("Today’s rules allow none of the similar past orders."), "warning")
 
         def start(order: "PastOrder") -> None:
             self._session.change(order.take)
@@ -216,7 +227,11 @@ class OfferBar(QFrame):
             self._session.change(request.applied, partial(show, name))
 
         state = self._session.state
-        if state and (path := ask_to_open(self, "Import requirements", _TABLES, self.filing.folder)):
+        if state and (
+            path := ask_to_open(
+                self, tr("Import requirements"), tr(_TABLES, suffixes=TABLES), self.filing.folder
+            )
+        ):
             ImportDialog(
                 self, RequirementTable(state.kb), path, lambda found: apply(path.name, found.taken())
             ).open()
@@ -228,14 +243,14 @@ class OfferBar(QFrame):
             assert offer.configuration
             kb, product = offer.configuration.kb, offer.configuration.settled
             if len(product) < len(kb.variables):
-                raise InputError("only a complete product can be recorded as an order")
+                raise InputError(tr("only a complete product can be recorded as an order"))
             return record_order(kb, product, f"{offer.key} {fingerprint(product)}")
 
         def done(recorded: Recorded) -> None:
-            news = "Recorded as an order." if recorded.is_new else "This order is already recorded."
+            news = tr("Recorded as an order.") if recorded.is_new else tr("This order is already recorded.")
             if recorded.only_here:
-                news += (
-                    " The product’s folder cannot be written, so only training on this computer will see it."
+                news += " " + tr(
+                    "The product’s folder cannot be written, so only training on this computer will see it."
                 )
             self.filing.record(
                 document,
@@ -244,9 +259,9 @@ class OfferBar(QFrame):
             )
 
         if ordered := document.offer.ordered:
-            question = f"This offer was recorded as an order on {ordered}."
-            detail = "If its choices have changed since, it can be recorded as a further order."
-            if not asked(self, question, detail, "Record if changed"):
+            question = tr("This offer was recorded as an order on {ordered}.", ordered=ordered)
+            detail = tr("If its choices have changed since, it can be recorded as a further order.")
+            if not asked(self, question, detail, tr("Record if changed")):
                 return
         self.filing.work_on(work, done)
 
@@ -260,7 +275,15 @@ class OfferBar(QFrame):
             self._orders = orders
             self._follow()
             if news:
-                self._session.told.emit(f"{news} {counted(orders, 'order')} since the last training.", "good")
+                self._session.told.emit(
+                    plural(
+                        "{news} {count:,} order since the last training.",
+                        "{news} {count:,} orders since the last training.",
+                        orders,
+                        news=news,
+                    ),
+                    "good",
+                )
 
         self._session.ask(count, show)
 
@@ -269,14 +292,20 @@ def _price_lines(state: State, terms: Terms) -> tuple[str, str, str]:
     """The total, what it stands for, and which prices it lacks."""
     kb, is_complete = state.kb, state.is_complete
     if not kb.is_priced:
-        return "No prices", "Its quote lists the options and parts.", ""
+        return tr("No prices"), tr("Its quote lists the options and parts."), ""
     sums = totals(state.configuration.bill.price, terms, currency_digits(kb.product.currency))
     unknown = [kb.variables[name].title for name in sums.unit.on_request]
     remarks = (
-        ("Total" if is_complete else "So far") + f" for {terms.quantity:,}" * (terms.quantity > 1),
-        f"{plain(terms.discount)} % off" * bool(terms.discount),
-        "with tax" * bool(terms.tax),
-        f"plus {len(unknown):,} on request" * bool(unknown),
+        plural("Total", "Total for {count:,}", terms.quantity)
+        if is_complete
+        else plural("So far", "So far for {count:,}", terms.quantity),
+        tr("{discount} % off", discount=plain(terms.discount)) * bool(terms.discount),
+        tr("with tax") * bool(terms.tax),
+        tr("plus {count:,} on request", count=len(unknown)) * bool(unknown),
     )
-    total = "On request" if sums.is_unknown else money(sums.total, kb.product.currency)
-    return total, " · ".join(filter(None, remarks)), f"On request: {listed(unknown, 12)}" * bool(unknown)
+    total = tr("On request") if sums.is_unknown else money(sums.total, kb.product.currency)
+    return (
+        total,
+        " · ".join(filter(None, remarks)),
+        tr("On request: {names}", names=listed(unknown, 12)) * bool(unknown),
+    )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.messages import tr
 from engine.configuring.requirements import Request
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
@@ -28,10 +29,13 @@ class PastOrdersDialog(Dialog):
         orders: Sequence["PastOrder"],
         start: Callable[["PastOrder"], object],
     ) -> None:
-        super().__init__(parent, "Start from a past order", 1040, 560)
-        self.grid = ResultTable("Past orders")
+        super().__init__(parent, tr("Start from a past order"), 1040, 560)
+        self.grid = ResultTable(tr("Past orders"))
         telling = [kb.variables[name] for name in _telling(kb, choices, orders)]
-        columns = [*[("Unlike your choices", 20)] * bool(choices), *((each.title, 12) for each in telling)]
+        columns = [
+            *[(tr("Unlike your choices"), 20)] * bool(choices),
+            *((each.title, 12) for each in telling),
+        ]
         rows = [
             (
                 *[_unlike(kb, order)] * bool(choices),
@@ -41,21 +45,21 @@ class PastOrdersDialog(Dialog):
             )
             for order in orders
         ]
-        self.grid.fill([*columns, ("Ordered", 7), *[("Total today", 14)] * kb.is_priced], rows)
+        self.grid.fill([*columns, (tr("Ordered"), 7), *[(tr("Total today"), 14)] * kb.is_priced], rows)
         self.grid.selectRow(0)
         self.grid.doubleClicked.connect(self.accept)
-        self.start = Button("Start from this order", self.accept, role="primary")
-        which = "closest to your choices" if choices else "most often placed"
+        self.start = Button(tr("Start from this order"), self.accept, role="primary")
+        which = tr("closest to your choices") if choices else tr("most often placed")
         self.arrange(
-            "Start from a past order",
+            tr("Start from a past order"),
             label(
-                f"The orders {which} that today’s rules allow. Undo brings your choices back."
-                + " The example’s orders are synthetic." * kb.has_synthetic_orders,
+                tr("The orders {which} that today’s rules allow. Undo brings your choices back.", which=which)
+                + (" " + tr("The example’s orders are synthetic.") if kb.has_synthetic_orders else ""),
                 "muted",
                 wrap=True,
             ),
             self.grid,
-            row(STRETCH, Button("Cancel", self.reject), self.start),
+            row(STRETCH, Button(tr("Cancel"), self.reject), self.start),
             default=self.start,
         )
         self.accepted.connect(lambda: start(orders[self.grid.currentIndex().row()]))
@@ -69,7 +73,7 @@ def _telling(kb: KnowledgeBase, choices: Mapping[str, str], orders: Sequence["Pa
 
 def _unlike(kb: KnowledgeBase, order: "PastOrder") -> str:
     phrases = (kb.phrase(name, order.choices.get(name, NOT_APPLICABLE)) for name in order.differs)
-    return listed(phrases, 3) or "Has them all"
+    return listed(phrases, 3) or tr("Has them all")
 
 
 class RequirementsDialog(Dialog):
@@ -77,16 +81,21 @@ class RequirementsDialog(Dialog):
 
     def __init__(self, parent: QWidget, title: str, imported: Request) -> None:
         super().__init__(parent, title, 900, 520)
-        self.grid = ResultTable("Requirements")
+        self.grid = ResultTable(tr("Requirements"))
         rows = sorted(imported.requirements, key=lambda each: not each.reason)
         self.grid.fill(
-            [("Result", 12), ("Line", 6), ("Requirement", 30), ("Reason", 52)],
+            [(tr("Result"), 12), (tr("Line"), 6), (tr("Requirement"), 30), (tr("Reason"), 52)],
             [
-                ("Not applied" if r.reason else "Applied", str(r.line), f"{r.name}: {r.value}", r.reason)
+                (
+                    tr("Not applied") if r.reason else tr("Applied"),
+                    str(r.line),
+                    f"{r.name}: {r.value}",
+                    r.reason,
+                )
                 for r in rows
             ],
             ["danger" if each.reason else "good" for each in rows],
         )
-        close = Button("Close", self.accept, role="primary")
-        hint = label(" ".join([*imported.notes, "Undo takes the whole import back."]), "muted", wrap=True)
+        close = Button(tr("Close"), self.accept, role="primary")
+        hint = label(" ".join([*imported.notes, tr("Undo takes the whole import back.")]), "muted", wrap=True)
         self.arrange(imported.summary, hint, self.grid, row(STRETCH, close), default=close)

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
+from engine.base.messages import later, plural, tr
 from engine.base.pages import TextTable
 from engine.study.settings import ATTRIBUTE_ROLES, Role
-from engine.text.wording import counted
+from engine.text.wording import capitalised
 from gui.controls import Banner, DropList, column, label, panel, tip
 from gui.study.tableview import TableView
 
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from gui.study.loaded import Loaded
 
 _ROLES = list(Role)
-_HELP = "A context can differ between one user’s ratings. A feature belongs to the user, or to the item."
+_HELP = later(
+    "A context can differ between one user’s ratings. A feature belongs to the user, or to the item."
+)
 
 
 class ColumnsView(QWidget):
@@ -29,13 +32,20 @@ class ColumnsView(QWidget):
         self.bins: dict[str, QCheckBox] = {}
         self._binnable: set[str] = set()
         self.notes = Banner()
-        self._columns, self._preview = TableView("Columns and their roles"), TableView("The first rows")
+        self._columns, self._preview = (
+            TableView(tr("Columns and their roles")),
+            TableView(tr("The first rows")),
+        )
         self._columns.verticalHeader().setDefaultSectionSize(33)
         self._columns.setSelectionMode(TableView.SelectionMode.NoSelection)
         roles = column(
-            label("Columns", "heading"), label(_HELP, "muted", wrap=True), self._columns, spacing=4, margin=12
+            label(tr("Columns"), "heading"),
+            label(tr(_HELP), "muted", wrap=True),
+            self._columns,
+            spacing=4,
+            margin=12,
         )
-        rows = column(label("First rows", "heading"), self._preview, spacing=4, margin=12)
+        rows = column(label(tr("First rows"), "heading"), self._preview, spacing=4, margin=12)
         layout = column(panel(roles), panel(rows), self.notes)
         layout.setStretch(0, 5)
         layout.setStretch(1, 2)
@@ -49,19 +59,23 @@ class ColumnsView(QWidget):
                 c.name,
                 "",
                 "",
-                counted(len(c.values), "value"),
+                plural("{count:,} value", "{count:,} values", len(c.values)),
                 ", ".join(v or "(empty)" for v in c.values[:12]),
             )
             for c in columns
         ]
-        self._columns.show_table(TextTable(("Column", "Role", "Binning", "Distinct", "Examples"), rows))
+        self._columns.show_table(
+            TextTable((tr("Column"), tr("Role"), tr("Binning"), tr("Distinct"), tr("Examples")), rows)
+        )
         self._preview.show_table(loaded.preview() if loaded else TextTable((), ()))
         previous: QWidget = self._columns
         for place, name in enumerate(each.name for each in columns):
-            box = self.boxes[name] = DropList(f"Role of {name}", [role.capitalize() for role in _ROLES])
+            box = self.boxes[name] = DropList(
+                tr("Role of {name}", name=name), [capitalised(tr(role)) for role in _ROLES]
+            )
             box.activated.connect(partial(self._choose, name))
-            bins = self.bins[name] = QCheckBox("Quartiles")
-            bins.setAccessibleName(f"Bin {name} into quartiles")
+            bins = self.bins[name] = QCheckBox(tr("Quartiles"))
+            bins.setAccessibleName(tr("Bin {name} into quartiles", name=name))
             bins.clicked.connect(partial(self._bin, name))
             for x, widget in enumerate((box, bins), 1):
                 layout = column(widget)
@@ -79,7 +93,7 @@ class ColumnsView(QWidget):
     def show_roles(self, loaded: "Loaded") -> None:
         for place, each in enumerate(loaded.roles):
             self.boxes[each.name].setCurrentIndex(_ROLES.index(each.role))
-            self.boxes[each.name].setToolTip(tip(each.note and f"{each.role.capitalize()}: {each.note}."))
+            self.boxes[each.name].setToolTip(tip(each.note and f"{capitalised(tr(each.role))}: {each.note}."))
             self.bins[each.name].setChecked(each.binned)
             self.bins[each.name].setVisible(each.role in ATTRIBUTE_ROLES and each.name in self._binnable)
             flags = Qt.ItemFlag.NoItemFlags if each.role is Role.IGNORED else Qt.ItemFlag.ItemIsEnabled
@@ -88,7 +102,10 @@ class ColumnsView(QWidget):
         if loaded.problem:
             self.notes.error(loaded.problem)
         elif loaded.data and (notes := loaded.data.notes):
-            shown = [*notes[:4], *[f"The report lists {len(notes) - 4} more."] * (len(notes) > 4)]
+            shown = [
+                *notes[:4],
+                *[tr("The report lists {count} more.", count=len(notes) - 4)] * (len(notes) > 4),
+            ]
             self.notes.say("\n".join(shown), "warning" if loaded.data.skipped else "info")
         elif loaded.data:
             self.notes.clear()

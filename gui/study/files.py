@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from engine.base.files import is_shipped
+from engine.base.messages import later, tr
 from engine.study.results import Source, Study
 from engine.study.settings import SAVED_SUFFIX, ColumnRole
 from gui.tab import TABLES, ask_to_open, ask_to_save
@@ -14,7 +15,7 @@ from gui.tab import TABLES, ask_to_open, ask_to_save
 if TYPE_CHECKING:
     from gui.study.loaded import Loaded
 
-_EXPORTS = (
+_EXPORTS = later(
     "Report (*.html);;Figures for a spreadsheet (*.csv);;Charts (*.png);;Charts (*.svg);;Charts (*.pdf)"
 )
 _Answer = QMessageBox.StandardButton
@@ -39,12 +40,18 @@ def export(study: Study, path: Path) -> None:
 
 
 def ask_for_ratings(parent: QWidget) -> Path | None:
-    kinds = f"Ratings and studies ({TABLES} *{SAVED_SUFFIX});;All files (*)"
-    return ask_to_open(parent, "Open ratings or a study", kinds)
+    kinds = tr(
+        "Ratings and studies ({tables} *{saved_suffix});;All files (*)",
+        tables=TABLES,
+        saved_suffix=SAVED_SUFFIX,
+    )
+    return ask_to_open(parent, tr("Open ratings or a study"), kinds)
 
 
 def ask_for_test_file(parent: QWidget) -> Path | None:
-    return ask_to_open(parent, "Choose the test ratings", f"Ratings ({TABLES});;All files (*)")
+    return ask_to_open(
+        parent, tr("Choose the test ratings"), tr("Ratings ({tables});;All files (*)", tables=TABLES)
+    )
 
 
 def _beside_ratings(study: Study, ending: str) -> Path:
@@ -53,12 +60,14 @@ def _beside_ratings(study: Study, ending: str) -> Path:
 
 
 def ask_where_to_export(parent: QWidget, study: Study) -> Path | None:
-    return ask_to_save(parent, "Export the study", _EXPORTS, _beside_ratings(study, "-study.html"))
+    return ask_to_save(parent, tr("Export the study"), tr(_EXPORTS), _beside_ratings(study, "-study.html"))
 
 
 def ask_where_to_save(parent: QWidget, study: Study) -> Path | None:
     proposal = _beside_ratings(study, SAVED_SUFFIX)
-    while path := ask_to_save(parent, "Save the study", f"Studies (*{SAVED_SUFFIX})", proposal):
+    while path := ask_to_save(
+        parent, tr("Save the study"), tr("Studies (*{saved_suffix})", saved_suffix=SAVED_SUFFIX), proposal
+    ):
         if path.name.lower().endswith(SAVED_SUFFIX):
             return path
         proposal = path.with_name(path.name.removesuffix(".json").removesuffix(".study") + SAVED_SUFFIX)
@@ -69,7 +78,9 @@ def ask_where_to_save(parent: QWidget, study: Study) -> Path | None:
 
 def saved_or_discarded(parent: QWidget, study: Study) -> bool:
     answers = _Answer.Save | _Answer.Discard | _Answer.Cancel
-    answer = QMessageBox.question(parent, "Context study", "Save the study’s results?", answers, _Answer.Save)
+    answer = QMessageBox.question(
+        parent, tr("Context study"), tr("Save the study’s results?"), answers, _Answer.Save
+    )
     if answer == _Answer.Save and (path := ask_where_to_save(parent, study)):
         export(study, path)  # at once, as the window may be about to close; the file is small
         return True

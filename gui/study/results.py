@@ -6,6 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, QTime
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from engine.base.messages import tr
 from engine.base.pages import TextTable
 from engine.study.reporting import charts, tables
 from engine.study.results import Convergence, Outcome, Study
@@ -54,12 +55,12 @@ class ResultsView(QWidget):
         self.verdict, self._evidence = label(wrap=True), label(role="muted", wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.headline = label(role="title")
-        self.errors = Plot("RMSE and coverage of each method")
-        self.curves = Plot("Convergence of the swarms", "No swarm to show.")
+        self.errors = Plot(tr("RMSE and coverage of each method"))
+        self.curves = Plot(tr("Convergence of the swarms"), tr("No swarm to show."))
         self.method = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.method.setAccessibleName("Method to explain")
+        self.method.setAccessibleName(tr("Method to explain"))
         self.method.currentIndexChanged.connect(self._explain)
-        self.grid = TableView("Attributes against components")
+        self.grid = TableView(tr("Attributes against components"))
         self.grid.setItemDelegate(_Tile(self))
         self.grid.verticalHeader().setDefaultSectionSize(44)
         self.grid.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -68,7 +69,7 @@ class ResultsView(QWidget):
         # Drawing competes with the search for the interpreter, so live curves are drawn at a walking pace.
         self._pace = QTimer(self, singleShot=True, interval=350)
         self._pace.timeout.connect(lambda: self._show_curves(self._live))
-        heading = row(label("Where each attribute helps", "heading"), STRETCH, self.method)
+        heading = row(label(tr("Where each attribute helps"), "heading"), STRETCH, self.method)
         explained = column(heading, self.grid, label(tables.GRID_CAPTION, "muted", wrap=True), margin=12)
         self._finished = panel(column(self.errors, margin=8)), panel(explained)
         cards = row(*self._finished, panel(column(self.curves, margin=8)))
@@ -81,7 +82,7 @@ class ResultsView(QWidget):
         self.setLayout(layout)
 
     def begin(self) -> None:
-        self._show("Running the study…", "", "Cancel keeps the best so far.", [])
+        self._show(tr("Running the study…"), "", tr("Cancel keeps the best so far."), [])
         self.errors.show_chart(None)
         for card in self._finished:
             card.hide()
@@ -125,7 +126,7 @@ class ResultsView(QWidget):
         self.grid.show_table(TextTable(header, table.rows), stretched=range(1, 5))
         self.grid.setColumnWidth(0, min(130, self.grid.columnWidth(0)))
         for y, effect in enumerate(outcome.ranked):
-            self.grid.cell(y, 0).setToolTip(tip(f"{effect.attribute} ({effect.role})"))
+            self.grid.cell(y, 0).setToolTip(tip(f"{effect.attribute} ({tr(effect.role)})"))
             for x, share in enumerate(outcome.shares(effect), 1):
                 self.grid.cell(y, x).setData(_SHARE, share)
         self._show_curves(outcome.convergence)
@@ -139,10 +140,12 @@ class DetailsView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.scores, self._choices = TableView("Scores"), TableView("What each fold chose")
+        self.scores, self._choices = TableView(tr("Scores")), TableView(tr("What each fold chose"))
         self._overview = label(role="muted", wrap=True)
-        scores = column(label("Scores on the test rows", "heading"), self.scores, self._overview, margin=12)
-        choices = column(label("What each fold chose", "heading"), self._choices, margin=12)
+        scores = column(
+            label(tr("Scores on the test rows"), "heading"), self.scores, self._overview, margin=12
+        )
+        choices = column(label(tr("What each fold chose"), "heading"), self._choices, margin=12)
         layout = row(panel(scores), panel(choices))
         layout.setStretch(0, 4)
         layout.setStretch(1, 3)
@@ -150,7 +153,9 @@ class DetailsView(QWidget):
 
     def show_study(self, study: Study) -> None:
         self.scores.show_table(tables.scores(study))
-        self._overview.setText(f"{tables.overview(study)} Differences are in RMSE, with 95 % intervals.")
+        self._overview.setText(
+            tr("{overview} Differences are in RMSE, with 95 % intervals.", overview=tables.overview(study))
+        )
         rows = [
             (
                 title(outcome.name),
@@ -160,4 +165,6 @@ class DetailsView(QWidget):
             for outcome in study.explained
             for fold, *sets in tables.choices(outcome).rows
         ]
-        self._choices.show_table(TextTable(("Method", "Fold", "Attributes in each component"), rows))
+        self._choices.show_table(
+            TextTable((tr("Method"), tr("Fold"), tr("Attributes in each component")), rows)
+        )

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from engine.base.errors import KitwrightError
+from engine.base.messages import tr
 from engine.base.progress import Report
 from engine.study.reporting import tables
 from engine.study.results import EXAMPLE_FILE, Convergence, Source, Study
@@ -41,22 +42,30 @@ class StudyTab(Tab):
         self._unsaved = self._running = self._can_try = False
         self.runner, self.banner = TaskRunner(self), Banner()
         self._name, self._size = label(role="title"), label(role="muted")
-        self.reread = Button("Read as…", self._read_again, hint="Another sheet, encoding or header row")
-        opening = Button("Open…", self._choose_file, icon="folder", hint="Open ratings or a saved study")
-        self.save_button = Button("Save…", self.save, icon="save", hint="Save the settings and the results")
-        self.export_button = Button("Export…", self.export, icon="document", hint="As HTML, CSV or an image")
+        self.reread = Button(
+            tr("Read as…"), self._read_again, hint=tr("Another sheet, encoding or header row")
+        )
+        opening = Button(
+            tr("Open…"), self._choose_file, icon="folder", hint=tr("Open ratings or a saved study")
+        )
+        self.save_button = Button(
+            tr("Save…"), self.save, icon="save", hint=tr("Save the settings and the results")
+        )
+        self.export_button = Button(
+            tr("Export…"), self.export, icon="document", hint=tr("As HTML, CSV or an image")
+        )
         self.run_button = Button(
-            "Run study", self.run, icon="play", role="primary", hint="Run the study (F5)"
+            tr("Run study"), self.run, icon="play", role="primary", hint=tr("Run the study (F5)")
         )
         self.columns, self.form = ColumnsView(), SettingsForm()
         self.results, self.details, self.trying = ResultsView(), DetailsView(), TryView()
         self._set_up = panel(row(self.columns, self.form), "")
         self.pages = QTabWidget()
         for page, name in (
-            (self._set_up, "Set up"),
-            (self.results, "Results"),
-            (self.details, "Details"),
-            (self.trying, "Try it"),
+            (self._set_up, tr("Set up")),
+            (self.results, tr("Results")),
+            (self.details, tr("Details")),
+            (self.trying, tr("Try it")),
         ):
             page.setContentsMargins(0, 8, 0, 0)
             self.pages.addTab(page, name)
@@ -69,12 +78,12 @@ class StudyTab(Tab):
         self.busy = BusyBar(self.runner)
         self.setLayout(column(self._header, self._stack, spacing=6, margin=12))
         Notices(self, self.banner, self.busy)
-        self._action("Open ratings or a study…", self._choose_file)
-        self._action("Open the example ratings", self.open_example)
+        self._action(tr("Open ratings or a study…"), self._choose_file)
+        self._action(tr("Open the example ratings"), self.open_example)
         self._buttons_of = {
-            self._action("Run study", self.run, "F5"): self.run_button,
-            self._action("Save study…", self.save, "Ctrl+S"): self.save_button,
-            self._action("Export study…", self.export, "Ctrl+E"): self.export_button,
+            self._action(tr("Run study"), self.run, "F5"): self.run_button,
+            self._action(tr("Save study…"), self.save, "Ctrl+S"): self.save_button,
+            self._action(tr("Export study…"), self.export, "Ctrl+E"): self.export_button,
         }
         self.columns.role_chosen.connect(lambda *choice: self._edit(lambda now: now.with_role(*choice)))
         self.columns.binning_chosen.connect(lambda *choice: self._edit(lambda now: now.with_binning(*choice)))
@@ -157,7 +166,10 @@ class StudyTab(Tab):
         self.form.show_settings(study.settings)
         self._show_study(study, self.loaded)
         if isinstance(loaded, str):
-            self.banner.say(f"{loaded} The results are shown, but cannot be run again or tried.", "warning")
+            self.banner.say(
+                tr("{loaded} The results are shown, but cannot be run again or tried.", loaded=loaded),
+                "warning",
+            )
 
     def _edit(self, change: Callable[["Loaded"], "Loaded"]) -> None:
         if self.loaded:
@@ -237,7 +249,7 @@ class StudyTab(Tab):
 
         def done(_: object) -> None:
             self._unsaved &= not (study is self.study and path.name.lower().endswith(SAVED_SUFFIX))
-            self.banner.say(f"Wrote {path}.", "good")
+            self.banner.say(tr("Wrote {path}.", path=path), "good")
 
         if study:
             self.runner.run(lambda _: files.export(study, path), done)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QListView, QScrollArea, QWidget
 
+from engine.base.messages import figure, later, tr
 from engine.base.pages import TextTable
 from engine.base.progress import Progress
 from engine.study.results import Study
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from engine.study.loading.dataset import Dataset
 
 _SHOWN = 20
-_HEADER = ("Rank", "Item", "Predicted rating", "")
-_HELP = "Learnt from all the ratings, with the attributes that the folds agreed on most."
+_HEADER = (later("Rank"), later("Item"), later("Predicted rating"), "")
+_HELP = later("Learnt from all the ratings, with the attributes that the folds agreed on most.")
 
 
 def _in_order(value: str) -> tuple[float, str]:
@@ -34,12 +35,14 @@ class TryView(QWidget):
         super().__init__()
         self.runner = TaskRunner(self)
         self._subject: tuple[Dataset, Study] | None = None
-        self.message, self.items = Banner(), TableView("Top items")
+        self.message, self.items = Banner(), TableView(tr("Top items"))
         self.contexts: dict[str, QComboBox] = {}
-        self._heading = label("Top items", "heading")
+        self._heading = label(tr("Top items"), "heading")
         self._form = QScrollArea(widgetResizable=True)
         self._form.setFixedWidth(310)
-        found = column(self._heading, label(_HELP, "muted", wrap=True), self.message, self.items, margin=12)
+        found = column(
+            self._heading, label(tr(_HELP), "muted", wrap=True), self.message, self.items, margin=12
+        )
         self.setLayout(row(self._form, panel(found)))
 
     def show_study(self, study: Study, data: "Dataset") -> None:
@@ -47,8 +50,8 @@ class TryView(QWidget):
 
         self._subject = data, study
         self._methods = [outcome.name for outcome in study.explained] or [study.verdict.method]
-        self.method = self._box("Method", [title(name) for name in self._methods])
-        self.user = self._box("User", list(data.user_names))
+        self.method = self._box(tr("Method"), [title(name) for name in self._methods])
+        self.user = self._box(tr("User"), list(data.user_names))
         self.user.setEditable(True)
         self.user.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         if completer := self.user.completer():
@@ -69,7 +72,7 @@ class TryView(QWidget):
         self._form.setWidget(panel(column(*fields, STRETCH, spacing=10, margin=12)))
         for box in boxes:
             box.currentIndexChanged.connect(self._ask)
-        self.items.show_table(TextTable(_HEADER, ()))
+        self.items.show_table(TextTable(tuple(map(tr, _HEADER)), ()))
         self._ask()
 
     def _box(self, name: str, values: list[str]) -> QComboBox:
@@ -94,12 +97,13 @@ class TryView(QWidget):
 
             top = top_items(data, study, method, user, context, _SHOWN, progress)
             return TextTable(
-                _HEADER, [(str(n), t.item, f"{t.rating:.2f}", t.remark) for n, t in enumerate(top, 1)]
+                tuple(map(tr, _HEADER)),
+                [(str(n), t.item, figure(t.rating, ".2f"), t.remark) for n, t in enumerate(top, 1)],
             )
 
         def done(table: TextTable) -> None:
             self.message.clear()
-            self._heading.setText(f"Top items for user “{shortened(user, 40)}”")
+            self._heading.setText(tr("Top items for user “{user}”", user=shortened(user, 40)))
             self.items.show_table(table)
 
         self.runner.run(work, done, failed=lambda error: self.message.error(message_for(error)), key="try")

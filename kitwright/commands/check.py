@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.base.progress import Progress
-from engine.text.wording import counted
 from kitwright.terminal import (
     ColumnOption,
     DecimalMarkOption,
@@ -17,6 +16,7 @@ from kitwright.terminal import (
     JsonOption,
     KnowledgeBaseArgument,
     SheetOption,
+    counted,
     note,
     print_json,
     shown_progress,

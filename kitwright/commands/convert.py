@@ -8,13 +8,13 @@ import typer
 
 from engine.base.errors import InputError
 from engine.tables.options import TableOptions
-from engine.text.wording import counted
 from kitwright.terminal import (
     DecimalMarkOption,
     EncodingOption,
     ForceOption,
     HeaderRowOption,
     SheetOption,
+    counted,
     names,
     table_options,
 )

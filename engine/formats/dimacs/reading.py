@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import Variable
-from engine.text.wording import counted
 
 _HEADER = re.compile(r"^[ \t]*+p[ \t]++cnf[ \t]++([0-9]{1,18})[ \t]++([0-9]{1,18})[ \t]*+\r?$", re.MULTILINE)
 _NAME = re.compile(r"c[ \t]++([0-9]{1,18})\$?[ \t]++(.+)")
@@ -19,15 +19,15 @@ _NAME = re.compile(r"c[ \t]++([0-9]{1,18})\$?[ \t]++(.+)")
 def parse_dimacs(text: str) -> KnowledgeBase:
     header = _HEADER.search(text)
     if header is None:
-        raise InputError('the line "p cnf VARIABLES CLAUSES" is missing')
+        raise InputError(tr('the line "p cnf VARIABLES CLAUSES" is missing'))
     header_line = text.count("\n", 0, header.start()) + 1
     size, expected = int(header[1]), int(header[2])
     try:
-        limits.within(size, limits.VARIABLES, "variables")
-        limits.within(expected, limits.RULE_TABLE_ROWS, "clauses")
+        limits.within(size, limits.VARIABLES, tr("variables"))
+        limits.within(expected, limits.RULE_TABLE_ROWS, tr("clauses"))
     except InputError as error:
         raise error.at(line=header_line) from None
-    limits.within(text.count("\n"), 3 * limits.RULE_TABLE_ROWS, "lines")
+    limits.within(text.count("\n"), 3 * limits.RULE_TABLE_ROWS, tr("lines"))
     lines = [line.strip() for line in text.split("\n")]
     lines[header_line - 1] = ""
     variables = _variables(lines, size)
@@ -40,9 +40,25 @@ def _variables(lines: list[str], size: int) -> dict[str, Variable]:
     taken: dict[str, int] = {}
     for number, index, name in _naming(lines, size):
         if names.setdefault(index, name) != name:
-            raise InputError(f'variable {index} is named both "{names[index]}" and "{name}"', line=number)
+            raise InputError(
+                tr(
+                    'variable {index} is named both "{name}" and "{other_name}"',
+                    index=index,
+                    name=names[index],
+                    other_name=name,
+                ),
+                line=number,
+            )
         if taken.setdefault(name, index) != index:
-            raise InputError(f'"{name}" names both variable {taken[name]} and {index}', line=number)
+            raise InputError(
+                tr(
+                    '"{name}" names both variable {taken} and {index}',
+                    name=name,
+                    taken=taken[name],
+                    index=index,
+                ),
+                line=number,
+            )
     variables = {}
     for index in range(1, size + 1):
         name = names.get(index, f"x{index}")
@@ -96,17 +112,34 @@ def _rules(lines: list[str], names: list[str], expected: int) -> dict[str, Rule]
             if word in literals:
                 clause.append(literals[word])
             elif word != "0":
-                cause = f'"{word[:40]}" is not among the header\'s {counted(len(names), "variable")}'
+                cause = plural(
+                    '"{word}" is not among the header\'s {count:,} variable',
+                    '"{word}" is not among the header\'s {count:,} variables',
+                    len(names),
+                    word=word[:40],
+                )
                 raise InputError(cause, line=number)
             elif len(rules) == expected:
-                raise InputError(f"the header states only {counted(expected, 'clause')}", line=number)
+                raise InputError(
+                    plural(
+                        "the header states only {count:,} clause",
+                        "the header states only {count:,} clauses",
+                        expected,
+                    ),
+                    line=number,
+                )
             else:
                 name = f"c{len(rules) + 1}"
                 rules[name] = Rule(name, clause[0] if len(clause) == 1 else x.Or(tuple(clause)), line=number)
                 clause = []
     if clause or len(rules) < expected:
-        cause = f"the header states {counted(expected, 'clause')}, but the file holds {len(rules):,}"
+        cause = plural(
+            "the header states {count:,} clause, but the file holds {number:,}",
+            "the header states {count:,} clauses, but the file holds {number:,}",
+            expected,
+            number=len(rules),
+        )
         raise InputError(
-            "the last clause does not end in 0" if clause else cause, line=last, mend="Is it cut off?"
+            tr("the last clause does not end in 0") if clause else cause, line=last, mend=tr("Is it cut off?")
         )
     return rules

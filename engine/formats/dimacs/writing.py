@@ -5,6 +5,7 @@ from itertools import combinations
 from math import prod
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.formats.propositions import Propositions, feature_names, is_feature
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
@@ -25,7 +26,7 @@ def dimacs_text(kb: KnowledgeBase) -> str:
         try:
             cnf.demand(cnf.constraint(constraint))
         except InputError as error:
-            raise error.at(place=f'rule "{name}"') from None
+            raise error.at(place=tr('rule "{name}"', name=name)) from None
     lines = [f"c {number} {_spelt(name)}" for name, number in cnf.numbers.items()]
     lines.append(f"p cnf {cnf.size} {len(cnf.written)}")
     lines += [" ".join(map(str, (*clause, 0))) for clause in cnf.written]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from engine.base.errors import InputError
+from engine.base.messages import later, plural, tr
 from engine.formats.integrity import check_size
 from engine.formats.starter.options import objections
 from engine.formats.starter.variables import look_alikes, variable_of
@@ -14,7 +15,7 @@ from engine.tables.importing import ImportEffects, Roles, TableKind
 from engine.tables.options import TableOptions
 from engine.tables.sheet import Sheet
 from engine.text.numbers import plain
-from engine.text.wording import counted, listed, shortened
+from engine.text.wording import listed, shortened
 
 OPTION = "option"
 
@@ -29,7 +30,7 @@ class Starter:
 class StarterTable(TableKind[Starter]):
     """A table of orders for a product that has no knowledge base yet."""
 
-    subject = "the table of orders"
+    subject = later("the table of orders")
 
     def __init__(self, *, only_given: bool = False) -> None:
         """With `only_given`, no column is taken that the user did not name."""
@@ -37,7 +38,7 @@ class StarterTable(TableKind[Starter]):
         self._objections = lru_cache(1)(objections)
 
     def role_titles(self) -> Mapping[str, str]:
-        return {OPTION: "Option"}
+        return {OPTION: tr("Option")}
 
     def is_unique(self, role: str) -> bool:
         return False
@@ -60,29 +61,40 @@ class StarterTable(TableKind[Starter]):
                 try:
                     variable = variable_of(column)
                 except InputError as error:
-                    raise error.at(place=f'column "{column.name}"') from None
+                    raise error.at(place=tr('column "{name}"', name=column.name)) from None
                 if variable.id != column.name and (variable.id in names or variable.id in variables):
                     variable = replace(variable, id=column.name)
                 variables[variable.id] = variable
         if not variables:
-            cause = "no column looks like an option" if len(sheet) else "the table has a header but no orders"
-            raise InputError(cause, mend="Name the columns to take." if len(sheet) else "")
+            cause = (
+                tr("no column looks like an option")
+                if len(sheet)
+                else tr("the table has a header but no orders")
+            )
+            raise InputError(cause, mend=tr("Name the columns to take.") if len(sheet) else "")
         check_size(variables)
         product = Product()
         if sheet.path:
             how = replace(options, roles={})
             product = Product(sheet.path.stem, history=sheet.path.name, history_options=how)
         reasons = self._objections(sheet).items()
-        left_out = {name: reason or "was not chosen" for name, reason in reasons if not roles.get(name)}
+        left_out = {name: reason or tr("was not chosen") for name, reason in reasons if not roles.get(name)}
         return Starter(KnowledgeBase(variables, product=product, path=sheet.path), sheet, left_out)
 
     def effects(self, result: Starter) -> ImportEffects:
         taken = [(name, described(variable)) for name, variable in result.kb.variables.items()]
-        left = [(name, f"Left out: it {reason}") for name, reason in result.left_out.items()]
+        left = [
+            (name, tr("Left out: it {reason}", reason=reason)) for name, reason in result.left_out.items()
+        ]
         return ImportEffects(
-            f"{counted(len(result.sheet), 'order')} make a product with {counted(len(taken), 'option')}.",
+            plural(
+                "{count:,} order make a product with {counted}.",
+                "{count:,} orders make a product with {counted}.",
+                len(result.sheet),
+                counted=plural("{count:,} option", "{count:,} options", len(taken)),
+            ),
             [*result.sheet.notes(), *spelling_notes(result.kb)],
-            ("Column", "Becomes"),
+            (tr("Column"), tr("Becomes")),
             [*taken, *left],
             range(len(taken), len(taken) + len(left)),
         )
@@ -90,17 +102,27 @@ class StarterTable(TableKind[Starter]):
 
 def described(variable: Variable) -> str:
     if span := variable.range:
-        return f"{plain(span.least)} to {variable.title_of(plain(span.most))}, in steps of {plain(span.step)}"
+        return tr(
+            "{least} to {value}, in steps of {step}",
+            least=plain(span.least),
+            value=variable.title_of(plain(span.most)),
+            step=plain(span.step),
+        )
     if variable.kind is Kind.YES_NO:
-        return "yes or no"
+        return tr("yes or no")
     examples = listed((shortened(variable.title_of(value)) for value in variable.values[:50]), 50)
-    return f"{counted(len(variable.values), 'value')}: {shortened(examples, 70)}"
+    return plural(
+        "{count:,} value: {examples}",
+        "{count:,} values: {examples}",
+        len(variable.values),
+        examples=shortened(examples, 70),
+    )
 
 
 def spelling_notes(kb: KnowledgeBase) -> list[str]:
     alike = {name: look_alikes(v.values) for name, v in kb.variables.items() if v.kind is Kind.CHOICE}
     return [
-        f"Check {name}: {listed(map(repr, values))} may be spellings of one value."
+        tr("Check {name}: {names} may be spellings of one value.", name=name, names=listed(map(repr, values)))
         for name, values in alike.items()
         if values
     ]

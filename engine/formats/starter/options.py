@@ -7,8 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
 from engine.base.errors import Ambiguous
+from engine.base.messages import later, tr
 from engine.formats.starter.variables import filled_cells, is_yes_or_no, measures_in
 from engine.tables.sheet import Column, Sheet
 from engine.text.dates import is_date
@@ -16,8 +18,17 @@ from engine.text.money import is_currency
 from engine.text.numbers import decimals_of, readings, split_affix
 from engine.text.words import fold, is_blank, truth
 
-_CUSTOMERS, _CONTACTS, _ORDERS = "customers or people", "contact details", "order numbers"
-_DATES, _AMOUNTS, _TEXT, _QUANTITY = "dates", "amounts", "free text", "the order quantity"
+_CUSTOMERS, _CONTACTS, _ORDERS = (
+    later("customers or people"),
+    later("contact details"),
+    later("order numbers"),
+)
+_DATES, _AMOUNTS, _TEXT, _QUANTITY = (
+    later("dates"),
+    later("amounts"),
+    later("free text"),
+    later("the order quantity"),
+)
 _PEOPLE = (
     "customers?|cust|clients?|buyer|purchaser|company|organi[sz]ation|account|dealer|reseller|distributor"
     "|(?:first|last|sur|full|given|family|user) ?name|sales ?(?:person|man|rep|engineer|manager)|rep|seller"
@@ -67,33 +78,39 @@ _LOGIN = re.compile(rf"{_WORD}[.\\]{_WORD}")
 _MOST_WORDS = 30  # more different words than these are names of people or places
 
 
+class _Objection(NamedTuple):
+    reason: str = ""
+    what: str = ""  # that the column seems to hold
+
+
 def objections(sheet: Sheet) -> dict[str, str]:
     """For each column, why it is no option, as in "looks like dates"; nothing for an option."""
-    found = {column.name: _objection(column, bool(sheet.header_row)) for column in sheet.columns}
-    personal = [c for c in sheet.columns if found[c.name].endswith((_CUSTOMERS, _CONTACTS))]
+    objected = {column.name: _objection(column, bool(sheet.header_row)) for column in sheet.columns}
+    personal = [column for column in sheet.columns if objected[column.name].what in (_CUSTOMERS, _CONTACTS)]
+    found = {name: objection.reason for name, objection in objected.items()}
     for column in sheet.columns:
         if not found[column.name] and not is_yes_or_no(column):
             leader = next((other for other in personal if _moves_with(column, other)), None)
-            found[column.name] = f'goes with "{leader.name}"' if leader else ""
+            found[column.name] = tr('goes with "{name}"', name=leader.name) if leader else ""
     return found
 
 
-def _objection(column: Column, has_header: bool) -> str:
+def _objection(column: Column, has_header: bool) -> _Objection:
     if not filled_cells(column):
-        return "is empty"
+        return _Objection(tr("is empty"))
     if has_header and not column.is_named:
-        return "has no name"
+        return _Objection(tr("has no name"))
     texts = [text for text in column.values if not is_blank(text)]
     header = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[^\w#€$£]", " ", column.name))
     named = next((what for what, pattern in _HEADER_PATTERNS.items() if pattern.search(header)), "")
     if named == _CONTACTS and all(readings(text) and len(text) < 4 for text in texts):
         named = ""  # no postcode or phone number is so short: these are miles per gallon in the city
     if named != _QUANTITY and is_yes_or_no(column) and all(truth(text) is not None for text in texts):
-        return ""  # says whether the product has a phone, and not whose
+        return _Objection()  # says whether the product has a phone, and not whose
     if len(texts) < len(column.values) and {truth(text) for text in texts} <= {False}:
-        return "says nothing but no"
+        return _Objection(tr("says nothing but no"))
     what = named or _content(column, is_named_as_option=bool(_OPTION_HEADER.search(header)))
-    return f"looks like {what}" if what else ""
+    return _Objection(tr("looks like {what}", what=tr(what)) if what else "", what)
 
 
 def _content(column: Column, is_named_as_option: bool) -> str:
@@ -120,8 +137,12 @@ def _content(column: Column, is_named_as_option: bool) -> str:
     )
     if hardly_repeats and not _holds_measurements(column):
         if share(lambda text: " " in text and not readings(text)) > 0.5:
-            return f"names or {_TEXT}"
-        return _AMOUNTS if share(re.compile(r"\d[.,]\d\d?$").search) > 0.5 else f"{_ORDERS} or other ids"
+            return later("names or free text")
+        return (
+            _AMOUNTS
+            if share(re.compile(r"\d[.,]\d\d?$").search) > 0.5
+            else later("order numbers or other ids")
+        )
     if distinct > _MOST_WORDS and share(re.compile(_WORD).fullmatch) > 0.6 and not is_named_as_option:
         return _CUSTOMERS
     return _TEXT if share(lambda text: len(text.split()) > 6) > 0.5 and distinct > filled / 3 else ""

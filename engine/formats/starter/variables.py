@@ -9,6 +9,7 @@ from math import gcd
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.knowledge.variables import Kind, Range, Variable
 from engine.tables.sheet import Column
 from engine.tables.ticks import tick_marks
@@ -23,9 +24,9 @@ _MOST_LISTED = 12  # more measurements than these make a range
 def variable_of(column: Column) -> Variable:
     """Raises `InputError` for a column that is empty or has too many values, and `Ambiguous` for `1.250`."""
     values = [str(value) for value in dict.fromkeys(map(str, column.values)) if value]
-    limits.within(len(values), limits.VALUES_PER_VARIABLE, "values in one variable")
+    limits.within(len(values), limits.VALUES_PER_VARIABLE, tr("values in one variable"))
     if not values:
-        raise InputError("it is empty")
+        raise InputError(tr("it is empty"))
     if is_yes_or_no(column):
         return Variable(column.name)
     name, unit, numbers = measures_in(column)

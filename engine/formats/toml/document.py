@@ -8,6 +8,7 @@ from typing import Any
 
 from engine.base import limits
 from engine.base.errors import InputError, check_format
+from engine.base.messages import tr
 from engine.formats.toml.sections import outside_strings
 
 _MOST_TABLES = 3 * limits.VARIABLES
@@ -27,13 +28,15 @@ def toml_document(text: str, what: str, newest: int) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(str(error), text) from None
     except RecursionError:
-        raise InputError("lists or tables nest too deeply") from None
+        raise InputError(tr("lists or tables nest too deeply")) from None
     except (ValueError, ArithmeticError):
-        raise InputError("a number has too many digits") from None
+        raise InputError(tr("a number has too many digits")) from None
     version = document.get("format")
     if type(version) is not int or version < 1:
         raise InputError(
-            f"this is not a Kitwright {what}", line=1, mend=f"One begins with format = {newest}."
+            tr("this is not a Kitwright {what}", what=what),
+            line=1,
+            mend=tr("One begins with format = {newest}.", newest=newest),
         )
     check_format(min(version, 10**9), newest, what, line=1)
     return document
@@ -43,20 +46,22 @@ def _syntax_error(message: str, text: str) -> InputError:
     position = _POSITION.search(message)
     reason = _POSITION.sub("", message)[:200]
     if twice := re.fullmatch(r"Cannot declare \('(\w+)', '(.*)'\) twice", reason):
-        reason = f"there are two sections [{twice[1]}.{twice[2]}]"
-    cause = f"this is not valid TOML: {reason[0].lower()}{reason[1:]}"
+        reason = tr("there are two sections [{twice}.{other_twice}]", twice=twice[1], other_twice=twice[2])
+    cause = tr(
+        "this is not valid TOML: {reason}{other_reason}", reason=reason[0].lower(), other_reason=reason[1:]
+    )
     if position and position[1]:
-        mend = "Text stands in quotation marks." if reason == "Invalid value" else ""
+        mend = tr("Text stands in quotation marks.") if reason == "Invalid value" else ""
         return InputError(cause, line=int(position[1]), mend=mend)
-    return InputError(cause, line=text.rstrip().count("\n") + 1, mend="Is the file cut off?")
+    return InputError(cause, line=text.rstrip().count("\n") + 1, mend=tr("Is the file cut off?"))
 
 
 def _check_size(text: str) -> None:
-    limits.within(text.count("\n[variables."), limits.VARIABLES, "variables")
+    limits.within(text.count("\n[variables."), limits.VARIABLES, tr("variables"))
     if sum(map(text.count, "[{")) > _MOST_TABLES or sum(map(text.count, ",.")) > _MOST_ITEMS:
-        limits.within(text.count("\n["), _MOST_TABLES, "sections")
+        limits.within(text.count("\n["), _MOST_TABLES, tr("sections"))
         bare = outside_strings(text)
-        limits.within(sum(map(bare.count, ",.[{")), _MOST_ITEMS, "items in lists")
+        limits.within(sum(map(bare.count, ",.[{")), _MOST_ITEMS, tr("items in lists"))
     for number, line in enumerate(io.StringIO(text), 1):
         if line.count(".") >= _MOST_KEY_PARTS and _DEEP_KEY.match(line):
-            raise InputError("this key has too many parts", line=number)
+            raise InputError(tr("this key has too many parts"), line=number)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any, TypeVar
 
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import tr
 from engine.formats.integrity import checked_number
 from engine.knowledge.variables import ON_REQUEST, Price
 from engine.text.wording import listed
@@ -37,12 +38,14 @@ def is_number(value: object) -> bool:
 class Fields:
     def __init__(self, table: object, known: Collection[str]) -> None:
         if not isinstance(table, dict):
-            raise InputError(f"this must be a table with keys such as {listed(list(known)[:2])}")
+            raise InputError(
+                tr("this must be a table with keys such as {names}", names=listed(list(known)[:2]))
+            )
         self.table: dict[str, Any] = table
         for key in table:
             if key not in known:
-                mend = did_you_mean(key, known) or f"The keys are {listed(known, 20)}."
-                raise FieldError(key, f'there is no key "{key}"', mend)
+                mend = did_you_mean(key, known) or tr("The keys are {names}.", names=listed(known, 20))
+                raise FieldError(key, tr('there is no key "{key}"', key=key), mend)
 
     def __contains__(self, key: str) -> bool:
         return key in self.table
@@ -50,53 +53,55 @@ class Fields:
     def require(self, *keys: str) -> None:
         for key in keys:
             if key not in self.table:
-                raise InputError(f'"{key}" is missing')
+                raise InputError(tr('"{key}" is missing', key=key))
 
     def one_of(self, *keys: str) -> str:
         given = [key for key in keys if key in self.table]
         if len(given) != 1:
             options = listed((f'"{key}"' for key in keys), word="or")
-            raise FieldError(given[-1] if given else "", f"it needs exactly one of {options}")
+            raise FieldError(
+                given[-1] if given else "", tr("it needs exactly one of {options}", options=options)
+            )
         return given[0]
 
     def typed(self, key: str, default: _T, what: str) -> _T:
         value: _T = self.table.get(key, default)
         if type(value) is not type(default):
-            raise FieldError(key, f'"{key}" must be {what}')
+            raise FieldError(key, tr('"{key}" must be {what}', key=key, what=what))
         return value
 
     def text(self, key: str) -> str:
-        return self.typed(key, "", "text in quotation marks")
+        return self.typed(key, "", tr("text in quotation marks"))
 
     def flag(self, key: str) -> bool:
-        return self.typed(key, False, "true or false")
+        return self.typed(key, False, tr("true or false"))
 
     def items(self, key: str) -> list[object]:
-        return self.typed(key, [], "a list in [brackets]")
+        return self.typed(key, [], tr("a list in [brackets]"))
 
     def pairs(self, key: str) -> dict[str, object]:
-        return self.typed(key, {}, "a table in { braces }")
+        return self.typed(key, {}, tr("a table in { braces }"))
 
     def texts(self, key: str) -> tuple[str, ...]:
         texts = tuple(item for item in self.items(key) if isinstance(item, str))
         if len(texts) < len(self.items(key)):
-            raise FieldError(key, f'each item of "{key}" must be text in quotation marks')
+            raise FieldError(key, tr('each item of "{key}" must be text in quotation marks', key=key))
         return texts
 
     def count(self, key: str) -> int | None:
-        if self.typed(key, 0, "a whole number") < 0:
-            raise FieldError(key, f'"{key}" cannot be negative')
+        if self.typed(key, 0, tr("a whole number")) < 0:
+            raise FieldError(key, tr('"{key}" cannot be negative', key=key))
         return None if (number := self.number(key)) is None else int(number)
 
     def number(self, key: str, mend: str = "Write it without quotation marks, as in 12.5.") -> Decimal | None:
         if key not in self.table:
             return None
         if not is_number(self.table[key]):
-            raise FieldError(key, f'"{key}" must be a number', mend)
+            raise FieldError(key, tr('"{key}" must be a number', key=key), mend)
         with blaming(key):
             return checked_number(self.table[key])
 
     def price(self, key: str) -> Price | None:
         if self.table.get(key) == ON_REQUEST:
             return ON_REQUEST
-        return self.number(key, f'Write it as 12.50, or as "{ON_REQUEST}".')
+        return self.number(key, tr('Write it as 12.50, or as "{on_request}".', on_request=ON_REQUEST))

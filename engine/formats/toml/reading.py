@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.formats.integrity import check_constraint_id, checked_number, misplaced_groups
 from engine.formats.toml.document import toml_document as toml_document
@@ -50,10 +51,10 @@ def parse_toml(
 
 
 def _knowledge_base_document(text: str) -> dict[str, Any]:
-    document = toml_document(text, "knowledge base", FORMAT)
+    document = toml_document(text, tr("knowledge base"), FORMAT)
     if document.get("kind") == "configuration":
-        mend = "Open it with `kitwright open` or `kitwright quote`."
-        raise InputError("this is a saved configuration, not a knowledge base", mend=mend)
+        mend = tr("Open it with `kitwright open` or `kitwright quote`.")
+        raise InputError(tr("this is a saved configuration, not a knowledge base"), mend=mend)
     return document
 
 
@@ -75,10 +76,12 @@ class _Reader:
 
     def knowledge_base(self) -> KnowledgeBase:
         for key in [key for key in self.document if key not in ("format", "product", *KINDS)]:
-            mend = did_you_mean(key, ("product", *KINDS)) or f"The sections are product, {', '.join(KINDS)}."
+            mend = did_you_mean(key, ("product", *KINDS)) or tr(
+                "The sections are product, {names}.", names=", ".join(KINDS)
+            )
             first = next((name for kind, name in self.sections if kind == key), "")
-            self.report(key, first, FieldError(key, f'there is no section "{key}"', mend))
-        limits.within(len(self.entries("variables")), limits.VARIABLES, "variables")
+            self.report(key, first, FieldError(key, tr('there is no section "{key}"', key=key), mend))
+        limits.within(len(self.entries("variables")), limits.VARIABLES, tr("variables"))
         product = self.attempt(
             "product", "", lambda _, table: _product(table), self.document.get("product", {})
         )
@@ -96,7 +99,9 @@ class _Reader:
         if not isinstance(self.document.setdefault(kind, {}), dict):
             self.document[kind] = {}
             self.report(
-                kind, "", FieldError(kind, f"each of the {kind} is a section of its own: [{kind}.ID]")
+                kind,
+                "",
+                FieldError(kind, tr("each of the {kind} is a section of its own: [{kind}.ID]", kind=kind)),
             )
         return self.document[kind]  # type: ignore[no-any-return]
 
@@ -108,12 +113,12 @@ class _Reader:
         self.progress.check()
         try:
             if not name.strip() and kind != "product":
-                raise InputError("an id cannot be empty")
+                raise InputError(tr("an id cannot be empty"))
             return read(name, table)
         except InputError as error:
             self.report(kind, name, error)
         if self.values > limits.VALUES or self.listed > _MOST_LISTED:
-            raise InputError("the rest of the file was not read")
+            raise InputError(tr("the rest of the file was not read"))
         return None
 
     def report(self, kind: str, name: str, error: InputError) -> None:
@@ -140,31 +145,37 @@ class _Reader:
     def variable(self, name: str, table: object) -> Variable:
         variable = read_variable(name, table)
         self.values += len(variable.values)
-        limits.within(self.values, limits.VALUES, "values")
+        limits.within(self.values, limits.VALUES, tr("values"))
         if variable.group and variable.group not in self.entries("groups"):
             self.report("variables", name, self.unknown_group("group", variable.group))
         return variable
 
     def unknown_group(self, key: str, name: str) -> FieldError:
-        return FieldError(key, f'there is no group "{name}"', did_you_mean(name, self.entries("groups")))
+        return FieldError(
+            key, tr('there is no group "{name}"', name=name), did_you_mean(name, self.entries("groups"))
+        )
 
     def known(self, key: str, name: str) -> Variable:
         if name in self.variables:
             return self.variables[name]
         raise self.unknown_variable(key, name) or FieldError(
-            key, f'there is no variable "{name}"', did_you_mean(name, self.variables)
+            key, tr('there is no variable "{name}"', name=name), did_you_mean(name, self.variables)
         )
 
     def unknown_variable(self, key: str, name: str) -> FieldError | None:
         """Spares the modeller a search for a misspelling where the variable was only left out."""
         if name in self.entries("variables") and name not in self.variables:
-            return FieldError(key, f'it needs the variable "{name}", which has a fault of its own')
+            return FieldError(
+                key, tr('it needs the variable "{name}", which has a fault of its own', name=name)
+            )
         return None
 
     def condition(self, key: str, text: str) -> Condition:
         if len(text) > limits.ARITHMETIC_EXPANSION:
             words = islice(re.finditer(r"\w+|\S", text), limits.ARITHMETIC_EXPANSION + 1)
-            limits.within(sum(1 for _ in words), limits.ARITHMETIC_EXPANSION, "words and signs in one rule")
+            limits.within(
+                sum(1 for _ in words), limits.ARITHMETIC_EXPANSION, tr("words and signs in one rule")
+            )
         try:
             return parse_condition(text, self.scope)
         except RuleError as error:
@@ -183,9 +194,9 @@ class _Reader:
         if parent and parent not in self.entries("groups"):
             raise self.unknown_group("parent", parent)
         if owner and self.known("owner", owner).kind is not Kind.YES_NO:
-            raise FieldError("owner", f'the owner "{owner}" is not a yes/no variable')
+            raise FieldError("owner", tr('the owner "{owner}" is not a yes/no variable', owner=owner))
         if most is not None and most < least:
-            raise FieldError("most", '"most" is less than "least"')
+            raise FieldError("most", tr('"most" is less than "least"'))
         return Group(name, fields.text("label"), fields.text("help"), parent, owner, least, most)
 
     def settled(self, groups: dict[str, Group]) -> dict[str, Group]:
@@ -214,19 +225,19 @@ class _Reader:
     def table(self, name: str, table: object) -> Table:
         check_constraint_id(name)
         if name in self.entries("rules"):
-            raise InputError("a rule has the same id", mend="Rename one of them.")
+            raise InputError(tr("a rule has the same id"), mend=tr("Rename one of them."))
         fields = Fields(table, ("text", "columns", "allowed", "forbidden"))
         key, columns = fields.one_of("allowed", "forbidden"), fields.texts("columns")
         if not columns or len(set(columns)) < len(columns):
-            raise FieldError("columns", '"columns" must name one or more different variables')
+            raise FieldError("columns", tr('"columns" must name one or more different variables'))
         for column in columns:
             if column not in self.readers:
                 self.readers[column] = CellReader(self.known("columns", column))
         with blaming(key):
-            rows = fields.typed(key, "", "one text between ''' and ''', with a line for each row")
+            rows = fields.typed(key, "", tr("one text between ''' and ''', with a line for each row"))
             cells, codes = parse_rows([self.readers[column] for column in columns], rows)
         self.listed += sum(len(cell or ()) for column in cells for cell in column)
-        limits.within(self.listed, _MOST_LISTED, "values listed in tables")
+        limits.within(self.listed, _MOST_LISTED, tr("values listed in tables"))
         return Table(
             name, columns, cells, codes, key == "allowed", fields.text("text"), self.line("tables", name)
         )
@@ -235,10 +246,10 @@ class _Reader:
         fields = Fields(table, ("text", "choices", "expect", "forces"))
         expect = fields.text("expect") or "possible"
         if expect not in ("possible", "impossible"):
-            raise FieldError("expect", '"expect" must be "possible" or "impossible"')
+            raise FieldError("expect", tr('"expect" must be "possible" or "impossible"'))
         choices, forces = (self.choices(key, fields.pairs(key)) for key in ("choices", "forces"))
         if forces and expect == "impossible":
-            raise FieldError("forces", "impossible choices cannot force a value")
+            raise FieldError("forces", tr("impossible choices cannot force a value"))
         return Case(
             name, choices, expect == "possible", forces, fields.text("text"), self.line("tests", name)
         )
@@ -265,8 +276,10 @@ def _product(table: object) -> Product:
         # Windows would connect to the server of such a path as soon as the knowledge base is opened.
         if path.startswith("//") or "\0" in path:
             raise FieldError(
-                key, f'"{key}" must be a path on this computer', "Give it relative to this file."
+                key,
+                tr('"{key}" must be a path on this computer', key=key),
+                tr("Give it relative to this file."),
             )
-    with blaming("history_options", 'in "history_options", '):
+    with blaming("history_options", tr('in "{key}",', key="history_options") + " "):
         options = read_options(fields.pairs("history_options"))
     return Product(name, description, currency, fields.number("base_price"), paths[0], paths[1], options)

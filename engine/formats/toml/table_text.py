@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.knowledge.knowledge_base import unknown_value
 from engine.knowledge.rules import Cell, Table
 from engine.knowledge.variables import NOT_APPLICABLE, Variable
 from engine.text.numbers import plain, read_number, readings
-from engine.text.wording import counted
+from engine.text.wording import listed
 
 WILDCARD = "*"
 
@@ -49,13 +50,18 @@ class CellReader:
 
     def _values(self, item: str) -> list[str]:
         if not item:
-            raise InputError(f'a value of "{self.variable.id}" is missing', mend="Write * for any value.")
+            raise InputError(
+                tr('a value of "{variable}" is missing', variable=self.variable.id),
+                mend=tr("Write * for any value."),
+            )
         if item.startswith('"'):
             try:
                 item = json.loads(item, strict=False)
             except ValueError:
-                mend = r"End it with a quotation mark, and write \" and \\ inside it."
-                raise InputError(f"{item[:60]} is not a properly quoted value", mend=mend) from None
+                mend = tr('End it with a quotation mark, and write \\" and \\\\ inside it.')
+                raise InputError(
+                    tr("{item} is not a properly quoted value", item=item[:60]), mend=mend
+                ) from None
         if item in self.known:
             return [item]
         if self.variable.is_numeric:
@@ -64,24 +70,27 @@ class CellReader:
             meant = self.known.intersection(map(plain, readings(item).values()))
             if len(meant) > 1:
                 raise InputError(
-                    f'"{item}" could be {" or ".join(sorted(meant))}', mend="Write the one you mean."
+                    tr('"{item}" could be {names}', item=item, names=listed(sorted(meant), word="or")),
+                    mend=tr("Write the one you mean."),
                 )
             if meant:
                 return list(meant)
         error = unknown_value(self.variable, item)
         if self.known.issuperset(item.split(",")):
-            error.mend = "In a list, put a space after each comma."
+            error.mend = tr("In a list, put a space after each comma.")
         raise error
 
     def _between(self, item: str) -> list[str]:
         ends = [set(readings(end.strip()).values()) for end in item.split("..")]
         if len(ends) != 2 or not all(ends):
-            raise InputError(f'"{item}" is not a range', mend="Write it as 100..200.")
+            raise InputError(tr('"{item}" is not a range', item=item), mend=tr("Write it as 100..200."))
         least, most = (self._bound(end.strip()) for end in item.split(".."))
         order = self.ascending
         values = order[bisect_left(order, least, key=Decimal) : bisect_right(order, most, key=Decimal)]
         if not values:
-            raise InputError(f'no value of "{self.variable.id}" lies in {item}')
+            raise InputError(
+                tr('no value of "{variable}" lies in {item}', variable=self.variable.id, item=item)
+            )
         return values
 
     def _bound(self, text: str) -> Decimal:
@@ -140,7 +149,7 @@ def parse_rows(
     columns: Sequence[CellReader], text: str
 ) -> tuple[tuple[tuple[Cell, ...], ...], NDArray[np.int32]]:
     """A `Table`'s cells and codes. An error's line is counted within `text`."""
-    limits.within(text.count("\n") - 1, limits.RULE_TABLE_ROWS, "rows in one table")
+    limits.within(text.count("\n") - 1, limits.RULE_TABLE_ROWS, tr("rows in one table"))
     lines = text.split("\n")
     numbers = [number for number, line in enumerate(lines) if line.strip()]
     width = len(columns)
@@ -148,8 +157,13 @@ def parse_rows(
     for number in numbers:
         row = split_row(lines[number])
         if len(row) != width:
-            cause = f"this row has {counted(len(row), 'cell')}, but the table has {counted(width, 'column')}"
-            raise InputError(cause, line=number + 1, mend="Part cells by |.")
+            cause = plural(
+                "this row has {count:,} cell, but the table has {counted}",
+                "this row has {count:,} cells, but the table has {counted}",
+                len(row),
+                counted=plural("{count:,} column", "{count:,} columns", width),
+            )
+            raise InputError(cause, line=number + 1, mend=tr("Part cells by |."))
         texts += row
     codes = np.empty((len(numbers), width), np.int32)
     found, listed = [], 0
@@ -161,7 +175,7 @@ def parse_rows(
             try:
                 cell = reader.cell(written)
                 listed += len(cell or ())
-                limits.within(listed, limits.ARITHMETIC_EXPANSION, "values listed in one table")
+                limits.within(listed, limits.ARITHMETIC_EXPANSION, tr("values listed in one table"))
             except InputError as error:
                 raise error.at(line=numbers[column.index(written)] + 1) from None
             code[written] = distinct.setdefault(cell, len(distinct))

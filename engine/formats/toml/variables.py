@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.formats.integrity import checked_number
 from engine.formats.toml.fields import FieldError, Fields, blaming, is_number
 from engine.knowledge.language.expressions import TRUE
@@ -28,11 +29,13 @@ def read_variable(name: str, table: object) -> Variable:
         case "type":
             if fields.text("type") != Kind.YES_NO:
                 raise FieldError(
-                    "type", 'the only "type" is "yes/no"', 'Other variables have "values" or a "range".'
+                    "type",
+                    tr('the only "type" is "yes/no"'),
+                    tr('Other variables have "values" or a "range".'),
                 )
             kind, values, details = Kind.YES_NO, YES_NO, {YES: _details(fields, own_names=False)}
         case "range":
-            with blaming("range", 'in "range", '):
+            with blaming("range", tr('in "{key}",', key="range") + " "):
                 span = _range(fields.pairs("range"))
                 kind, values = Kind.RANGE, span.values()
         case _:
@@ -63,12 +66,13 @@ def read_variable(name: str, table: object) -> Variable:
 def _check_keys_fit(fields: Fields, kind: Kind) -> None:
     for key in _FOR_YES_NO if kind is not Kind.YES_NO else ():
         if key in fields:
-            mend = f'Give it to a value: values = [{{ id = "a", {key} = … }}].' if key in VALUE_KEYS else ""
+            example = f'values = [{{ id = "a", {key} = … }}]'
+            mend = tr("Give it to a value: {example}.", example=example) if key in VALUE_KEYS else ""
             if isinstance(fields.table[key], list):
-                mend = "A list of numbers is written values = [1.7, 2.6]."
-            raise FieldError(key, f'only a yes/no variable has "{key}"', mend)
+                mend = tr("A list of numbers is written values = [1.7, 2.6].")
+            raise FieldError(key, tr('only a yes/no variable has "{key}"', key=key), mend)
     if "price_per_unit" in fields and kind not in (Kind.NUMBERS, Kind.RANGE):
-        raise FieldError("price_per_unit", 'only a range or a list of numbers has a "price_per_unit"')
+        raise FieldError("price_per_unit", tr('only a range or a list of numbers has a "price_per_unit"'))
 
 
 def _range(table: object) -> Range:
@@ -80,21 +84,25 @@ def _range(table: object) -> Range:
 
 def _values(items: list[object]) -> tuple[Kind, dict[str, Details]]:
     with blaming("values"):
-        limits.within(len(items), limits.VALUES_PER_VARIABLE, "values in one variable")
+        limits.within(len(items), limits.VALUES_PER_VARIABLE, tr("values in one variable"))
         ids = [_value_id(item) for item in items]
     kinds = {kind for kind, _ in ids}
     if not kinds:
-        raise FieldError("values", "it has no values")
+        raise FieldError("values", tr("it has no values"))
     if len(kinds) > 1:
-        raise FieldError("values", "its values mix names and numbers", "Put all in quotation marks, or none.")
+        raise FieldError(
+            "values", tr("its values mix names and numbers"), tr("Put all in quotation marks, or none.")
+        )
     found: dict[str, Details] = {}
     for (_, value), item in zip(ids, items, strict=True):
         if value in found:
-            raise FieldError("values", f'the value "{value}" is listed twice')
+            raise FieldError("values", tr('the value "{value}" is listed twice', value=value))
         try:
             found[value] = _details(Fields(item, VALUE_KEYS), True) if isinstance(item, dict) else NO_DETAILS
         except InputError as fault:
-            error = FieldError("values", f'in the value "{value}", {fault.cause}', fault.mend)
+            error = FieldError(
+                "values", tr('in the value "{value}", {cause}', value=value, cause=fault.cause), fault.mend
+            )
             error.value = value
             raise error from None
     return kinds.pop(), found
@@ -106,14 +114,16 @@ def _value_id(item: object) -> tuple[Kind, str]:
         return Kind.CHOICE, written
     if isinstance(written, int | Decimal) and is_number(written):
         return Kind.NUMBERS, plain(checked_number(written))
-    raise InputError('each value is a name in quotation marks, a number, or a table with such an "id"')
+    raise InputError(tr('each value is a name in quotation marks, a number, or a table with such an "id"'))
 
 
 def _details(fields: Fields, own_names: bool) -> Details:
     """In a yes/no variable's section, the label and former names are the variable's and not the value's."""
     table = fields.pairs("numbers")
     if "price" in table or "" in table:
-        raise FieldError("numbers", 'a named number cannot be called "price" or ""', 'Use the key "price".')
+        raise FieldError(
+            "numbers", tr('a named number cannot be called "price" or ""'), tr('Use the key "price".')
+        )
     with blaming("numbers"):
         named = Fields(table, table)
         numbers = {name: number for name in table if (number := named.number(name)) is not None}

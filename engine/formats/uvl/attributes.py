@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.formats.feature_tree import Feature, FeatureAttribute, FeatureTree
 from engine.formats.uvl.tokens import FULL_STOP, TokenLine
 
@@ -20,7 +21,7 @@ def read_attributes(line: TokenLine, feature: Feature, tree: FeatureTree) -> lis
     found.pop("extended__", None)  # how FeatureIDE marks a model that has attributes
     abstract = found.pop("abstract", False)
     if not isinstance(abstract, bool):
-        raise InputError(f'"abstract" of "{feature.name}" must be true or false')
+        raise InputError(tr('"abstract" of "{name}" must be true or false', name=feature.name))
     feature.abstract = abstract
     for attribute in _flattened(found, ""):
         tree.describe(feature, attribute)
@@ -36,7 +37,7 @@ def _flattened(block: dict[str, _Value], prefix: str) -> Iterator[FeatureAttribu
                 prefix + key, inner, str(value.get("unit", "")), value.get("recursive") is True
             )
         elif (prefix + key).casefold() == "price":
-            raise InputError(f'the attribute "{key}" must be a number')
+            raise InputError(tr('the attribute "{key}" must be a number', key=key))
         else:
             yield from _flattened(value, f"{prefix}{key}.")
 
@@ -53,7 +54,7 @@ def _block(line: TokenLine, constraints: list[TokenLine], depth: int) -> dict[st
                 constraints.append(_constraint(line))
                 line.accept(",")
         elif (key := line.name()) in found:
-            raise InputError(f'the attribute "{key}" is given twice')
+            raise InputError(tr('the attribute "{key}" is given twice', key=key))
         else:
             found[key] = line.next in (",", "}") or _value(line, constraints, depth + 1)
         if line.next != "}":
@@ -62,7 +63,7 @@ def _block(line: TokenLine, constraints: list[TokenLine], depth: int) -> dict[st
 
 
 def _value(line: TokenLine, constraints: list[TokenLine], depth: int) -> _Value:
-    limits.within(depth, limits.GROUP_NESTING, "levels of attributes")
+    limits.within(depth, limits.GROUP_NESTING, tr("levels of attributes"))
     if line.next == "{":
         return _block(line, constraints, depth)
     if line.accept("["):
@@ -78,7 +79,7 @@ def _value(line: TokenLine, constraints: list[TokenLine], depth: int) -> _Value:
         return line.take()[1:-1].replace(FULL_STOP, ".")
     if line.next == "-" or line.at_number():
         return line.decimal()
-    raise line.unexpected("a number, 'text', true or false")
+    raise line.unexpected(tr("a number, 'text', true or false"))
 
 
 def _shown(value: _Value) -> str:
@@ -94,5 +95,5 @@ def _constraint(line: TokenLine) -> TokenLine:
         depth += (line.next == "(") - (line.next == ")")
         tokens.append(line.take())
     if not tokens:
-        raise line.unexpected("a constraint")
+        raise line.unexpected(tr("a constraint"))
     return TokenLine(line.number, line.indent, tokens)

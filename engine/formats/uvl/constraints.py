@@ -7,6 +7,7 @@ from typing import cast
 
 from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import tr
 from engine.formats.feature_tree import FeatureTree, check_nesting, number_name
 from engine.formats.uvl.tokens import TokenLine
 from engine.knowledge.language import expressions as x
@@ -61,7 +62,7 @@ class ConstraintReader:
             while line.next == ")":
                 _reduce(operands, waiting, 1)
                 if not waiting:
-                    raise InputError("this bracket was never opened")
+                    raise InputError(tr("this bracket was never opened"))
                 waiting.pop()
                 line.take()
             _reduce(operands, waiting, _STRENGTH.get(line.next, 1))
@@ -70,7 +71,7 @@ class ConstraintReader:
             waiting.append(line.take())
         if line.next or waiting:
             raise line.unexpected(
-                '")"' if waiting else "an operator", "UVL's are ! & | => <=> == != < > + - * /."
+                '")"' if waiting else tr("an operator"), tr("UVL's are ! & | => <=> == != < > + - * /.")
             )
         return _condition(operands[0])
 
@@ -78,7 +79,7 @@ class ConstraintReader:
         if line.at_number():
             return x.Number(line.decimal())
         if len(line.next) > 1 and line.next[0] == "'":
-            raise InputError(f"comparing text, as with {line.next[:60]}, is not supported")
+            raise InputError(tr("comparing text, as with {next}, is not supported", next=line.next[:60]))
         written = ".".join(path := line.path())
         if line.next == "(":
             return self._function(written, line)
@@ -90,18 +91,26 @@ class ConstraintReader:
                 return self._attribute(owner, ".".join(path[cut:]))
         if written in ("true", "false"):
             return x.TRUE if written == "true" else x.FALSE
-        raise InputError(f'there is no feature "{written}"', mend=did_you_mean(name, self.selected))
+        raise InputError(
+            tr('there is no feature "{written}"', written=written), mend=did_you_mean(name, self.selected)
+        )
 
     def _attribute(self, owner: str, attribute: str) -> x.Quantity:
         variable, name = self.scope.variables[owner], number_name(attribute)
         if not name or not variable.has_number(name):
             mend = did_you_mean(name, Scope({owner: variable}).totals)
-            raise InputError(f'"{owner}" has no numeric attribute "{attribute}"', mend=mend)
+            raise InputError(
+                tr('"{owner}" has no numeric attribute "{attribute}"', owner=owner, attribute=attribute),
+                mend=mend,
+            )
         return x.Quantity(owner, name)
 
     def _function(self, function: str, line: TokenLine) -> x.Amount:
         if function not in ("sum", "avg"):
-            raise InputError(f'the function "{function}" is not supported', mend="Kitwright has sum and avg.")
+            raise InputError(
+                tr('the function "{function}" is not supported', function=function),
+                mend=tr("Kitwright has sum and avg."),
+            )
         line.expect("(")
         attribute, top = ".".join(line.path()), ""
         if line.accept(","):
@@ -109,15 +118,19 @@ class ConstraintReader:
             if self.prefix + top not in self.selected:
                 attribute, top = top, attribute
             if self.prefix + top not in self.selected:
-                raise InputError(f'neither "{top}" nor "{attribute}" is a feature')
+                raise InputError(
+                    tr('neither "{top}" nor "{attribute}" is a feature', top=top, attribute=attribute)
+                )
         line.expect(")")
         name = number_name(attribute)
         if name not in self.scope.totals:
             mend = did_you_mean(name, self.scope.totals)
-            raise InputError(f'no feature has a numeric attribute "{attribute}"', mend=mend)
+            raise InputError(
+                tr('no feature has a numeric attribute "{attribute}"', attribute=attribute), mend=mend
+            )
         everywhere, features = self.scope.totals[name], self.tree.features
         self.summed += len(everywhere.variables)
-        limits.within(self.summed, limits.ARITHMETIC_EXPANSION, "terms in sums")
+        limits.within(self.summed, limits.ARITHMETIC_EXPANSION, tr("terms in sums"))
         holders = [holder for holder in everywhere.variables if holder.startswith(self.prefix)]
         if top:
             holders = [holder for holder in holders if features[holder].lies_in(features[self.prefix + top])]
@@ -176,7 +189,9 @@ def _condition(operand: _Operand) -> x.Condition:
         return (x.And if node.sign == "&" else x.Or)(cast(tuple[x.Condition, ...], tuple(node.parts)))
     if isinstance(node, x.Condition):
         return node
-    raise InputError("a number stands where a condition should", mend="Compare it with another number.")
+    raise InputError(
+        tr("a number stands where a condition should"), mend=tr("Compare it with another number.")
+    )
 
 
 def _amount(operand: _Operand) -> x.Amount:
@@ -185,5 +200,12 @@ def _amount(operand: _Operand) -> x.Amount:
         return x.Sum(cast(tuple[x.Amount, ...], tuple(node.parts)), tuple(node.subtracted))
     if isinstance(node, x.Amount):
         return node
-    subject = f'the feature "{node.variable}"' if isinstance(node, x.Is) else "a condition"
-    raise InputError(f"{subject} stands where a number should", mend="Calculate with attributes: A.price.")
+    subject = (
+        tr('the feature "{variable}"', variable=node.variable)
+        if isinstance(node, x.Is)
+        else tr("a condition")
+    )
+    raise InputError(
+        tr("{subject} stands where a number should", subject=subject),
+        mend=tr("Calculate with attributes: A.price."),
+    )

@@ -10,6 +10,7 @@ from typing import assert_never
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.formats.feature_tree import check_nesting
 from engine.formats.propositions import Propositions, feature_names, is_feature
 from engine.formats.uvl.reading import GROUPS, SECTIONS, TYPES
@@ -44,7 +45,8 @@ def spelt(name: str) -> str:
         return name
     if re.search('["\r\n]', name):
         raise InputError(
-            f"UVL cannot spell {name!r}", mend="Its names hold no quotation marks or line breaks."
+            tr("UVL cannot spell {name!r}", name=name),
+            mend=tr("Its names hold no quotation marks or line breaks."),
         )
     return '"{}"'.format(name.replace(".", FULL_STOP))
 
@@ -66,7 +68,7 @@ class UvlFormulas(Propositions):
     def shared(self, part: x.Condition) -> x.Condition:
         """UVL cannot name a part, so each use repeats it."""
         size, depth = self._measure(part)
-        limits.within(size, limits.ARITHMETIC_EXPANSION // 4, "terms when written out")
+        limits.within(size, limits.ARITHMETIC_EXPANSION // 4, tr("terms when written out"))
         check_nesting(depth)
         return part
 

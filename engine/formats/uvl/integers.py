@@ -5,6 +5,7 @@ from decimal import Decimal
 from math import ceil, floor
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.formats.feature_tree import Feature, FeatureTree
 from engine.knowledge.language import expressions as x
 from engine.knowledge.variables import Range
@@ -25,15 +26,15 @@ def bound_integers(tree: FeatureTree) -> None:
         upper = [ceil(n) - 1 if r == "<" else floor(n) for r, n in own if r in ("<", "<=", "=")]
         try:
             if not (lower and upper):
-                mend = f"Bound it on both sides, as in {feature.name} >= 1 & {feature.name} <= 10."
-                raise InputError("is an unbounded integer, which is not supported", mend=mend)
+                mend = tr("Bound it on both sides, as in {name} >= 1 & {name} <= 10.", name=feature.name)
+                raise InputError(tr("is an unbounded integer, which is not supported"), mend=mend)
             if not _is_always_there(feature) or not feature.is_leaf or feature.numbers or feature.price:
-                mend = "Make it mandatory up to the root, without features or numbers of its own."
-                raise InputError("is also something to select, which is not supported", mend=mend)
+                mend = tr("Make it mandatory up to the root, without features or numbers of its own.")
+                raise InputError(tr("is also something to select, which is not supported"), mend=mend)
             # Bounds that contradict each other are left to the constraints, which then say why.
             feature.span = Range(Decimal(max(lower)), Decimal(max(min(upper), *lower)))
         except InputError as error:
-            error.cause = f'the Integer feature "{feature.name}" {error.cause}'
+            error.cause = tr('the Integer feature "{name}" {cause}', name=feature.name, cause=error.cause)
             raise error.at(line=feature.line) from None
 
 

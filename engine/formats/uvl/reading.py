@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import read_text
+from engine.base.messages import later, tr
 from engine.formats.feature_tree import Feature, FeatureTree
 from engine.formats.integrity import check_size
 from engine.formats.uvl.attributes import read_attributes
@@ -21,7 +22,7 @@ GROUPS = {"mandatory": (0, None), "optional": (0, None), "or": (1, None), "alter
 TYPES = ("Boolean", "Integer", "Real", "String")
 
 _LEVELS = ("Boolean", "Arithmetic", "Type")
-_UNBOUNDED = {"Real": "an unbounded real number", "String": "free text"}
+_UNBOUNDED = {"Real": later("an unbounded real number"), "String": later("free text")}
 
 
 class _Place(NamedTuple):
@@ -92,9 +93,9 @@ class _File:
         section, number = "", None
         try:
             self.model.files.append(self.path)
-            limits.within(len(self.model.files), limits.IMPORTS, "imports")
+            limits.within(len(self.model.files), limits.IMPORTS, tr("imports"))
             self.model.size += len(text)
-            limits.within(self.model.size, limits.KNOWLEDGE_BASE_BYTES, "characters with all imports")
+            limits.within(self.model.size, limits.KNOWLEDGE_BASE_BYTES, tr("characters with all imports"))
             for line in uvl_lines(text):
                 number = line.number
                 if line.next in SECTIONS and (not line.indent or not section):
@@ -103,10 +104,12 @@ class _File:
                     self.content(section, line)
             self.close_levels(-1)
             if self.root is None:
-                raise InputError("this model has no features", mend="Is the file cut off?")
+                raise InputError(tr("this model has no features"), mend=tr("Is the file cut off?"))
             for alias in sorted(self.imports.keys() - self.placed):
-                cause = f'"{alias}" is imported, but its root stands nowhere in the tree'
-                raise InputError(cause, line=self.imports[alias].line, mend=f"Add it as {alias}.ROOT.")
+                cause = tr('"{alias}" is imported, but its root stands nowhere in the tree', alias=alias)
+                raise InputError(
+                    cause, line=self.imports[alias].line, mend=tr("Add it as {alias}.ROOT.", alias=alias)
+                )
         except InputError as error:
             raise error.at(file=self.path, line=None if error.file else number) from None
         return self.root
@@ -123,66 +126,79 @@ class _File:
 
     def content(self, section: str, line: TokenLine) -> None:
         if section == "constraints":
-            limits.within(len(self.model.constraints) + 1, limits.RULE_TABLE_ROWS, "constraints")
+            limits.within(len(self.model.constraints) + 1, limits.RULE_TABLE_ROWS, tr("constraints"))
             self.model.constraints.append((self, line))
         elif not line.indent or section in ("", "namespace"):
-            mend = did_you_mean(line.next, SECTIONS) or "What belongs to a section is indented."
-            raise line.unexpected('a section such as "features" or "constraints"', mend)
+            mend = did_you_mean(line.next, SECTIONS) or tr("What belongs to a section is indented.")
+            raise line.unexpected(tr('a section such as "features" or "constraints"'), mend)
         elif section == "features":
             self.branch(line)
         elif section == "imports":
             self.declare_import(line)
         elif line.next not in _LEVELS:
-            raise line.unexpected('the language level "Boolean", "Arithmetic" or "Type"')
+            raise line.unexpected(tr('the language level "Boolean", "Arithmetic" or "Type"'))
 
     def declare_import(self, line: TokenLine) -> None:
         parts = line.path()
         alias = ".".join(line.path() if line.accept("as") else parts)
         line.finish()
         if alias in self.imports:
-            raise InputError(f'"{alias}" is imported twice', mend='Give each its own name with "as".')
+            raise InputError(
+                tr('"{alias}" is imported twice', alias=alias), mend=tr('Give each its own name with "as".')
+            )
         # Checked before the file system is asked, which on Windows would connect to a named server.
         plain = all(part.strip(". ") and not set(part) & set("/\\:\0") for part in parts)
         path = self.path.parent.joinpath(*parts[:-1], f"{parts[-1]}.uvl")
         try:
             if not plain or not path.resolve().is_relative_to(self.model.folder):
-                raise InputError(f'the import "{".".join(parts)}" lies outside this model\'s folder')
+                raise InputError(
+                    tr('the import "{names}" lies outside this model\'s folder', names=".".join(parts))
+                )
             exists = path.is_file()
         except (OSError, RuntimeError):
             exists = False
         if not exists:
-            raise InputError(f'the import "{".".join(parts)}" is missing', mend=f"It should be at {path}.")
+            raise InputError(
+                tr('the import "{names}" is missing', names=".".join(parts)),
+                mend=tr("It should be at {path}.", path=path),
+            )
         if any(map(path.samefile, self.chain)):
-            circle = " imports ".join(file.name for file in (*self.chain, path))
-            raise InputError(f"the imports go round in a circle: {circle}")
-        limits.within(len(self.chain), limits.IMPORT_DEPTH, "levels of imports")
+            circle = f" {tr('imports')} ".join(file.name for file in (*self.chain, path))
+            raise InputError(tr("the imports go round in a circle: {circle}", circle=circle))
+        limits.within(len(self.chain), limits.IMPORT_DEPTH, tr("levels of imports"))
         self.imports[alias] = _Import(path, line.number)
 
     def close_levels(self, indent: int) -> None:
         while self.levels and self.levels[-1].line.indent >= indent:
             level = self.levels.pop()
             if level.feature is None and level.inner_indent is None:
-                mend = "Indent its features below it."
-                raise InputError("no feature stands under this line", line=level.line.number, mend=mend)
+                mend = tr("Indent its features below it.")
+                raise InputError(tr("no feature stands under this line"), line=level.line.number, mend=mend)
 
     def branch(self, line: TokenLine) -> None:
         self.close_levels(line.indent)
         if not self.levels or self.levels[-1].inner_indent not in (None, line.indent):
-            raise InputError("this line's indentation matches no line above it")
+            raise InputError(tr("this line's indentation matches no line above it"))
         above = self.levels[-1]
         above.inner_indent = line.indent
         is_group = line.next in GROUPS or line.next == "["
         if above.feature and is_group:
             self.levels.append(_Level(line, place=self.group(line, above, above.feature)))
         elif above.feature:
-            mend = did_you_mean(line.next, GROUPS) or "Features stand in a group, not right under a feature."
-            raise line.unexpected('"mandatory", "optional", "or", "alternative" or a cardinality', mend)
+            mend = did_you_mean(line.next, GROUPS) or tr(
+                "Features stand in a group, not right under a feature."
+            )
+            raise line.unexpected(tr('"mandatory", "optional", "or", "alternative" or a cardinality'), mend)
         elif is_group:
-            raise InputError(f'the group "{line.next}" stands under no feature', mend="Indent it further.")
+            raise InputError(
+                tr('the group "{next}" stands under no feature', next=line.next),
+                mend=tr("Indent it further."),
+            )
         elif self.root and len(self.levels) == 1:
             name = line.next.strip('"')
             raise InputError(
-                f'"{name}" is a second root', mend=f'Put it in a group under "{self.root.name}".'
+                tr('"{name}" is a second root', name=name),
+                mend=tr('Put it in a group under "{name}".', name=self.root.name),
             )
         else:
             feature = self.feature(line, above.place)
@@ -203,8 +219,13 @@ class _File:
         if word in TYPES and len(path) == 1 and line.at_name() and line.next != "cardinality":
             path, is_integer = line.path(), word == "Integer"
             if word in _UNBOUNDED:
-                cause = f'the {word} feature "{".".join(path)}" is {_UNBOUNDED[word]}, which is not supported'
-                raise InputError(cause, mend="Give it an alternative group of its values.")
+                cause = tr(
+                    'the {word} feature "{names}" is {unbounded}, which is not supported',
+                    word=word,
+                    names=".".join(path),
+                    unbounded=tr(_UNBOUNDED[word]),
+                )
+                raise InputError(cause, mend=tr("Give it an alternative group of its values."))
         if len(path) == 1:
             feature = self.tree.add(self.prefix + path[0], line.number, *place)
         else:
@@ -212,33 +233,36 @@ class _File:
         if is_integer:
             feature.span = UNTIL_BOUNDED
         if line.accept("cardinality"):
-            cause = f'the feature cardinality of "{feature.name}" is not supported'
-            raise InputError(cause, mend="Write a feature for each copy.")
+            cause = tr('the feature cardinality of "{name}" is not supported', name=feature.name)
+            raise InputError(cause, mend=tr("Write a feature for each copy."))
         if line.next == "{":
             self.model.constraints += [(self, rule) for rule in read_attributes(line, feature, self.tree)]
         return feature
 
     def imported(self, alias: str, name: str, place: _Place) -> Feature:
         if alias not in self.imports:
-            mend = did_you_mean(alias, self.imports) or "Put a name with a dot in quotation marks."
-            raise InputError(f'"{alias}.{name}" names no imported model', mend=mend)
+            mend = did_you_mean(alias, self.imports) or tr("Put a name with a dot in quotation marks.")
+            raise InputError(
+                tr('"{alias}.{name}" names no imported model', alias=alias, name=name), mend=mend
+            )
         if alias in self.placed:
             raise InputError(
-                f'"{alias}" stands in the tree twice', mend="Import it again under another name."
+                tr('"{alias}" stands in the tree twice', alias=alias),
+                mend=tr("Import it again under another name."),
             )
         self.placed.add(alias)
         path, prefix = self.imports[alias].path, f"{self.prefix}{alias}."
         root = _File(self.model, (*self.chain, path), prefix, place).read(read_text(path))
         if root.name != prefix + name:
-            mend = f'Its root is "{root.name.removeprefix(prefix)}".'
-            raise InputError(f'"{name}" is not the root of "{alias}"', mend=mend)
+            mend = tr('Its root is "{removeprefix}".', removeprefix=root.name.removeprefix(prefix))
+            raise InputError(tr('"{name}" is not the root of "{alias}"', name=name, alias=alias), mend=mend)
         return root
 
 
 def _cardinality(line: TokenLine) -> tuple[int, int | None]:
     def whole() -> int:
         if not line.next.isdecimal():
-            raise line.unexpected("a whole number")
+            raise line.unexpected(tr("a whole number"))
         return int(line.decimal())
 
     line.expect("[")
@@ -246,5 +270,5 @@ def _cardinality(line: TokenLine) -> tuple[int, int | None]:
     most = least if not line.accept("..") else None if line.accept("*") else whole()
     line.expect("]")
     if most is not None and most < least:
-        raise InputError(f"the cardinality [{least}..{most}] runs downwards")
+        raise InputError(tr("the cardinality [{least}..{most}] runs downwards", least=least, most=most))
     return least, most

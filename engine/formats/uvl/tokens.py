@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.formats.integrity import checked_number
 
 _TOKEN = re.compile(
@@ -46,16 +47,20 @@ class TokenLine:
     def finish(self) -> None:
         if self.next:
             raise self.unexpected(
-                "the end of the line", "Put a name with spaces or signs in quotation marks."
+                tr("the end of the line"), tr("Put a name with spaces or signs in quotation marks.")
             )
 
     def unexpected(self, wanted: str, mend: str = "") -> InputError:
         if not self.next:
-            return InputError(f"the line ends where {wanted} should follow", line=self.number)
+            return InputError(
+                tr("the line ends where {wanted} should follow", wanted=wanted), line=self.number
+            )
         if self.next in ("'", '"'):
-            return InputError("a quotation mark is never closed", line=self.number)
+            return InputError(tr("a quotation mark is never closed"), line=self.number)
         found = self.next[:80].strip('"')
-        return InputError(f'expected {wanted}, not "{found}"', line=self.number, mend=mend)
+        return InputError(
+            tr('expected {wanted}, not "{found}"', wanted=wanted, found=found), line=self.number, mend=mend
+        )
 
     def at_name(self) -> bool:
         first = self.next[:1]
@@ -66,7 +71,9 @@ class TokenLine:
 
     def name(self) -> str:
         if not self.at_name():
-            raise self.unexpected("a name", "A name begins with a letter, or stands in quotation marks.")
+            raise self.unexpected(
+                tr("a name"), tr("A name begins with a letter, or stands in quotation marks.")
+            )
         return self.take().strip('"').replace(FULL_STOP, ".")
 
     def path(self) -> list[str]:
@@ -79,7 +86,7 @@ class TokenLine:
     def decimal(self) -> Decimal:
         sign = "-" if self.accept("-") else ""
         if not self.at_number():
-            raise self.unexpected("a number")
+            raise self.unexpected(tr("a number"))
         return checked_number(sign + self.take())
 
 
@@ -108,8 +115,8 @@ def uvl_lines(text: str) -> Iterator[TokenLine]:
         tokens += found
         total += len(found)
         try:
-            limits.within(len(tokens), limits.ARITHMETIC_EXPANSION, "words and signs in one line")
-            limits.within(total, 2 * limits.ARITHMETIC_EXPANSION, "words and signs")
+            limits.within(len(tokens), limits.ARITHMETIC_EXPANSION, tr("words and signs in one line"))
+            limits.within(total, 2 * limits.ARITHMETIC_EXPANSION, tr("words and signs"))
         except InputError as error:
             raise error.at(line=first) from None
         if open_brackets or _BRACKETS.search(line):
@@ -119,4 +126,8 @@ def uvl_lines(text: str) -> Iterator[TokenLine]:
             tokens, open_brackets, sentence = [], 0, ""
     if tokens or comment_from:
         what = "comment" if comment_from else "bracket"
-        raise InputError(f"a {what} is never closed", line=comment_from or first, mend="Is the file cut off?")
+        raise InputError(
+            tr("a {what} is never closed", what=what),
+            line=comment_from or first,
+            mend=tr("Is the file cut off?"),
+        )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.base.progress import Cancelled, Progress
 from engine.compiling.compiler import compiled
 from engine.formats.feature_tree import number_name
@@ -51,8 +52,8 @@ def uvl_text(kb: KnowledgeBase) -> str:
                 constraints += [f"\t{SENTENCE}{' '.join(constraint.text.split())}"] * bool(constraint.text)
                 constraints.append(f"\t{formulas.text(constraint, root.name)}")
         except InputError as error:
-            error.mend = "UVL cannot say it more briefly; export to DIMACS instead."
-            raise error.at(place=f'rule "{name}"') from None
+            error.mend = tr("UVL cannot say it more briefly; export to DIMACS instead.")
+            raise error.at(place=tr('rule "{name}"', name=name)) from None
     for feature, attributes in formulas.attributes.items():
         nodes[feature].attributes |= {name: f"{number:f}" for name, number in attributes.items()}
     root.attributes |= _texts(currency=kb.product.currency)
@@ -60,7 +61,7 @@ def uvl_text(kb: KnowledgeBase) -> str:
         root.attributes["base_price"] = f"{kb.product.base_price:f}"
     lines = list(_lines(root, 0, unwritten := set(nodes)))
     for name in sorted(unwritten):
-        raise InputError(f'"{name}" is part of itself, through the owners of its groups')
+        raise InputError(tr('"{name}" is part of itself, through the owners of its groups', name=name))
     title = re.sub(r'["\s]+', " ", kb.product.name).strip()
     head = [f"namespace {spelt(title)}", ""] if title else []
     text = "\n".join([*head, "features", *lines, *["\nconstraints"] * bool(constraints), *constraints, ""])
@@ -69,7 +70,7 @@ def uvl_text(kb: KnowledgeBase) -> str:
 
 
 def _try_opening(text: str, has_hard_arithmetic: bool) -> None:
-    progress, mend = Progress(), "Take larger steps in its ranges, or export to DIMACS."
+    progress, mend = Progress(), tr("Take larger steps in its ranges, or export to DIMACS.")
     timer = threading.Timer(_TRIAL_SECONDS, progress.cancel)
     try:
         reopened = parse_uvl(text, Path("export.uvl"))
@@ -78,9 +79,11 @@ def _try_opening(text: str, has_hard_arithmetic: bool) -> None:
             if reasoner := reasoner_of(compiled(reopened), progress):
                 reasoner.allowed({})
     except InputError as error:
-        raise InputError(f"as UVL it would not open again: {error.cause}", mend=mend) from None
+        raise InputError(
+            tr("as UVL it would not open again: {cause}", cause=error.cause), mend=mend
+        ) from None
     except Cancelled:
-        raise InputError("as UVL, its arithmetic would take too long to open again", mend=mend) from None
+        raise InputError(tr("as UVL, its arithmetic would take too long to open again"), mend=mend) from None
     finally:
         timer.cancel()
 
@@ -88,7 +91,7 @@ def _try_opening(text: str, has_hard_arithmetic: bool) -> None:
 def _tree(kb: KnowledgeBase, nodes: dict[str, _Node], formulas: UvlFormulas) -> tuple[_Node, set[str]]:
     """The root, and the ids of the constraints that the tree expresses."""
     top = next((v.id for v in kb.members[""] if v.mandatory and is_feature(v)), None)
-    name = "Product"
+    name = tr("Product")
     while name in nodes or name in kb.variables:
         name += "_"
     root = nodes[top] if top else _Node(name, {"abstract": ""})
@@ -142,7 +145,10 @@ def _attributes(variable: Variable, value: str) -> dict[str, str]:
     for name, number in details.numbers.items():
         is_ours = name == "base_price" and variable.mandatory and not variable.group
         if number_name(name) in ("price", *_TEXTS, "extended__") and not is_ours:
-            raise InputError(f'"{name}" cannot name a number in UVL', place=f'variable "{variable.id}"')
+            raise InputError(
+                tr('"{name}" cannot name a number in UVL', name=name),
+                place=tr('variable "{variable}"', variable=variable.id),
+            )
         attributes[name] = f"{number:f}"
     return attributes
 
@@ -156,7 +162,7 @@ def _texts(**texts: str) -> dict[str, str]:
 
 
 def _lines(node: _Node, depth: int, unwritten: set[str]) -> Iterator[str]:
-    limits.within(depth, limits.GROUP_NESTING, "levels of features")
+    limits.within(depth, limits.GROUP_NESTING, tr("levels of features"))
     unwritten.discard(node.name)
     pairs = (f"{spelt(key)} {value}" if value else key for key, value in node.attributes.items())
     indent = "\t" * (2 * depth + 1)

@@ -186,8 +186,11 @@ def rewritten(expression: _Node, change: Callable[[Expression], Expression]) -> 
     )
 
 
-def has_comparison(condition: Expression) -> bool:
-    return isinstance(condition, Compare) or any(map(has_comparison, parts_of(condition)))
+def is_boolean(expression: Expression) -> bool:
+    """Whether it does no more than join and count conditions, as the rules of a feature model do."""
+    if isinstance(expression, Is):
+        return True
+    return not isinstance(expression, Quantity | Total | Over) and all(map(is_boolean, parts_of(expression)))
 
 
 def walk(expression: Expression) -> Iterator[Expression]:

@@ -1,6 +1,7 @@
 """The rule language's grammar: from text to a syntax tree whose names are not yet looked up."""
 
 from engine.base import limits
+from engine.base.messages import tr
 from engine.knowledge.language.syntax import Call, Chain, Dotted, Membership, Prefixed, Syntax, Word
 from engine.knowledge.language.tokens import RuleError, Token, tokens
 
@@ -27,7 +28,7 @@ class _Parser:
     def whole(self) -> Syntax:
         result = self.operand(0)
         if self.waiting[-1].kind != "end":
-            raise self.unexpected('"and", "or", "->" or the end of the rule')
+            raise self.unexpected(tr('"and", "or", "->" or the end of the rule'))
         return result
 
     def take(self) -> Token:
@@ -44,21 +45,31 @@ class _Parser:
     def unexpected(self, wanted: str) -> RuleError:
         token = self.waiting[-1]
         if token.kind == "end":
-            return RuleError(f"the rule ends where {wanted} should follow", self.last.start, token.start)
+            return RuleError(
+                tr("the rule ends where {wanted} should follow", wanted=wanted), self.last.start, token.start
+            )
         mend = {
-            '"': "Close the quotation mark.",
-            "'": 'Put names in "double" quotation marks.',
-            ",": "Write decimals with a point.",
-            "&": 'Write "and".',
-            "|": 'Write "or".',
-            "!": 'Write "not".',
-        }.get(token.text, "" if token.key else "Put a name with spaces or signs in quotation marks.")
-        return RuleError(f'expected {wanted}, not "{token.text}"', token.start, token.end, mend)
+            '"': tr("Close the quotation mark."),
+            "'": tr('Put names in "double" quotation marks.'),
+            ",": tr("Write decimals with a point."),
+            "&": tr('Write "and".'),
+            "|": tr('Write "or".'),
+            "!": tr('Write "not".'),
+        }.get(token.text, "" if token.key else tr("Put a name with spaces or signs in quotation marks."))
+        return RuleError(
+            tr('expected {wanted}, not "{text}"', wanted=wanted, text=token.text),
+            token.start,
+            token.end,
+            mend,
+        )
 
     def deeper(self) -> None:
         self.depth += 1
         if self.depth > limits.RULE_NESTING:
-            cause = f"the rule nests more than {limits.RULE_NESTING} deep, which is Kitwright's limit"
+            cause = tr(
+                "the rule nests more than {rule_nesting} deep, which is Kitwright's limit",
+                rule_nesting=limits.RULE_NESTING,
+            )
             raise RuleError(cause, self.last.start, self.last.end)
 
     def operand(self, weakest: int) -> Syntax:
@@ -115,5 +126,5 @@ class _Parser:
 
     def word(self) -> Word:
         if self.waiting[-1].kind in ("sign", "stray", "end"):
-            raise self.unexpected("a name or a number")
+            raise self.unexpected(tr("a name or a number"))
         return Word(self.take(), self.last.end)

@@ -3,15 +3,23 @@
 from collections.abc import Mapping
 from typing import assert_never
 
+from engine.base.messages import later, tr
 from engine.knowledge.language import expressions as x
 from engine.knowledge.language.tokens import quoted, spelt_name, spelt_value
 from engine.knowledge.rules import Constraint, Table
 from engine.knowledge.variables import YES, Variable
-from engine.text.wording import listed
+from engine.text.wording import capitalised, listed
 
 _IFF, _IMPLIES, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _ATOM = range(9)
 _LONGEST_PROSE = 400
-_RELATIONS = {"=": "", "!=": "not ", "<": "below ", "<=": "at most ", ">": "above ", ">=": "at least "}
+_RELATIONS = {
+    "=": later("{left} is {right}"),
+    "!=": later("{left} is not {right}"),
+    "<": later("{left} is below {right}"),
+    "<=": later("{left} is at most {right}"),
+    ">": later("{left} is above {right}"),
+    ">=": later("{left} is at least {right}"),
+}
 
 
 def source(expression: x.Expression, variables: Mapping[str, Variable]) -> str:
@@ -30,10 +38,13 @@ def sentence(constraint: Constraint, variables: Mapping[str, Variable]) -> str:
         return constraint.text
     if isinstance(constraint, Table):
         columns = listed(variables[name].title for name in constraint.variables)
-        verb = "allows only some" if constraint.allowed else "forbids some"
-        return f'The table "{constraint.id}" {verb} combinations of {columns}.'
+        form = later('The table "{table}" forbids some combinations of {columns}.')
+        if constraint.allowed:
+            form = later('The table "{table}" allows only some combinations of {columns}.')
+        return tr(form, table=constraint.id, columns=columns)
     text = prose(constraint.expression, variables)
-    return f"I{text[1:]}." if text.startswith("if ") else f"It must hold that {text}."
+    is_if = isinstance(constraint.expression, x.Implies)
+    return f"{capitalised(text)}." if is_if else tr("It must hold that {text}.", text=text)
 
 
 class _Source:
@@ -46,6 +57,9 @@ class _Source:
 
     def name(self, variable: str) -> str:
         return spelt_name(variable)
+
+    def keyword(self, word: str) -> str:
+        return word
 
     def test(self, node: x.Is, holds: bool) -> tuple[str, int]:
         name = self.name(node.variable)
@@ -68,13 +82,13 @@ class _Source:
             case x.Not(x.Is() as test):
                 return self.test(test, False)
             case x.Not(operand):
-                return f"not {text(operand, _ATOM)}", _NOT
+                return f"{self.keyword('not')} {text(operand, _ATOM)}", _NOT
             case x.And((operand,)) | x.Or((operand,)):
                 return self.bare(operand)
             case x.And(operands):
-                return " and ".join(text(operand, _NOT) for operand in operands), _AND
+                return f" {self.keyword('and')} ".join(text(operand, _NOT) for operand in operands), _AND
             case x.Or(operands):
-                return " or ".join(text(operand, _NOT) for operand in operands), _OR
+                return f" {self.keyword('or')} ".join(text(operand, _NOT) for operand in operands), _OR
             case x.Implies(left, right):
                 return f"{text(left, _OR)} -> {text(right, _OR)}", _IMPLIES
             case x.Iff(left, right):
@@ -120,18 +134,28 @@ class _Prose(_Source):
     def name(self, variable: str) -> str:
         return self.variables[variable].title
 
+    def keyword(self, word: str) -> str:
+        return {"and": tr("and"), "or": tr("or"), "not": tr("not")}[word]
+
     def test(self, node: x.Is, holds: bool) -> tuple[str, int]:
         variable = self.variables[node.variable]
         yes_no = node.values == (YES,)
-        values = "selected" if yes_no else listed(map(variable.title_of, node.values), word="or")
-        return f"{variable.title} is {'' if holds else 'not '}{values}", _COMPARE
+        values = tr("selected") if yes_no else listed(map(variable.spoken, node.values), word="or")
+        form = later("{variable} is {values}") if holds else later("{variable} is not {values}")
+        return tr(form, variable=variable.title, values=values), _COMPARE
 
     def bare(self, node: x.Expression) -> tuple[str, int]:
         match node:
             case x.Implies(left, right):
-                return f"if {self.text(left, _OR)}, then {self.text(right, _OR)}", _IMPLIES
+                return tr(
+                    "if {left}, then {right}", left=self.text(left, _OR), right=self.text(right, _OR)
+                ), _IMPLIES
             case x.Iff(left, right):
-                return f"{self.text(left, _OR)} exactly when {self.text(right, _OR)}", _IFF
+                return tr(
+                    "{left} exactly when {right}", left=self.text(left, _OR), right=self.text(right, _OR)
+                ), _IFF
             case x.Compare(relation, left, right):
-                return f"{self.text(left, _SUM)} is {_RELATIONS[relation]}{self.text(right, _SUM)}", _COMPARE
+                return tr(
+                    _RELATIONS[relation], left=self.text(left, _SUM), right=self.text(right, _SUM)
+                ), _COMPARE
         return super().bare(node)

@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never, cast
 
 from engine.base import limits
 from engine.base.errors import did_you_mean
+from engine.base.messages import tr
 from engine.knowledge.knowledge_base import unknown_value
 from engine.knowledge.language import expressions as x
 from engine.knowledge.language.parsing import parse
@@ -101,7 +102,7 @@ class _Resolver:
         if call.function.token.key == "count":
             return x.Count(tuple(self.condition(self.operand(each)) for each in call.arguments))
         if len(call.arguments) > 1 or not isinstance(call.arguments[0], Word):
-            raise RuleError("sum takes the name of one number, as in sum(weight)", call.start, call.end)
+            raise RuleError(tr("sum takes the name of one number, as in sum(weight)"), call.start, call.end)
         return self.total(call.arguments[0])
 
     def condition(self, operand: Operand) -> x.Condition:
@@ -112,12 +113,15 @@ class _Resolver:
             variable = self._variable(node)
             if variable.kind is not Kind.YES_NO:
                 example = f"{spelt_name(variable.id)} = {spelt_value(variable.values[0])}"
-                raise node.error(f'"{variable.id}" is not a yes/no variable', f"Compare it, as in {example}.")
+                raise node.error(
+                    tr('"{variable}" is not a yes/no variable', variable=variable.id),
+                    tr("Compare it, as in {example}.", example=example),
+                )
             return x.Is(variable.id)
         if isinstance(node, x.Condition):
             return node
-        mend = "Compare it with another number."
-        raise RuleError("a number stands where a condition should", operand.start, operand.end, mend)
+        mend = tr("Compare it with another number.")
+        raise RuleError(tr("a number stands where a condition should"), operand.start, operand.end, mend)
 
     def amount(self, operand: Operand) -> x.Amount:
         node = operand.node
@@ -131,20 +135,30 @@ class _Resolver:
         if variable.kind is Kind.YES_NO:
             return x.Count((x.Is(variable.id),))
         if not variable.has_number(""):
-            raise node.error(f'the values of "{variable.id}" are not numbers', 'Use "=", "!=" or "in".')
+            raise node.error(
+                tr('the values of "{variable}" are not numbers', variable=variable.id),
+                tr('Use "=", "!=" or "in".'),
+            )
         return x.Quantity(variable.id)
 
     def named_number(self, owner: Word, name: Word) -> x.Quantity:
         variable = self._variable(owner)
         if not variable.has_number(name.token.name):
             mend = did_you_mean(name.token.name, Scope({"": variable}).totals)
-            raise name.error(f'no value of "{variable.id}" has a number "{name.token.name}"', mend)
+            raise name.error(
+                tr(
+                    'no value of "{variable}" has a number "{name}"',
+                    variable=variable.id,
+                    name=name.token.name,
+                ),
+                mend,
+            )
         return x.Quantity(variable.id, name.token.name)
 
     def total(self, name: Word) -> x.Total:
         if name.token.name not in self.scope.totals:
             mend = did_you_mean(name.token.name, self.scope.totals)
-            raise name.error(f'no value has a number "{name.token.name}"', mend)
+            raise name.error(tr('no value has a number "{name}"', name=name.token.name), mend)
         return self.scope.totals[name.token.name]
 
     def membership(self, subject: Operand, items: list[Operand]) -> x.Condition:
@@ -174,8 +188,13 @@ class _Resolver:
         is_value = right.token.kind != "variable" and right.token.name in variable.values
         if other and is_value and right.token.kind == "word":
             name = right.token.name
-            mend = f'Write "{name}" for the value, or `{name}` for the variable.'
-            raise right.error(f'"{name}" is both a value of "{variable.id}" and a variable', mend)
+            mend = tr('Write "{name}" for the value, or `{name}` for the variable.', name=name)
+            raise right.error(
+                tr(
+                    '"{name}" is both a value of "{variable}" and a variable', name=name, variable=variable.id
+                ),
+                mend,
+            )
         if is_value or not (other or right.token.kind == "variable"):
             return x.Is(variable.id, (self._value(variable, right),))
         other = self._variable(right)
@@ -184,7 +203,9 @@ class _Resolver:
         if (variable.is_numeric or other.is_numeric) and variable.has_number("") and other.has_number(""):
             return x.Compare("=", x.Quantity(variable.id), x.Quantity(other.id))
         if set(variable.values).isdisjoint(other.values):
-            raise right.error(f'"{variable.id}" and "{other.id}" have no value in common')
+            raise right.error(
+                tr('"{variable}" and "{other}" have no value in common', variable=variable.id, other=other.id)
+            )
         return x.Same(variable.id, other.id)
 
     def _find(self, word: Word) -> Variable | None:
@@ -194,7 +215,9 @@ class _Resolver:
         variable = self._find(word)
         if variable is None:
             name = word.token.name
-            raise word.error(f'there is no variable "{name}"', did_you_mean(name, self.scope.variables))
+            raise word.error(
+                tr('there is no variable "{name}"', name=name), did_you_mean(name, self.scope.variables)
+            )
         self.references.append(Reference(word.token.start, word.end, variable.id))
         return variable
 
@@ -210,5 +233,7 @@ class _Resolver:
 
     def _numeral(self, word: Word) -> Decimal:
         if sum(map(str.isdigit, word.token.text)) > limits.NUMBER_DIGITS:
-            raise word.error(f"a number may have at most {limits.NUMBER_DIGITS} digits")
+            raise word.error(
+                tr("a number may have at most {number_digits} digits", number_digits=limits.NUMBER_DIGITS)
+            )
         return Decimal(word.token.text)

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 
 KEYWORDS = frozenset({"and", "or", "not", "in", "true", "false", "sum", "count"})
 
@@ -42,7 +43,7 @@ class Token(NamedTuple):
             try:
                 return str(json.loads(self.text, strict=False))
             except ValueError:
-                raise RuleError("a backslash in a name is written twice", self.start, self.end) from None
+                raise RuleError(tr("a backslash in a name is written twice"), self.start, self.end) from None
         return self.text[1:-1] if self.kind == "quoted" else self.text
 
 

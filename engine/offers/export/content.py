@@ -8,16 +8,16 @@ from itertools import groupby
 
 from babel.dates import format_date
 
+from engine.base.locales import locale_named
+from engine.base.messages import ENGLISH, later, plural, spoken, tr
 from engine.knowledge.variables import ON_REQUEST, Price
 from engine.offers.lines import STEP, Line
 from engine.offers.parts import ListedPart
 from engine.offers.quote import Quote
-from engine.text.locales import ENGLISH, locale_named
 from engine.text.money import money
 from engine.text.numbers import plain, written
-from engine.text.wording import counted
 
-PARTS, OPEN = "Parts list", "Still to be decided"
+PARTS, OPEN = later("Parts list"), later("Still to be decided")
 
 
 @dataclass(frozen=True)
@@ -29,44 +29,64 @@ class Row:
 
 
 def heading(quote: Quote) -> str:
-    return "Draft quote" if quote.is_draft else "Quote"
+    return tr("Draft quote") if quote.is_draft else tr("Quote")
 
 
 def day_text(day: date) -> str:
     """Unmistakable in every country, and the same whatever the system's language."""
-    return format_date(day, "long", "en_GB")
+    return format_date(day, "long", "en_GB" if spoken().locale == ENGLISH else spoken().locale)
 
 
 def facts(quote: Quote) -> list[tuple[str, str | date]]:
     found: dict[str, str | date | None] = {
-        "Reference": quote.terms.reference,
-        "Date": quote.day,
-        "Valid until": quote.valid_until,
-        "Replaces quote of": quote.replaces,
+        tr("Reference"): quote.terms.reference,
+        tr("Date"): quote.day,
+        tr("Valid until"): quote.valid_until,
+        tr("Replaces quote of"): quote.replaces,
     }
     return [(name, fact) for name, fact in found.items() if fact]
 
 
 def draft_notice(quote: Quote) -> str:
     questions = sum(not question.implied for question in quote.open)
-    prices = ", and the total covers only what is decided" * quote.is_priced
-    return f"This is a draft: {counted(questions, 'option is', 'options are')} still open{prices}."
+    if not quote.is_priced:
+        return plural(
+            "This is a draft: {count:,} option is still open.",
+            "This is a draft: {count:,} options are still open.",
+            questions,
+        )
+    return plural(
+        "This is a draft: {count:,} option is still open, and the total covers only what is decided.",
+        "This is a draft: {count:,} options are still open, and the total covers only what is decided.",
+        questions,
+    )
 
 
 def request_notice(quote: Quote) -> str:
     count = len(quote.totals.unit.on_request)
-    return f"Not in the total: {counted(count, 'price')} on request." if count else ""
+    return (
+        plural(
+            "Not in the total: {count:,} price on request.",
+            "Not in the total: {count:,} prices on request.",
+            count,
+        )
+        if count
+        else ""
+    )
 
 
 def sections(quote: Quote) -> Iterator[tuple[str, list[Row]]]:
     """The options under their headings, after the base price."""
     if quote.base_price is not None:
-        yield "", [Row("Base price", quote.product, "", quote.base_price)]
+        yield "", [Row(tr("Base price"), quote.product, "", quote.base_price)]
     undecided = {(question.section, question.option) for question in quote.open}
 
     def row(line: Line) -> Row:
         is_vague = (line.section, STEP.join(filter(None, (line.option, line.choice)))) in undecided
-        return Row(line.option, _choice(line, quote) + ", details open" * is_vague, line.part, line.price)
+        choice = (
+            tr("{choice}, details open", choice=_choice(line, quote)) if is_vague else _choice(line, quote)
+        )
+        return Row(line.option, choice, line.part, line.price)
 
     for section, lines in groupby((line for line in quote.lines if not line.implied), lambda x: x.section):
         yield section, list(map(row, lines))
@@ -74,7 +94,7 @@ def sections(quote: Quote) -> Iterator[tuple[str, list[Row]]]:
 
 def _choice(line: Line, quote: Quote) -> str:
     if line.per_unit is None:
-        return line.choice or "Included"
+        return line.choice or tr("Included")
     amount = line.choice if line.choice.startswith(line.value) else f"{line.choice}: {line.value} {line.unit}"
     return f"{amount.rstrip()} × {money(line.per_unit, quote.currency)}"
 
@@ -96,15 +116,18 @@ def sums(quote: Quote) -> list[tuple[str, Price]]:
     if not quote.is_priced:
         return []
     if totals.is_unknown:
-        return [("Total", ON_REQUEST)]
+        return [(tr("Total"), ON_REQUEST)]
     rows: list[tuple[str, Decimal]] = []
     if terms.quantity > 1:
-        rows.append(("Price of one", totals.unit.amount))
+        rows.append((tr("Price of one"), totals.unit.amount))
     if terms.discount:
-        rows += [("Subtotal", totals.subtotal), (f"Discount {plain(terms.discount)} %", -totals.discount)]
+        rows += [
+            (tr("Subtotal"), totals.subtotal),
+            (tr("Discount {discount} %", discount=plain(terms.discount)), -totals.discount),
+        ]
     if terms.tax:
-        rows += [("Net", totals.net), (f"Tax {plain(terms.tax)} %", totals.tax)]
-    rows.append(("Total", totals.total))
+        rows += [(tr("Net"), totals.net), (tr("Tax {tax} %", tax=plain(terms.tax)), totals.tax)]
+    rows.append((tr("Total"), totals.total))
     if terms.quantity > 1:
-        rows[1] = f"{rows[1][0]} for {terms.quantity:,}", rows[1][1]
+        rows[1] = tr("{row} for {quantity:,}", row=rows[1][0], quantity=terms.quantity), rows[1][1]
     return list(rows)

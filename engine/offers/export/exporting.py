@@ -5,6 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from engine.base.errors import InputError
+from engine.base.messages import Speech, speaking, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.base.writing import check_output, write_output
 from engine.offers.export import content
@@ -17,8 +18,8 @@ SUFFIXES = (".pdf", ".xlsx", ".csv")
 
 def check_target(path: Path, inputs: Iterable[Path | None] = ()) -> None:
     if path.suffix.lower() not in SUFFIXES:
-        mend = "End the name in .pdf, .xlsx or .csv."
-        raise InputError("Kitwright does not write quotes of this kind", file=path, mend=mend)
+        mend = tr("End the name in .pdf, .xlsx or .csv.")
+        raise InputError(tr("Kitwright does not write quotes of this kind"), file=path, mend=mend)
     check_output(path, inputs)
 
 
@@ -28,7 +29,8 @@ def export_quote(
     """`inputs` are the files that must not be overwritten."""
     check_target(path, inputs)
     try:
-        document = _document(quote, path.suffix.lower(), progress)
+        with speaking(Speech()):  # a quote reads the same whatever language the window speaks
+            document = _document(quote, path.suffix.lower(), progress)
     except InputError as error:
         raise error.at(file=path) from None
     write_output(path, document, inputs)
@@ -51,18 +53,18 @@ def _records(quote: Quote) -> Iterator[tuple[Cell, ...]]:
     """One rectangular table, whose first column lets another program pick what it needs."""
     company, terms, currency = quote.company, quote.terms, quote.currency
     about = [
-        ("Document", content.heading(quote)),
-        ("Company", company.name),
-        ("Company address", company.address),
-        ("Product", quote.product),
-        ("Customer", terms.customer),
-        ("Address", terms.address),
+        (tr("Document"), content.heading(quote)),
+        (tr("Company"), company.name),
+        (tr("Company address"), company.address),
+        (tr("Product"), quote.product),
+        (tr("Customer"), terms.customer),
+        (tr("Address"), terms.address),
         *((name, str(fact)) for name, fact in content.facts(quote)),
-        ("Quantity", str(terms.quantity)),
-        ("Notes", terms.notes),
-        ("Terms", company.small_print),
-        ("Notice", content.draft_notice(quote) if quote.is_draft else ""),
-        ("Notice", content.request_notice(quote)),
+        (tr("Quantity"), str(terms.quantity)),
+        (tr("Notes"), terms.notes),
+        (tr("Terms"), company.small_print),
+        (tr("Notice"), content.draft_notice(quote) if quote.is_draft else ""),
+        (tr("Notice"), content.request_notice(quote)),
     ]
     yield from (("quote", "", name, text) for name, text in about if text)
     for section, rows in content.sections(quote):

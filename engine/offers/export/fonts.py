@@ -7,6 +7,7 @@ from pathlib import Path
 
 from engine.base.errors import InputError
 from engine.base.files import user_folder
+from engine.base.messages import tr
 from engine.text.wording import listed
 
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
@@ -37,9 +38,12 @@ def fallback_fonts(characters: set[str]) -> list[Path]:
                 f'"{chr(code)}" ({unicodedata.name(chr(code), f"U+{code:04X}")})' for code in sorted(missing)
             )
             raise InputError(
-                f"no installed font can print {listed(names, 4)}",
-                mend=f"Install one that can, such as a Noto font, or put it into {user_folder('fonts')}. "
-                "A workbook needs no font.",
+                tr("no installed font can print {names}", names=listed(names, 4)),
+                mend=tr(
+                    "Install one that can, such as a Noto font, or put it into {folder}. "
+                    "A workbook needs no font.",
+                    folder=user_folder("fonts"),
+                ),
             )
         missing -= covered[best]
         found.append(best)

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time
 
 from PIL import Image
 
+from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.offers.export import content
 from engine.offers.export.pages import (
@@ -80,7 +81,7 @@ def _addressing(pages: Pages, quote: Quote) -> None:
     times = f"{terms.quantity:,} × " if terms.quantity > 1 else ""
     pages.paragraph(f"{times}{quote.product}", Style(11))
     pages.y += 4
-    customer = [("Prepared for", _SMALL), (terms.customer, Style(10, bold=True)), (terms.address, _BODY)]
+    customer = [(tr("Prepared for"), _SMALL), (terms.customer, Style(10, bold=True)), (terms.address, _BODY)]
     has_customer = bool(terms.customer or terms.address)
     names, facts = [], []
     for name, fact in content.facts(quote):
@@ -110,12 +111,14 @@ def _options(pages: Pages, quote: Quote, progress: Progress) -> None:
     if not rows:
         return
     has_parts = any(row.part for row in rows)
-    last = [_fitted(pages, "Part number", [row.part for row in rows], Style(colour=MUTED), 38)] * has_parts
+    last = [
+        _fitted(pages, tr("Part number"), [row.part for row in rows], Style(colour=MUTED), 38)
+    ] * has_parts
     prices = [price_text(row.price, quote.currency) for row in rows]
-    last += [_fitted(pages, "Price", prices, _FIGURE, 50)] * quote.is_priced
+    last += [_fitted(pages, tr("Price"), prices, _FIGURE, 50)] * quote.is_priced
     room = pages.width - sum(column.width for column in last)
-    option = _fitted(pages, "Option", [row.option for row in rows], Style(colour=MUTED), room * 0.48)
-    pages.begin_table([option, PageColumn("Choice", room - option.width), *last])
+    option = _fitted(pages, tr("Option"), [row.option for row in rows], Style(colour=MUTED), room * 0.48)
+    pages.begin_table([option, PageColumn(tr("Choice"), room - option.width), *last])
     for section, inside in sections:
         if section:
             pages.row([section], Style(bold=True, colour=ACCENT), BAND)
@@ -167,8 +170,8 @@ def _closing(pages: Pages, quote: Quote) -> None:
             pages.side_by_side([heading, (pages.left + indent, pages.width - indent, lists)])
             pages.y += 1
     for title, text, style in (
-        ("Notes", quote.terms.notes, _BODY),
-        ("Terms", quote.company.small_print, _SMALL),
+        (tr("Notes"), quote.terms.notes, _BODY),
+        (tr("Terms"), quote.company.small_print, _SMALL),
     ):
         if text.strip():
             _title(pages, title, 16)
@@ -182,11 +185,11 @@ def _parts(pages: Pages, quote: Quote, progress: Progress) -> None:
     # Rather than begin with a few rows at the foot of a page, a list starts on the next.
     _title(pages, content.PARTS, min(14 + 5.4 * len(parts), 130))
     has_numbers = any(part.number for part in parts)
-    first = [_fitted(pages, "No.", [str(len(parts))], Style(colour=MUTED, right=True), 20)]
-    first += [_fitted(pages, "Part number", [part.number for part in parts], _BODY, 50)] * has_numbers
-    last = _fitted(pages, "Quantity", list(map(content.quantity_text, parts)), _FIGURE, 45)
+    first = [_fitted(pages, tr("No."), [str(len(parts))], Style(colour=MUTED, right=True), 20)]
+    first += [_fitted(pages, tr("Part number"), [part.number for part in parts], _BODY, 50)] * has_numbers
+    last = _fitted(pages, tr("Quantity"), list(map(content.quantity_text, parts)), _FIGURE, 45)
     room = pages.width - sum(column.width for column in (*first, last))
-    pages.begin_table([*first, PageColumn("Description", room), last])
+    pages.begin_table([*first, PageColumn(tr("Description"), room), last])
     for number, (part, text) in enumerate(indented(parts), 1):
         progress.check()
         pages.row([str(number), *[part.number] * has_numbers, text, content.quantity_text(part)])
@@ -202,4 +205,10 @@ def _feet(pages: Pages, quote: Quote) -> None:
         pages.return_to(number)
         pages.fill(pages.left, y - 1.5, pages.width, 0.15, RULE)
         pages.line(text, pages.left, y, pages.width, _SMALL)
-        pages.line(f"Page {number} of {count}", pages.left, y, pages.width, Style(7.5, False, MUTED, True))
+        pages.line(
+            tr("Page {number} of {count}", number=number, count=count),
+            pages.left,
+            y,
+            pages.width,
+            Style(7.5, False, MUTED, True),
+        )

@@ -8,6 +8,7 @@ from functools import cache
 from math import ceil
 from typing import Any
 
+from engine.base.messages import tr
 from engine.offers.export import content
 from engine.offers.quote import Quote
 from engine.tables.spreadsheets import Cell
@@ -41,7 +42,7 @@ class _Sheet:
         self.cells.hide_gridlines(2)
         self.cells.set_paper(9 if quote.company.paper == "A4" else 1)
         self.cells.fit_to_pages(1, 0)
-        self.cells.set_footer(f"&L{content.heading(quote)}&RPage &P of &N")
+        self.cells.set_footer(tr("&L{heading}&RPage &P of &N", heading=content.heading(quote)))
 
     def _new_format(self, style: str, align: str, numbers: str) -> Any:
         common = {"valign": "top", "text_wrap": True, "align": align, "num_format": numbers}
@@ -51,7 +52,9 @@ class _Sheet:
         """The last `right` cells stand to the right."""
         for column, cell in enumerate(cells):
             align = "right" if column >= len(cells) - right else "left"
-            numbers = "d mmmm yyyy" if isinstance(cell, date) else "@" if isinstance(cell, str) else "#,##0"
+            numbers = (
+                tr("d mmmm yyyy") if isinstance(cell, date) else "@" if isinstance(cell, str) else "#,##0"
+            )
             if isinstance(cell, Decimal):
                 numbers = f"#,##0.{'0' * max(self._digits * is_money, decimals_of(cell))}".rstrip(".")
             write_cell(self.cells, self.row, column, cell, self._format(style, align, numbers))
@@ -85,12 +88,12 @@ def quote_workbook(quote: Quote) -> bytes:
         title = f"{content.heading(quote)}: {quote.product}"
         created = datetime.combine(quote.day, time())
         book.set_properties({"title": title, "author": quote.company.name, "created": created})
-        sheet = _Sheet(book, "Quote", (34, 46, 20, 18)[: 3 + quote.is_priced], quote)
+        sheet = _Sheet(book, tr("Quote"), (34, 46, 20, 18)[: 3 + quote.is_priced], quote)
         _letterhead(sheet, quote, title)
         _options(sheet, quote)
         _closing(sheet, quote)
         sheet = _Sheet(book, content.PARTS, (7, 22, 64, 11, 8), quote)
-        sheet.head("No.", "Part number", "Description", "Quantity", "Unit", right=2)
+        sheet.head(tr("No."), tr("Part number"), tr("Description"), tr("Quantity"), tr("Unit"), right=2)
         sheet.cells.freeze_panes(1, 0)
         for number, part in enumerate(quote.parts, 1):
             sheet.put(
@@ -123,8 +126,8 @@ def _letterhead(sheet: _Sheet, quote: Quote, title: str) -> None:
     sheet.paragraph(company.address, "muted")
     sheet.row += bool(sheet.row)
     sheet.paragraph(title, "title")
-    customer = (("Customer", terms.customer), ("Address", terms.address))
-    for name, fact in (*customer, *content.facts(quote), ("Quantity", terms.quantity)):
+    customer = ((tr("Customer"), terms.customer), (tr("Address"), terms.address))
+    for name, fact in (*customer, *content.facts(quote), (tr("Quantity"), terms.quantity)):
         if fact:
             sheet.put(name, fact)
     if quote.is_draft:
@@ -134,8 +137,8 @@ def _letterhead(sheet: _Sheet, quote: Quote, title: str) -> None:
 
 def _options(sheet: _Sheet, quote: Quote) -> None:
     width, right = 3 + quote.is_priced, int(quote.is_priced)
-    price = f"Price ({quote.currency})" if quote.currency else "Price"
-    sheet.head(*("Option", "Choice", "Part number", price)[:width], right=right)
+    price = tr("Price ({currency})", currency=quote.currency) if quote.currency else tr("Price")
+    sheet.head(*(tr("Option"), tr("Choice"), tr("Part number"), price)[:width], right=right)
     for section, rows in content.sections(quote):
         sheet.paragraph(section, "section")
         for row in rows:
@@ -153,7 +156,7 @@ def _closing(sheet: _Sheet, quote: Quote) -> None:
         for section, options in content.open_options(quote):
             for option in options:
                 sheet.put(option, section)
-    for title, text in (("Notes", quote.terms.notes), ("Terms", quote.company.small_print)):
+    for title, text in ((tr("Notes"), quote.terms.notes), (tr("Terms"), quote.company.small_print)):
         if text:
             sheet.row += 1
             sheet.paragraph(title, "section")

@@ -7,13 +7,14 @@ import numpy as np
 
 from engine.base import limits
 from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.study.arrays import Flags, Floats, Ints, compact
 from engine.study.loading.table import as_bins, as_categories, as_names, known_values
 from engine.study.ratings import Attribute, Ratings
 from engine.study.settings import ATTRIBUTE_ROLES, KEY_ROLES, ColumnRole, Role
 from engine.tables.sheet import Column, Sheet
 from engine.text.numbers import read_number, readings
-from engine.text.wording import counted, listed
+from engine.text.wording import listed
 from engine.text.words import truth
 
 MOST_ATTRIBUTES = 60  # each takes a bit of a 64-bit mask
@@ -41,8 +42,8 @@ def load_ratings(table: Sheet, roles: Sequence[ColumnRole], test: Sheet | None =
 def _dataset(tables: list[Sheet], roles: Sequence[ColumnRole]) -> Dataset:
     user_name, item_name, rating_name = (_key_column(roles, role) for role in KEY_ROLES)
     described = [column for column in roles if column.role in ATTRIBUTE_ROLES]
-    limits.within(len(described), MOST_ATTRIBUTES, "contexts and features", "Leave some columns out.")
-    limits.within(sum(map(len, tables)), MOST_RATINGS, "ratings")
+    limits.within(len(described), MOST_ATTRIBUTES, tr("contexts and features"), tr("Leave some columns out."))
+    limits.within(sum(map(len, tables)), MOST_RATINGS, tr("ratings"))
     notes = [note for table in tables for note in table.notes()]
     values = [_values(table, rating_name) for table in tables]
     usable = [
@@ -60,14 +61,30 @@ def _dataset(tables: list[Sheet], roles: Sequence[ColumnRole]) -> Dataset:
         attributes.append(Attribute(each.name, each.role, column.values))
         codes[place] = column.codes
         if each.binned:
-            notes.append(f'"{each.name}" is continuous, and was binned: {listed(column.values)}.')
+            notes.append(
+                tr(
+                    '"{name}" is continuous, and was binned: {names}.',
+                    name=each.name,
+                    names=listed(column.values),
+                )
+            )
             if words := [f'"{text[:20]}"' for text in known_values(written) if not readings(text)]:
-                notes.append(f'In "{each.name}", what is not a number counts as unknown: {listed(words, 4)}.')
-    if doubtful := [f'"{c.name}" as the {c.role}' for c in roles if c.note and c.role in KEY_ROLES]:
-        notes.append(f"Took {listed(doubtful)}, going by the order of the columns alone.")
+                notes.append(
+                    tr(
+                        'In "{name}", what is not a number counts as unknown: {names}.',
+                        name=each.name,
+                        names=listed(words, 4),
+                    )
+                )
+    if doubtful := [
+        tr('"{name}" as the {role}', name=c.name, role=tr(c.role))
+        for c in roles
+        if c.note and c.role in KEY_ROLES
+    ]:
+        notes.append(tr("Took {names}, going by the order of the columns alone.", names=listed(doubtful)))
     for why in dict.fromkeys(column.note for column in roles if column.role is Role.IGNORED and column.note):
         names = [f'"{column.name}"' for column in roles if column.note == why]
-        notes.append(f"Left out {listed(names)}: {why}.")
+        notes.append(tr("Left out {names}: {why}.", names=listed(names), why=why))
     value = np.concatenate(values)[kept]
     ratings = Ratings(user, item, value, codes, tuple(attributes), len(user_names), len(item_names))
     from_test_file = np.flatnonzero(kept) >= len(tables[0]) if len(tables) > 1 else None
@@ -79,7 +96,10 @@ def _key_column(roles: Sequence[ColumnRole], role: Role) -> str:
         if column.role is role:
             return column.name
     names = listed((column.name for column in roles), 12)
-    raise InputError(f"no column holds the {role}", mend=f"Say which one does. The columns are {names}.")
+    raise InputError(
+        tr("no column holds the {role}", role=tr(role)),
+        mend=tr("Say which one does. The columns are {names}.", names=names),
+    )
 
 
 def _values(table: Sheet, name: str) -> Floats:
@@ -90,7 +110,7 @@ def _values(table: Sheet, name: str) -> Floats:
             text: float(read_number(text, column.decimal_mark)) for text in column.values if readings(text)
         }
     except InputError as error:
-        raise error.at(file=table.path, place=f'column "{name}"') from None
+        raise error.at(file=table.path, place=tr('column "{name}"', name=name)) from None
     truths = {text: float(answer) for text in column.values if (answer := truth(text)) is not None}
     if set(found.values()) <= {0, 1} and set(truths.values()) == {0, 1}:
         found |= truths
@@ -104,14 +124,26 @@ def _usable(table: Sheet, value: Floats, keys: tuple[str, str, str], notes: list
     named = np.logical_and(*(np.array([bool(v) for v in c.values], bool)[c.codes] for c in (user, item)))
     rated = ~np.isnan(value)
     if not (named & rated).any():
-        cause = f'no row has a user, an item and a number in "{rating.name}"'
-        raise InputError(cause, file=table.path, mend="Check which column holds the rating.")
-    for lacking, what in ((~rated, "a usable rating"), (rated & ~named, "a user or an item")):
+        cause = tr('no row has a user, an item and a number in "{name}"', name=rating.name)
+        raise InputError(cause, file=table.path, mend=tr("Check which column holds the rating."))
+    for lacking, what in ((~rated, tr("a usable rating")), (rated & ~named, tr("a user or an item"))):
         if len(rows := np.flatnonzero(lacking)):
-            shown = [f'line {table.lines[r]} ("{rating.values[rating.codes[r]][:20]}")' for r in rows[:4]]
-            shown += [f"{len(rows) - 4:,} more"] * (len(rows) > 4)
-            source = f" of {table.path.name}" if table.path else ""
-            notes.append(f"Skipped {counted(len(rows), 'row')}{source} without {what}: {listed(shown)}.")
+            shown = [
+                tr('line {line} ("{value}")', line=table.lines[r], value=rating.values[rating.codes[r]][:20])
+                for r in rows[:4]
+            ]
+            shown += [tr("{count:,} more", count=len(rows) - 4)] * (len(rows) > 4)
+            source = " " + tr("of {file}", file=table.path.name) if table.path else ""
+            notes.append(
+                plural(
+                    "Skipped {count:,} row{source} without {what}: {names}.",
+                    "Skipped {count:,} rows{source} without {what}: {names}.",
+                    len(rows),
+                    source=source,
+                    what=what,
+                    names=listed(shown),
+                )
+            )
     return np.asarray(named & rated)
 
 
@@ -132,5 +164,11 @@ def _names(column: Column, notes: list[str]) -> tuple[Ints, tuple[str, ...]]:
     merged = as_names(column)
     if respelt := sorted(set(column.values) - set(merged.values)):
         examples = listed((f'"{name}"' for name in respelt), 4)
-        notes.append(f'In "{column.name}", read {examples} as other spellings of earlier names.')
+        notes.append(
+            tr(
+                'In "{name}", read {examples} as other spellings of earlier names.',
+                name=column.name,
+                examples=examples,
+            )
+        )
     return merged.codes.astype(np.int64), merged.values

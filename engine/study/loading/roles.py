@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.study.arrays import compact
 from engine.study.loading.table import as_categories, as_names, is_missing, mostly
 from engine.study.settings import ATTRIBUTE_ROLES, KEY_ROLES, ColumnRole, Role
@@ -32,7 +33,12 @@ def guess_roles(table: Sheet, named: Mapping[Role, Sequence[str]] | None = None)
     for role, names in (named or {}).items():
         for column in map(table.column, names):
             if roles.setdefault(column, role) is not role:
-                cause = f'"{column.name}" is named both as {roles[column]} and as {role}'
+                cause = tr(
+                    '"{name}" is named both as {role} and as {other_role}',
+                    name=column.name,
+                    role=tr(roles[column]),
+                    other_role=tr(role),
+                )
                 raise InputError(cause, file=table.path)
     only_named = any(role in ATTRIBUTE_ROLES for role in roles.values())
     by_place = _guess_keys(table, roles)
@@ -44,10 +50,10 @@ def guess_roles(table: Sheet, named: Mapping[Role, Sequence[str]] | None = None)
         if column in roles:
             binned = roles[column] in ATTRIBUTE_ROLES and is_continuous(column)
             result.append(
-                ColumnRole(column.name, roles[column], binned, "by its place" * (column in by_place))
+                ColumnRole(column.name, roles[column], binned, tr("by its place") * (column in by_place))
             )
         elif only_named:
-            result.append(ColumnRole(column.name, Role.IGNORED, note="not named"))
+            result.append(ColumnRole(column.name, Role.IGNORED, note=tr("not named")))
         else:
             result.append(_guess_attribute(column, owners))
     return tuple(result)
@@ -134,14 +140,14 @@ def _guess_attribute(column: Column, owners: Mapping[Role, Column]) -> ColumnRol
     binned, rows = is_continuous(column), len(column.codes)
     measured = binned and (len(column.values) < 0.9 * rows or not mostly(str.isdigit, column))
     if len(column.values) > max(_MOST_CATEGORIES, rows / 2) and not measured:
-        return left_out("a different value in nearly every row")
+        return left_out(tr("a different value in nearly every row"))
     categories = as_categories(column)
     if len(categories.values) < 2:
-        return left_out("only one value")
+        return left_out(tr("only one value"))
     for owner, role in ((Role.USER, Role.USER_FEATURE), (Role.ITEM, Role.ITEM_FEATURE)):
         if owner in owners and _follows(categories, owners[owner]):
             if not binned and len(categories.values) > max(_MOST_CATEGORIES, 0.9 * len(owners[owner].values)):
-                return left_out(f"a different value for nearly every {owner}")
+                return left_out(tr("a different value for nearly every {owner}", owner=owner))
             return ColumnRole(column.name, role, binned)
     return ColumnRole(column.name, Role.CONTEXT, binned)
 

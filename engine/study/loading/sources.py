@@ -10,6 +10,7 @@ from typing import NamedTuple
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.files import read_bytes
+from engine.base.messages import later, tr
 from engine.study.loading.dataset import Dataset, load_ratings
 from engine.study.loading.roles import guess_roles, with_role
 from engine.study.loading.table import header_row, rating_columns
@@ -20,7 +21,7 @@ from engine.tables.importing import ImportEffects, Roles, TableKind, find_sheet
 from engine.tables.options import TableOptions
 from engine.tables.rows import Row
 from engine.tables.sheet import Sheet
-from engine.text.wording import listed
+from engine.text.wording import capitalised, listed
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,13 @@ class RatedTable(NamedTuple):
 
 
 class RatingTable(TableKind[RatedTable]):
-    subject = "the table of ratings"
+    subject = later("the table of ratings")
 
     def __init__(self) -> None:
         self._guessed = lru_cache(1)(guess_roles)
 
     def role_titles(self) -> Mapping[str, str]:
-        return {role: role.capitalize() for role in Role if role is not Role.IGNORED}
+        return {role: capitalised(tr(role)) for role in Role if role is not Role.IGNORED}
 
     def is_unique(self, role: str) -> bool:
         return role in KEY_ROLES
@@ -75,7 +76,7 @@ class RatingTable(TableKind[RatedTable]):
         return ImportEffects(
             f"{size(len(ratings), ratings.users, ratings.items)}.",
             result.data.notes,
-            ("Context or feature", "Values"),
+            (tr("Context or feature"), tr("Values")),
             [(each.name, listed(each.values, 12)) for each in ratings.attributes],
         )
 
@@ -93,10 +94,14 @@ def read_source(source: Source, table: Sheet | None = None) -> Tables:
     digest = sha256()
     for path in paths:
         if source.digest and not path.is_file():
-            raise InputError("the study's ratings are no longer here", file=path, mend="Put the file back.")
+            raise InputError(
+                tr("the study's ratings are no longer here"), file=path, mend=tr("Put the file back.")
+            )
         digest.update(read_bytes(path, limits.TABLE_FILE_BYTES))
     if source.digest not in ("", digest.hexdigest()):
-        raise InputError("the ratings have changed since the study", file=paths[0], mend="Run a new study.")
+        raise InputError(
+            tr("the ratings have changed since the study"), file=paths[0], mend=tr("Run a new study.")
+        )
     tables = [table or _read(paths[0], source), *(_read(path, source) for path in paths[1:])]
     file, *test_file = (str(path.resolve()) for path in paths)
     found = replace(source, file=file, test_file="".join(test_file), digest=digest.hexdigest())

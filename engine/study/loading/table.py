@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.study.arrays import combined
 from engine.tables.headers import find_header
 from engine.tables.options import NO_HEADER
@@ -41,9 +42,13 @@ def header_row(sample: Sequence[Row]) -> int:
 def rating_columns(table: Sheet) -> Sheet:
     columns = _without_one_hot(table.columns)
     if len(columns) > MOST_COLUMNS:
-        cause = f"more than {MOST_COLUMNS} columns, which is the limit for ratings"
+        cause = tr(
+            "more than {most_columns} columns, which is the limit for ratings", most_columns=MOST_COLUMNS
+        )
         raise InputError(
-            cause, file=table.path, mend="Give each rating a row of its own: user, item, rating, contexts."
+            cause,
+            file=table.path,
+            mend=tr("Give each rating a row of its own: user, item, rating, contexts."),
         )
     return replace(table, columns=columns)
 

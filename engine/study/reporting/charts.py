@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 from engine.base.charts import Ink
+from engine.base.messages import plural, tr
 from engine.study.reporting import tables
 from engine.study.results import Convergence, Outcome, Study
 from engine.study.settings import METHODS, title
-from engine.text.wording import counted, shortened
+from engine.text.wording import shortened
 
 if TYPE_CHECKING:
     from matplotlib.figure import FigureBase
@@ -29,7 +30,7 @@ def errors_and_coverage(study: Study, figure: "FigureBase", ink: Ink) -> None:
     line.plot([100 * outcome.coverage for outcome in outcomes], places, "o-", color=ink.series[1], ms=4, lw=1)
     line.set_xticks((0, 100), ("0", "100 %"))
     line.set_xlim(-10, 110)
-    line.set_title("Coverage", loc="right")
+    line.set_title(tr("Coverage"), loc="right")
     line.grid(axis="x")
     for axes in (bars, line):
         axes.tick_params(axis="y", length=0, labelsize=8)
@@ -38,12 +39,20 @@ def errors_and_coverage(study: Study, figure: "FigureBase", ink: Ink) -> None:
 def convergence(state: Convergence, figure: "FigureBase", ink: Ink) -> None:
     axes = figure.subplots()
     for curve in state.curves:
-        name = f"{counted(curve.particles, 'particle')}, {curve.evaluations:,} scored"
+        name = plural(
+            "{count:,} particle, {evaluations:,} scored",
+            "{count:,} particles, {evaluations:,} scored",
+            curve.particles,
+            evaluations=curve.evaluations,
+        )
         axes.plot(curve.rmse, drawstyle="steps-post", label=name, lw=1.5)
     if state.optimum is not None:
-        axes.axhline(state.optimum, color=ink.muted, ls="--", lw=1, label="exhaustive optimum", zorder=1)
-    axes.set(xlabel="Iteration", ylabel="Best validation RMSE")
-    axes.set(title=f"{title(state.method)}, fold {state.fold + 1}", xlim=(0, state.iterations))
+        axes.axhline(state.optimum, color=ink.muted, ls="--", lw=1, label=tr("exhaustive optimum"), zorder=1)
+    axes.set(xlabel=tr("Iteration"), ylabel=tr("Best validation RMSE"))
+    axes.set(
+        title=tr("{title}, fold {fold}", title=title(state.method), fold=state.fold + 1),
+        xlim=(0, state.iterations),
+    )
     axes.grid(axis="y")
     axes.legend(loc="upper right", fontsize=8, frameon=True, framealpha=0.85, edgecolor="none")
 
@@ -64,6 +73,6 @@ def grid(outcome: Outcome, figure: "FigureBase", ink: Ink) -> None:
     axes.set_xticks(range(4), table.header[1:])
     axes.set_yticks(range(len(rows)), [shortened(row[0]) for row in rows])
     axes.set(xlim=(-0.5, 3.5), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_title(f"{title(outcome.name)}: folds that chose it, and the cost of dropping it")
+    axes.set_title(tr("{title}: folds that chose it, and the cost of dropping it", title=title(outcome.name)))
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.spines[:].set_visible(False)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.base.charts import IMAGE_SUFFIXES, Ink, save_chart
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.base.pages import Block, Heading, Highlight, Picture, TextTable, page
 from engine.base.writing import check_output, write_output
 from engine.study.reporting import charts, tables
@@ -44,8 +45,10 @@ def summary(study: Study) -> dict[str, Any]:
 def check_target(path: Path, source: Source) -> None:
     """Call this before a long study, too."""
     if not path.name.lower().endswith((SAVED_SUFFIX, ".html", ".htm", ".csv", *IMAGE_SUFFIXES)):
-        mend = f"End the name in {SAVED_SUFFIX}, .html, .csv, .png, .svg or .pdf."
-        raise InputError("a study cannot be written in this form", file=path, mend=mend)
+        mend = tr(
+            "End the name in {saved_suffix}, .html, .csv, .png, .svg or .pdf.", saved_suffix=SAVED_SUFFIX
+        )
+        raise InputError(tr("a study cannot be written in this form"), file=path, mend=mend)
     check_output(path, [Path(file) for file in (source.file, source.test_file) if file])
 
 
@@ -58,7 +61,9 @@ def export(study: Study, path: Path) -> None:
         case ".csv":
             write_output(path, csv_text(_rows(study)))
         case ".html" | ".htm":
-            write_output(path, page(f"Context study of {Path(study.source.file).name}", _blocks(study)))
+            write_output(
+                path, page(tr("Context study of {name}", name=Path(study.source.file).name), _blocks(study))
+            )
         case _:
             pictures = [_scores_picture(study), *(p for o in study.explained[:1] for p in _pictures(o))]
             save_chart(partial(_stacked, pictures), path, (8, sum(picture.size[1] for picture in pictures)))
@@ -78,11 +83,11 @@ def _rows(study: Study) -> Iterator[tuple[Cell, ...]]:
                 if times is not None:
                     yield name, effect.attribute, component, "folds that chose it", times, None, None
                     yield name, effect.attribute, component, "cost of dropping it", *astuple(cost)
-            yield name, effect.attribute, "Anywhere", "cost of dropping it", *astuple(effect.cost)
+            yield name, effect.attribute, tr("Anywhere"), "cost of dropping it", *astuple(effect.cost)
 
 
 def _scores_picture(study: Study) -> Picture:
-    caption = "RMSE and coverage on the test rows. Baselines and variants are grey."
+    caption = tr("RMSE and coverage on the test rows. Baselines and variants are grey.")
     return Picture(partial(charts.errors_and_coverage, study), caption, (8, 0.9 + 0.24 * len(study.outcomes)))
 
 
@@ -90,7 +95,9 @@ def _pictures(outcome: Outcome) -> Iterator[Picture]:
     rows = min(len(outcome.effects), charts.MOST_GRID_ROWS)
     yield Picture(partial(charts.grid, outcome), tables.GRID_CAPTION, (8, 0.7 + 0.45 * rows))
     if outcome.convergence:
-        yield Picture(partial(charts.convergence, outcome.convergence), "Convergence by swarm size.", (8, 3))
+        yield Picture(
+            partial(charts.convergence, outcome.convergence), tr("Convergence by swarm size."), (8, 3)
+        )
 
 
 def _stacked(pictures: list[Picture], figure: "Figure", ink: Ink) -> None:
@@ -102,12 +109,15 @@ def _stacked(pictures: list[Picture], figure: "Figure", ink: Ink) -> None:
 def _blocks(study: Study) -> Iterator[Block]:
     yield Highlight(study.verdict.sentence)
     yield from filter(None, (tables.evidence(study), tables.overview(study), *study.notes, *study.cautions))
-    yield Heading("Scores")
+    yield Heading(tr("Scores"))
     yield _scores_picture(study)
     yield tables.scores(study)
     yield (
-        "Attributes were chosen on validation rows within the training rows; the test rows were scored "
-        "afterwards. Differences are in RMSE, with 95 % intervals that treat users as the independent units."
+        tr(
+            "Attributes were chosen on validation rows within the training rows; the test rows "
+            "were scored afterwards. Differences are in RMSE, with 95 % intervals that treat "
+            "users as the independent units."
+        )
     )
     for outcome in study.explained:
         yield Heading(f"{title(outcome.name)} ({tables.how_chosen(outcome)})")
@@ -115,5 +125,8 @@ def _blocks(study: Study) -> Iterator[Block]:
         if len(outcome.effects) > charts.MOST_GRID_ROWS:
             yield tables.flattened(tables.grid(outcome))
         yield tables.choices(outcome)
-    yield Heading("Columns")
-    yield TextTable(("Column", "Role"), [(c.name, c.role + ", binned" * c.binned) for c in study.roles])
+    yield Heading(tr("Columns"))
+    yield TextTable(
+        (tr("Column"), tr("Role")),
+        [(c.name, tr("{role}, binned", role=tr(c.role)) if c.binned else tr(c.role)) for c in study.roles],
+    )

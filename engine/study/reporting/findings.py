@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.base.messages import plural, tr
 from engine.study.arrays import Floats
 from engine.study.intervals import LEAST_GAIN, difference
 from engine.study.methods.catalogue import Run
@@ -91,19 +92,39 @@ class Findings:
         if not entrants:
             method = min((run.name for run in runs if run.whole), key=self._rmse, default="cf")
             named = self._ratings.having(Role.CONTEXT).any()
-            why = "No method that uses one was run." if named else "No column has that role."
-            return Verdict(False, "No context was tested.", why + self._on_features(method, rivals), method)
+            why = tr("No method that uses one was run.") if named else tr("No column has that role.")
+            return Verdict(
+                False, tr("No context was tested."), why + self._on_features(method, rivals), method
+            )
         found = self._contest(entrants, rivals)
-        best, rival = (f"{self._rmse(name):.3f} for “{title(name)}”" for name in (found.method, found.rival))
+        best, rival = (
+            tr("{rmse:.3f} for “{title}”", rmse=self._rmse(name), title=title(name))
+            for name in (found.method, found.rival)
+        )
         if found.context_helps:
             names = self._mattering(found.method, contexts=True)
-            which = f": {listed(names)} {'matter' if names[1:] else 'matters'}"
-            headline = f"Context helps here{which if names else ', though no single one stands out'}."
+            headline = tr("Context helps here, though no single one stands out.")
+            if names:
+                headline = plural(
+                    "Context helps here: {names} matters.",
+                    "Context helps here: {names} matter.",
+                    len(names),
+                    names=listed(names),
+                )
             gain = 1 - self._rmse(found.method) / self._rmse(found.rival)
-            detail = f"Context cuts the RMSE by {100 * gain:.1f} %, from {rival} to {best}."
+            detail = tr(
+                "Context cuts the RMSE by {gain:.1f} %, from {rival} to {best}.",
+                gain=100 * gain,
+                rival=rival,
+                best=best,
+            )
         else:
-            headline = "No context helps here."
-            detail = f"The best RMSE with context, {best}, is not clearly below the best without, {rival}."
+            headline = tr("No context helps here.")
+            detail = tr(
+                "The best RMSE with context, {best}, is not clearly below the best without, {rival}.",
+                best=best,
+                rival=rival,
+            )
         return replace(found, headline=headline, detail=detail + self._on_features(found.method, rivals))
 
     def _on_features(self, method: str, without_context: list[str]) -> str:
@@ -112,4 +133,8 @@ class Findings:
         if not entrants or not self._contest(entrants, plain).context_helps:
             return ""
         names = self._mattering(method, contexts=False)
-        return f" Linked features help{f': {listed(names)}' if names else ''}."
+        return " " + (
+            tr("Linked features help: {names}.", names=listed(names))
+            if names
+            else tr("Linked features help.")
+        )

@@ -2,38 +2,54 @@
 
 from pathlib import Path
 
+from engine.base.messages import figure, later, plural, tr
 from engine.base.pages import TextTable
 from engine.study.results import Choice, Interval, Outcome, Study
 from engine.study.settings import Search, Split, components, title
-from engine.text.wording import counted
 
 SEARCHES = {
-    Search.AUTO: "automatic",
-    Search.EXHAUSTIVE: "exhaustive",
-    Search.BPSO: "improved BPSO",
-    Search.BPSO_CLASSIC: "classical BPSO",
+    Search.AUTO: later("automatic"),
+    Search.EXHAUSTIVE: later("exhaustive"),
+    Search.BPSO: later("improved BPSO"),
+    Search.BPSO_CLASSIC: later("classical BPSO"),
 }
-GRID_CAPTION = (
-    "How many folds chose each attribute for each component, and how much the test RMSE rises "
-    "when it is dropped from there, with the 95 % interval."
+GRID_CAPTION = later(
+    "How many folds chose each attribute for each component, and how much the test RMSE "
+    "rises when it is dropped from there, with the 95 % interval."
 )
 
 
 def size(ratings: int, users: int, items: int) -> str:
-    return f"{counted(ratings, 'rating')} by {counted(users, 'user')} of {counted(items, 'item')}"
+    return plural(
+        "{count:,} rating by {users} of {items}",
+        "{count:,} ratings by {users} of {items}",
+        ratings,
+        users=plural("{count:,} user", "{count:,} users", users),
+        items=plural("{count:,} item", "{count:,} items", items),
+    )
 
 
 def overview(study: Study) -> str:
     settings, source = study.settings, study.source
-    split = "by user–item pair" if settings.split is Split.PAIRS else "by row"
+    split = tr("by user–item pair") if settings.split is Split.PAIRS else tr("by row")
     test = (
-        f"tested on {Path(source.test_file).name}" if source.test_file else f"{settings.folds} folds {split}"
+        tr("tested on {name}", name=Path(source.test_file).name)
+        if source.test_file
+        else tr("{folds} folds {split}", folds=settings.folds, split=split)
     )
     bits = study.relaxations.bit_length() - 1
-    space = counted(study.relaxations, "relaxation") if bits < 30 else f"2^{bits} relaxations"
-    return (
-        f"{size(study.ratings, study.users, study.items)}; "
-        f"{space}; {test}; {settings.neighbours or 'all'} neighbours; seed {settings.seed}."
+    space = (
+        plural("{count:,} relaxation", "{count:,} relaxations", study.relaxations)
+        if bits < 30
+        else tr("2^{bits} relaxations", bits=bits)
+    )
+    return tr(
+        "{size}; {space}; {test}; {neighbours} neighbours; seed {seed}.",
+        size=size(study.ratings, study.users, study.items),
+        space=space,
+        test=test,
+        neighbours=settings.neighbours or tr("all"),
+        seed=settings.seed,
     )
 
 
@@ -50,9 +66,11 @@ def evidence(study: Study) -> str:
     gap = study.verdict.difference
     if gap is None:
         return ""
-    return (
-        f"With context, the RMSE changes by {signed(gap.value)} "
-        f"(95 % interval {signed(gap.low)} to {signed(gap.high)})."
+    return tr(
+        "With context, the RMSE changes by {signed} (95 % interval {other_signed} to {other_other_signed}).",
+        signed=signed(gap.value),
+        other_signed=signed(gap.low),
+        other_other_signed=signed(gap.high),
     )
 
 
@@ -60,15 +78,17 @@ def scores(study: Study) -> TextTable:
     rows = [
         (
             title(outcome.name),
-            f"{outcome.rmse:.4f}",
-            f"{outcome.mae:.4f}",
-            f"{100 * outcome.coverage:.1f} %",
+            figure(outcome.rmse, ".4f"),
+            figure(outcome.mae, ".4f"),
+            figure(100 * outcome.coverage, ".1f") + " %",
             "–" if outcome.name == "global_mean" else spread(outcome.against_mean),
             "–" if outcome.name == "cf" else spread(outcome.against_cf),
         )
         for outcome in study.outcomes
     ]
-    return TextTable(("Method", "RMSE", "MAE", "Coverage", "vs. global mean", "vs. standard CF"), rows)
+    return TextTable(
+        (tr("Method"), "RMSE", "MAE", tr("Coverage"), tr("vs. global mean"), tr("vs. standard CF")), rows
+    )
 
 
 def grid(outcome: Outcome) -> TextTable:
@@ -76,19 +96,23 @@ def grid(outcome: Outcome) -> TextTable:
     folds = len(outcome.choices)
 
     def cell(times: int | None, cost: Interval) -> str:
-        return "–" if times is None else f"{times} of {folds}" + f"\n{spread(cost)}" * bool(times)
+        return (
+            "–"
+            if times is None
+            else tr("{times} of {folds}", times=times, folds=folds) + f"\n{spread(cost)}" * bool(times)
+        )
 
     rows = [
         (
             effect.attribute,
             *map(cell, effect.chosen, effect.costs),
-            f"{'matters' if effect.matters else 'unclear'}\n{spread(effect.cost)}"
+            (tr("matters") if effect.matters else tr("unclear")) + f"\n{spread(effect.cost)}"
             if any(effect.chosen)
-            else "unused",
+            else tr("unused"),
         )
         for effect in outcome.ranked
     ]
-    return TextTable(("Attribute", *components(outcome.name), "Anywhere"), rows)
+    return TextTable((tr("Attribute"), *components(outcome.name), tr("Anywhere")), rows)
 
 
 def chosen_sets(outcome: Outcome, choice: Choice) -> list[str]:
@@ -97,9 +121,8 @@ def chosen_sets(outcome: Outcome, choice: Choice) -> list[str]:
     for weights, threshold in zip(choice.weights, choice.thresholds, strict=True):
         used = [(effect.attribute, w) for effect, w in zip(outcome.effects, weights, strict=False) if w]
         if outcome.name == "dcw" and used:
-            sets.append(
-                ", ".join(f"{name} {weight:g}" for name, weight in used) + f" (threshold {threshold:g})"
-            )
+            weighted = ", ".join(f"{name} {weight:g}" for name, weight in used)
+            sets.append(tr("{weights} (threshold {threshold:g})", weights=weighted, threshold=threshold))
         else:
             sets.append(",".join(name for name, _ in used))
     return sets
@@ -108,16 +131,20 @@ def chosen_sets(outcome: Outcome, choice: Choice) -> list[str]:
 def choices(outcome: Outcome) -> TextTable:
     latent = outcome.name == "latent"
     rows = [
-        (str(fold), *chosen_sets(outcome, choice), *["yes" if choice.factors else "no"] * latent)
+        (str(fold), *chosen_sets(outcome, choice), *[tr("yes") if choice.factors else tr("no")] * latent)
         for fold, choice in enumerate(outcome.choices, 1)
     ]
-    return TextTable(("Fold", *components(outcome.name), *["Factors"] * latent), rows)
+    return TextTable((tr("Fold"), *components(outcome.name), *[tr("Factors")] * latent), rows)
 
 
 def how_chosen(outcome: Outcome) -> str:
     if outcome.search is None:
-        return "no search"
-    return "real-valued swarm" if outcome.name == "dcw" else f"{SEARCHES[outcome.search]} search"
+        return tr("no search")
+    return (
+        tr("real-valued swarm")
+        if outcome.name == "dcw"
+        else tr("{searche} search", searche=tr(SEARCHES[outcome.search]))
+    )
 
 
 def flattened(table: TextTable) -> TextTable:

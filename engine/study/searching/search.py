@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.base.progress import Progress
 from engine.study.arrays import Floats, Ints
 from engine.study.intervals import clearly_worse
@@ -127,7 +128,11 @@ def search_for(space: Space, wanted: Search) -> Search:
         return Search.EXHAUSTIVE if quick else Search.BPSO
     if wanted is Search.EXHAUSTIVE and space.bits > MOST_EXHAUSTIVE_BITS:
         raise InputError(
-            f"an exhaustive search would try 2^{space.bits} choices; the limit is 2^{MOST_EXHAUSTIVE_BITS}",
-            mend="Let the search be automatic, or leave some columns out.",
+            tr(
+                "an exhaustive search would try 2^{bits} choices; the limit is 2^{most_exhaustive_bits}",
+                bits=space.bits,
+                most_exhaustive_bits=MOST_EXHAUSTIVE_BITS,
+            ),
+            mend=tr("Let the search be automatic, or leave some columns out."),
         )
     return wanted

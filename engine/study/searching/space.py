@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from engine.base.errors import InputError, did_you_mean
+from engine.base.messages import tr
 from engine.study.arrays import Flags, Floats
 from engine.study.ratings import Ratings
 from engine.study.settings import ATTRIBUTE_ROLES, Role
@@ -54,7 +55,10 @@ def parse_relaxation(text: str, ratings: Ratings, method: str) -> Floats:
     """The weights that `a,b;c;` stands for."""
     sets = text.split(";")
     if len(sets) != 3:
-        raise InputError(f'"{text}" is not a relaxation', mend='Write three sets, C1;C2;C3, as in "a,b;c;".')
+        raise InputError(
+            tr('"{text}" is not a relaxation', text=text),
+            mend=tr('Write three sets, C1;C2;C3, as in "a,b;c;".'),
+        )
     names = [attribute.name for attribute in ratings.attributes]
     places = {fold(name): place for place, name in enumerate(names)}
     allowed = space_of(ratings, method).allowed
@@ -62,13 +66,23 @@ def parse_relaxation(text: str, ratings: Ratings, method: str) -> Floats:
     for component, members in enumerate(sets):
         for name in filter(None, map(str.strip, members.split(","))):
             if (place := places.get(fold(name))) is None:
-                mend = did_you_mean(name, names) or f"Those are {listed(names, 12) or 'none'}."
-                raise InputError(f'the relaxation names "{name}", which is no context or feature', mend=mend)
+                mend = did_you_mean(name, names) or tr(
+                    "Those are {names}.", names=listed(names, 12) or tr("none")
+                )
+                raise InputError(
+                    tr('the relaxation names "{name}", which is no context or feature', name=name), mend=mend
+                )
             if not allowed[component, place]:
                 role = ratings.attributes[place].role
                 raise InputError(
-                    f'"{name}" cannot stand in C{component + 1} of {method}, as its role is {role}',
-                    mend="Move it, or make it a context.",
+                    tr(
+                        '"{name}" cannot stand in C{component} of {method}, as its role is {role}',
+                        name=name,
+                        component=component + 1,
+                        method=method,
+                        role=tr(role),
+                    ),
+                    mend=tr("Move it, or make it a context."),
                 )
             weights[component, place] = 1
     return weights

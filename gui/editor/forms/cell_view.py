@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.tables.spreadsheets import inert
 from gui import theme
 from gui.controls import Button, Index, action
@@ -34,7 +35,7 @@ class _Typing(QStyledItemDelegate):
         cells, colours, row, column = self._cells, theme.current.colours, index.row(), index.column()
         option.features = QStyleOptionViewItem.ViewItemFeature.HasDisplay
         if not cells.has(index):
-            option.text, colour = cells.invitation * (column == 0), colours.muted
+            option.text, colour = tr(cells.invitation) * (column == 0), colours.muted
         elif cells.fault(row, column):
             option.text, colour = cells.text(row, column), colours.danger
             option.backgroundBrush = QBrush(QColor(colours.danger_soft))
@@ -47,7 +48,7 @@ class _Typing(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit()
         if choices := self._cells.choices(index.column()):
-            editor = Picker("Cell", lambda: choices)
+            editor = Picker(tr("Cell"), lambda: choices)
             editor.completes = False
         editor.setParent(parent)
         editor.setText(str(index.data(Qt.ItemDataRole.EditRole)))
@@ -92,24 +93,30 @@ class CellView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         self.verticalHeader().setHighlightSections(False)
-        self.paste = Button("Paste", self._paste, role="flat", hint="Cells from a spreadsheet (Ctrl+V)")
-        self.copy_rows = Button("", self._duplicate, icon="copy", role="flat", hint="Duplicate rows (Ctrl+D)")
-        self.up = Button("", lambda: self._move(-1), icon="up", role="flat", hint="Move the row up (Alt+Up)")
-        self.down = Button(
-            "", lambda: self._move(1), icon="down", role="flat", hint="Move the row down (Alt+Down)"
+        self.paste = Button(
+            tr("Paste"), self._paste, role="flat", hint=tr("Cells from a spreadsheet (Ctrl+V)")
         )
-        self.delete = Button("", self._remove, icon="trash", role="flat", hint="Delete rows (Ctrl+−)")
+        self.copy_rows = Button(
+            "", self._duplicate, icon="copy", role="flat", hint=tr("Duplicate rows (Ctrl+D)")
+        )
+        self.up = Button(
+            "", lambda: self._move(-1), icon="up", role="flat", hint=tr("Move the row up (Alt+Up)")
+        )
+        self.down = Button(
+            "", lambda: self._move(1), icon="down", role="flat", hint=tr("Move the row down (Alt+Down)")
+        )
+        self.delete = Button("", self._remove, icon="trash", role="flat", hint=tr("Delete rows (Ctrl+−)"))
         self.buttons = (self.paste, self.copy_rows, self.up, self.down, self.delete)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         keys = QKeySequence.StandardKey
         for entry in (
-            action(self, "&Copy", self._copy, keys.Copy),
-            action(self, "&Paste", self._paste, keys.Paste),
-            action(self, "C&lear", self._empty, keys.Delete),
-            action(self, "D&uplicate rows", self._duplicate, "Ctrl+D"),
-            action(self, "Move up", lambda: self._move(-1), "Alt+Up"),
-            action(self, "Move down", lambda: self._move(1), "Alt+Down"),
-            action(self, "&Delete rows", self._remove, "Ctrl+-"),
+            action(self, tr("&Copy"), self._copy, keys.Copy),
+            action(self, tr("&Paste"), self._paste, keys.Paste),
+            action(self, tr("C&lear"), self._empty, keys.Delete),
+            action(self, tr("D&uplicate rows"), self._duplicate, "Ctrl+D"),
+            action(self, tr("Move up"), lambda: self._move(-1), "Alt+Up"),
+            action(self, tr("Move down"), lambda: self._move(1), "Alt+Down"),
+            action(self, tr("&Delete rows"), self._remove, "Ctrl+-"),
         ):
             entry.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self.addAction(entry)

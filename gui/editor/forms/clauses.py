@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.editing.if_then import LISTING, ORDERS, Clause, Junction, Verb, picked_clause, verbs_for
 from engine.formats.toml.table_text import cell_text
 from engine.knowledge.variables import Variable
@@ -24,11 +25,12 @@ class ClauseRow(QWidget):
     def __init__(self, session: EditorSession, has_verb: bool) -> None:
         super().__init__()
         self._session = session
-        self.variable = Picker("Variable", lambda: session.draft.ids["variables"], "Variable")
-        self.verb = DropList("Comparison", [Verb.IS])
-        self.value = Picker("Value", self._values, "Value")
-        self.remove = Button("", self.removed.emit, icon="close", role="flat", hint="Remove this line")
-        self.verb.setFixedWidth(112)
+        self.variable = Picker(tr("Variable"), lambda: session.draft.ids["variables"], tr("Variable"))
+        self.verb = DropList(tr("Comparison"), [])
+        self.verb.addItem(tr(Verb.IS), Verb.IS)
+        self.value = Picker(tr("Value"), self._values, tr("Value"))
+        self.remove = Button("", self.removed.emit, icon="close", role="flat", hint=tr("Remove this line"))
+        self.verb.setFixedWidth(124)
         self.setLayout(row(self.variable, self.verb, self.value, self.remove, spacing=6))
         if not has_verb:
             self.verb.hide()
@@ -54,8 +56,9 @@ class ClauseRow(QWidget):
     def _offer_verbs(self, verb: Verb) -> None:
         subject = self._subject()
         self.verb.clear()
-        self.verb.addItems(list(dict.fromkeys([*(verbs_for(subject) if subject else ()), verb])))
-        self.verb.setCurrentText(verb)
+        for each in dict.fromkeys([*(verbs_for(subject) if subject else ()), verb]):
+            self.verb.addItem(tr(each), each.value)
+        self.verb.setCurrentIndex(self.verb.findData(verb.value))
         self.value.lists, self.value.completes = verb in LISTING, verb not in ORDERS
 
     def _take_variable(self) -> None:
@@ -65,10 +68,10 @@ class ClauseRow(QWidget):
         self.changed.emit()
 
     def _take_verb(self) -> None:
-        self._offer_verbs(Verb(self.verb.currentText()))
+        self._offer_verbs(Verb(self.verb.currentData()))
         if not self.value.lists:
             first = self.value.text().partition(", ")[0]
-            becomes_limit = self.verb.currentText() in ORDERS and readings(first) and first in self._values()
+            becomes_limit = self.verb.currentData() in ORDERS and readings(first) and first in self._values()
             fill(self.value, Decimal(first) if becomes_limit else first)
         self.changed.emit()
 
@@ -80,10 +83,10 @@ class ClauseRow(QWidget):
         try:
             if (subject := self._subject()) is None:
                 if name:
-                    raise InputError(f'there is no variable "{name}"')
+                    raise InputError(tr('there is no variable "{name}"', name=name))
                 return None
             field = self.value
-            clause = picked_clause(subject, Verb(self.verb.currentText()), self.value.text())
+            clause = picked_clause(subject, Verb(self.verb.currentData()), self.value.text())
         except InputError as error:
             mark(field, str(error))
             raise
@@ -106,8 +109,10 @@ class ClauseList(QWidget):
         super().__init__()
         self._session, self._joins = session, joins
         self.rows: list[ClauseRow] = []
-        self.join = DropList(f"{title}: all or any", ["all of these hold", "any of these holds"])
-        self.add = Button("Add a line", self._add, icon="plus", role="flat")
+        self.join = DropList(
+            tr("{title}: all or any", title=title), [tr("all of these hold"), tr("any of these holds")]
+        )
+        self.add = Button(tr("Add a line"), self._add, icon="plus", role="flat")
         self._lines, self._fault = column(spacing=5), label(role="error", wrap=True)
         top = row(label(title, "heading"), self.join, STRETCH, self.add)
         self.setLayout(column(top, self._lines, self._fault, spacing=4))
@@ -160,9 +165,9 @@ class ClauseList(QWidget):
         try:
             found = tuple(clause for line in self.rows if (clause := line.clause()))
             if not self._joins and len({clause.variable for clause in found}) < len(found):
-                raise InputError("a variable is listed twice")
+                raise InputError(tr("a variable is listed twice"))
         except InputError as error:
-            self._fault.setText(f"Not taken over yet: {error}")
+            self._fault.setText(tr("Not taken over yet: {error}", error=error))
             self._fault.show()
         else:
             self._fault.hide()

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.editing.draft import PRODUCT, Item
 from engine.editing.edits import Set, check_new_id
 from engine.editing.renaming import Rename
@@ -42,7 +43,9 @@ class Link:
     def write(self, value: object, *, typed: bool = False) -> None:
         item, self.known = self.form.item, repr(value)
         run = (item, self.key) if typed else None
-        self.form.session.edit(Set({item: {self.key: value}}), f"the change to {item}", item, run=run)
+        self.form.session.edit(
+            Set({item: {self.key: value}}), tr("the change to {item}", item=item), item, run=run
+        )
 
 
 def evenly(*parts: QWidget) -> QBoxLayout:
@@ -69,7 +72,7 @@ class Form(QWidget):
         self.links: list[Link] = []
         self.name = QLineEdit()
         self.name.setToolTip(
-            tip("What rules, files and order histories call it. Renaming updates every use.")
+            tip(tr("What rules, files and order histories call it. Renaming updates every use."))
         )
         session.own_undo(self.name, once_finished=True)
         self.name.editingFinished.connect(self._rename)
@@ -80,7 +83,7 @@ class Form(QWidget):
         return layout
 
     def named(self) -> QWidget:
-        return titled("Name", self.name)
+        return titled(tr("Name"), self.name)
 
     def show_item(self, item: Item) -> None:
         """Raises `Unreadable`."""
@@ -127,7 +130,7 @@ class Form(QWidget):
         self.renamed.emit(new)
         edit = Rename(old, new.id, old in session.placeholders)
         session.placeholders.discard(old)
-        session.edit(edit, f"renaming {old}", new, slow=True)
+        session.edit(edit, tr("renaming {old}", old=old), new, slow=True)
 
     def text(self, key: str, placeholder: str = "") -> QLineEdit:
         field = QLineEdit(placeholderText=placeholder)

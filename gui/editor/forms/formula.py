@@ -7,12 +7,14 @@ from PySide6.QtGui import QColor, QKeyEvent, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from engine.base.errors import InputError
+from engine.base.messages import tr
 from engine.editing.completing import completions
 from engine.knowledge.language.expressions import Condition
 from engine.knowledge.language.printing import prose
 from engine.knowledge.language.resolving import Scope, parse_condition
 from engine.knowledge.language.tokens import RuleError, Token, tokens
 from engine.knowledge.variables import Variable
+from engine.text.wording import capitalised
 from gui import theme
 from gui.controls import column, label
 from gui.editor.forms.picking import Suggestions
@@ -143,7 +145,7 @@ class FormulaField(QWidget):
 
     def _judge(self, condition: Condition | None, words: str, error: InputError | None) -> None:
         self._error = error
-        self.verdict.setText(words[:1].upper() + words[1:] if error else words and f"Reads as: {words}")
+        self.verdict.setText(capitalised(words) if error else words and tr("Reads as: {words}", words=words))
         self.verdict.setVisible(bool(words))
         self.verdict.setProperty("role", "error" if error else "muted")
         self.verdict.style().polish(self.verdict)

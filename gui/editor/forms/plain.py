@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 
+from engine.base.messages import later, plural, tr
 from engine.editing import values
 from engine.editing.draft import PRODUCT
 from engine.editing.edits import Set
@@ -12,7 +13,6 @@ from engine.editing.if_then import Clause, Junction, Verb
 from engine.editing.price_lists import PriceList, PriceTable
 from engine.tables.importing import Reading
 from engine.tables.rows import Pasted, TableSource
-from engine.text.wording import counted
 from gui.controls import STRETCH, Button, DropList, column, label, panel, row, titled
 from gui.editor.forms.clauses import ClauseList
 from gui.editor.forms.form import Form, Link, evenly
@@ -21,7 +21,9 @@ from gui.editor.session import EditorSession
 from gui.editor.starting import ask_for_table
 from gui.importing.dialog import ImportDialog
 
-_PRICE_LIST = "Set many prices at once, by part number or by variable and value. You see the changes first."
+_PRICE_LIST = later(
+    "Set many prices at once, by part number or by variable and value. You see the changes first."
+)
 
 
 class ProductForm(Form):
@@ -29,27 +31,27 @@ class ProductForm(Form):
         super().__init__(session)
         self.title, self.description = self.text("name"), self.text("description")
         self.currency, self.base_price = self.text("currency", "EUR, USD, …"), self.number("base_price")
-        self.history, self.model = self.text("history", "None"), self.text("model", "None")
-        self.paste = Button("Paste a price list", self._paste)
-        self.load = Button("Import a price list…", self._ask_for_file, icon="folder")
+        self.history, self.model = self.text("history", tr("None")), self.text("model", tr("None"))
+        self.paste = Button(tr("Paste a price list"), self._paste)
+        self.load = Button(tr("Import a price list…"), self._ask_for_file, icon="folder")
         top = evenly(
-            titled("Product name", self.title),
-            titled("Currency", self.currency),
-            titled("Base price", self.base_price),
+            titled(tr("Product name"), self.title),
+            titled(tr("Currency"), self.currency),
+            titled(tr("Base price"), self.base_price),
         )
         top.setStretch(0, 2)
         prices = column(
-            label("Prices", "heading"),
-            label(_PRICE_LIST, "muted", wrap=True),
+            label(tr("Prices"), "heading"),
+            label(tr(_PRICE_LIST), "muted", wrap=True),
             row(self.paste, self.load, STRETCH),
             margin=12,
         )
         self.arrange(
             top,
-            titled("Description", self.description),
-            evenly(titled("Order history", self.history), titled("Recommender", self.model)),
+            titled(tr("Description"), self.description),
+            evenly(titled(tr("Order history"), self.history), titled(tr("Recommender"), self.model)),
             label(
-                "Both are files, named from this file's folder. The Recommender page sets them.",
+                tr("Both are files, named from this file's folder. The Recommender page sets them."),
                 "muted",
                 wrap=True,
             ),
@@ -61,14 +63,18 @@ class ProductForm(Form):
         self.import_prices(Pasted(QGuiApplication.clipboard().text()))
 
     def _ask_for_file(self) -> None:
-        if path := ask_for_table(self, "Import a price list"):
+        if path := ask_for_table(self, tr("Import a price list")):
             self.import_prices(path)
 
     def import_prices(self, source: TableSource) -> None:
         def take(reading: Reading[PriceList]) -> None:
             prices = reading.taken()
-            told = partial(self.session.told.emit, f"Set {counted(len(prices.changes), 'price')}.", "good")
-            self.session.edit(prices, "the price list", PRODUCT, slow=True, then=told)
+            told = partial(
+                self.session.told.emit,
+                plural("Set {count:,} price.", "Set {count:,} prices.", len(prices.changes)),
+                "good",
+            )
+            self.session.edit(prices, tr("the price list"), PRODUCT, slow=True, then=told)
 
         self.session.afterwards(
             lambda: ImportDialog(self, PriceTable(self.session.draft), source, take).open()
@@ -78,23 +84,23 @@ class ProductForm(Form):
 class GroupForm(Form):
     def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
-        self.label, self.help = self.text("label"), self.text("help", "Shown to whoever configures")
-        self.outer = self.reference("parent", "groups", "None")
-        self.owner = self.reference("owner", "variables", "Always")
-        self.least, self.most = self.number("least", "0"), self.number("most", "Any number")
+        self.label, self.help = self.text("label"), self.text("help", tr("Shown to whoever configures"))
+        self.outer = self.reference("parent", "groups", tr("None"))
+        self.owner = self.reference("owner", "variables", tr("Always"))
+        self.least, self.most = self.number("least", "0"), self.number("most", tr("Any number"))
         self.used_in = UsedIn(session)
         limits = column(
-            label("Limits on its yes/no variables", "heading"),
+            label(tr("Limits on its yes/no variables"), "heading"),
             evenly(
-                titled("Offered only with", self.owner),
-                titled("At least this many", self.least),
-                titled("At most this many", self.most),
+                titled(tr("Offered only with"), self.owner),
+                titled(tr("At least this many"), self.least),
+                titled(tr("At most this many"), self.most),
             ),
             margin=12,
         )
         self.arrange(
-            evenly(self.named(), titled("Label", self.label), titled("Inside the group", self.outer)),
-            titled("Help", self.help),
+            evenly(self.named(), titled(tr("Label"), self.label), titled(tr("Inside the group"), self.outer)),
+            titled(tr("Help"), self.help),
             panel(limits, "well"),
             self.used_in,
             STRETCH,
@@ -108,15 +114,15 @@ class GroupForm(Form):
 class CaseForm(Form):
     def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
-        self.sentence = self.text("text", "What this test guards")
-        self.expect = DropList("The choices must be", ["Possible", "Impossible"])
+        self.sentence = self.text("text", tr("What this test guards"))
+        self.expect = DropList(tr("The choices must be"), [tr("Possible"), tr("Impossible")])
         self.choices, self.forces = (
-            self._pairs("choices", "Choices"),
-            self._pairs("forces", "They must force"),
+            self._pairs("choices", tr("Choices")),
+            self._pairs("forces", tr("They must force")),
         )
         self.arrange(
-            evenly(self.named(), titled("The choices must be", self.expect)),
-            titled("Sentence", self.sentence),
+            evenly(self.named(), titled(tr("The choices must be"), self.expect)),
+            titled(tr("Sentence"), self.sentence),
             panel(column(self.choices, self.forces, spacing=10, margin=12), "well"),
             STRETCH,
         )
@@ -140,4 +146,4 @@ class CaseForm(Form):
 
     def _expect(self, is_impossible: int) -> None:
         keys = {"expect": "impossible", "forces": None} if is_impossible else {"expect": "possible"}
-        self.session.edit(Set({self.item: keys}), f"the change to {self.item}", self.item)
+        self.session.edit(Set({self.item: keys}), tr("the change to {item}", item=self.item), self.item)

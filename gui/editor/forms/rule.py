@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.messages import tr
 from engine.editing.if_then import IfThen, Junction, clauses, if_then
 from engine.knowledge.language.expressions import Condition
 from gui.controls import STRETCH, column, label, panel, titled
@@ -25,8 +26,8 @@ class Builder(QWidget):
         self._link = Link(form, key, self._show_text)
         self._built: IfThen | None = None  # what the lines wrote, until the text changes in another way
         self._shown = IfThen()
-        self.given = ClauseList(form.session, "If")
-        self.demanded = ClauseList(form.session, "Then" if is_rule else "Applies only if")
+        self.given = ClauseList(form.session, tr("If"))
+        self.demanded = ClauseList(form.session, tr("Then") if is_rule else tr("Applies only if"))
         self._lines = panel(column(self.given, self.demanded, spacing=10), "")
         self._beyond = label(role="muted", wrap=True)
         self.setLayout(column(self._lines, self._beyond))
@@ -62,7 +63,7 @@ class Builder(QWidget):
             rule = IfThen(Junction(), found) if (found := clauses(condition, variables)) else None
         if rule and len(rule.given.items) + len(rule.demanded.items) > _MOST_LINES:
             rule = None
-        self._beyond.setText("These lines cannot express it, so it is edited as a formula.")
+        self._beyond.setText(tr("These lines cannot express it, so it is edited as a formula."))
         self._beyond.setVisible(rule is None)
         self._lines.setVisible(rule is not None)
         self._shown = rule or IfThen()
@@ -73,15 +74,17 @@ class Builder(QWidget):
 class RuleForm(Form):
     def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
-        self.sentence = self.text("text", "What users read when this rule is the reason")
-        self.formula = FormulaField(session, "Formula", "Such as: type = combi -> skibag", 3)
+        self.sentence = self.text("text", tr("What users read when this rule is the reason"))
+        self.formula = FormulaField(session, tr("Formula"), tr("Such as: type = combi -> skibag"), 3)
         self.builder = Builder(self, "expression", self.formula, is_rule=True)
-        top = evenly(self.named(), titled("Sentence", self.sentence))
+        top = evenly(self.named(), titled(tr("Sentence"), self.sentence))
         top.setStretch(1, 3)
-        hint = label("Or pick it line by line. With no “if”, the “then” holds always.", "muted", wrap=True)
+        hint = label(
+            tr("Or pick it line by line. With no “if”, the “then” holds always."), "muted", wrap=True
+        )
         self.arrange(
             top,
-            titled("Formula", self.formula),
+            titled(tr("Formula"), self.formula),
             panel(column(hint, self.builder, margin=12), "well"),
             STRETCH,
         )

@@ -11,6 +11,7 @@ from typing import Any
 from PySide6.QtWidgets import QHeaderView
 
 from engine.base.errors import InputError
+from engine.base.messages import later, plural, tr
 from engine.editing.draft import PRODUCT
 from engine.editing.edits import Derived
 from engine.editing.grids import Grid
@@ -19,7 +20,6 @@ from engine.editing.uses import ROW_KEYS
 from engine.formats.toml.table_text import WILDCARD, cell_text
 from engine.tables.importing import Reading
 from engine.tables.rows import copied_block
-from engine.text.wording import counted
 from gui.controls import STRETCH, Button, DropList, label, row, titled
 from gui.editor.forms.cell_view import CellView
 from gui.editor.forms.cells import Cells
@@ -33,7 +33,7 @@ _STRETCHED = 5  # columns
 
 
 class RowsModel(Cells):
-    invitation = "New row"
+    invitation = later("New row")
 
     def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
@@ -65,7 +65,7 @@ class RowsModel(Cells):
 
     def enter(self, row: int, column: int, text: str) -> None:
         block = [[text.strip() or WILDCARD]]
-        self.change("the change to a cell", lambda grid: grid.with_cells(row, column, block), slow=False)
+        self.change(tr("the change to a cell"), lambda grid: grid.with_cells(row, column, block), slow=False)
 
     def paste(self, row: int, column: int, text: str) -> None:
         def pasted(grid: Grid) -> Grid:
@@ -73,43 +73,45 @@ class RowsModel(Cells):
                 row, column, [cells for cells in copied_block(text) if any(cells) or len(cells) == 1]
             )
 
-        self.change("pasting cells", pasted)
+        self.change(tr("pasting cells"), pasted)
 
     def empty(self, rows: Sequence[int], columns: Sequence[int]) -> None:
         if rows:
             block = [[WILDCARD] * len(columns)] * len(rows)
-            self.change("clearing cells", lambda grid: grid.with_cells(rows[0], columns[0], block))
+            self.change(tr("clearing cells"), lambda grid: grid.with_cells(rows[0], columns[0], block))
 
     def remove(self, rows: Sequence[int]) -> None:
-        self.change("deleting rows", lambda grid: grid.without_rows(set(rows)), slow=False)
+        self.change(tr("deleting rows"), lambda grid: grid.without_rows(set(rows)), slow=False)
 
     def duplicate(self, rows: Sequence[int]) -> None:
-        self.change("duplicating rows", lambda grid: grid.with_copies(rows), slow=False)
+        self.change(tr("duplicating rows"), lambda grid: grid.with_copies(rows), slow=False)
 
     def move(self, row: int, to: int) -> None:
-        self.change("moving a row", lambda grid: grid.with_row_moved(row, to), slow=False)
+        self.change(tr("moving a row"), lambda grid: grid.with_row_moved(row, to), slow=False)
 
 
 class TableForm(Form):
     def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
-        self.sentence = self.text("text", "What users read when this table is the reason")
-        self.meaning = DropList("Its rows are", ["The only ones allowed", "Forbidden"])
+        self.sentence = self.text("text", tr("What users read when this table is the reason"))
+        self.meaning = DropList(tr("Its rows are"), [tr("The only ones allowed"), tr("Forbidden")])
         self.rows = RowsModel(session)
-        self.column = Picker("Add a column", self._unused, "Add a column")
-        self.drop = Button("Remove column", self._drop_column, role="flat", hint="That of the chosen cell")
-        self.load = Button(
-            "Import…", self._ask_for_file, role="flat", hint="Replace it by an Excel or CSV file"
+        self.column = Picker(tr("Add a column"), self._unused, tr("Add a column"))
+        self.drop = Button(
+            tr("Remove column"), self._drop_column, role="flat", hint=tr("That of the chosen cell")
         )
-        self.grid = CellView("Rows", self.rows)
+        self.load = Button(
+            tr("Import…"), self._ask_for_file, role="flat", hint=tr("Replace it by an Excel or CSV file")
+        )
+        self.grid = CellView(tr("Rows"), self.rows)
         self.grid.horizontalHeader().setDefaultSectionSize(96)
         self.column.setMaximumWidth(170)
         self._hint = label(role="muted", wrap=True)
-        top = evenly(self.named(), titled("Its rows are", self.meaning))
+        top = evenly(self.named(), titled(tr("Its rows are"), self.meaning))
         tools = row(self.column, self.drop, STRETCH, self.load, *self.grid.buttons, spacing=2)
-        self.arrange(top, titled("Sentence", self.sentence), tools, self.grid, self._hint).setStretchFactor(
-            self.grid, 1
-        )
+        self.arrange(
+            top, titled(tr("Sentence"), self.sentence), tools, self.grid, self._hint
+        ).setStretchFactor(self.grid, 1)
         self.column.picked.connect(self._add_column)
         self.meaning.activated.connect(self._change_meaning)
         self.grid.selectionModel().selectionChanged.connect(self._enable)
@@ -126,9 +128,13 @@ class TableForm(Form):
             modes.Stretch if len(grid.columns) <= _STRETCHED else modes.Interactive
         )
         self._hint.setText(
-            f"{counted(len(grid.lines), 'row')}. A cell is a value, a list (a, b), a range (1..9) or * (any)."
+            plural(
+                "{count:,} row. A cell is a value, a list (a, b), a range (1..9) or * (any).",
+                "{count:,} rows. A cell is a value, a list (a, b), a range (1..9) or * (any).",
+                len(grid.lines),
+            )
             if grid.columns
-            else "Add a column for each variable, or paste or import cells whose header row names them."
+            else tr("Add a column for each variable, or paste or import cells whose header row names them.")
         )
         self._enable()
 
@@ -145,29 +151,31 @@ class TableForm(Form):
         return [name for name in self.session.draft.ids["variables"] if name not in self.rows.grid.columns]
 
     def _change_meaning(self, number: int) -> None:
-        self.rows.change("the change to the table", lambda grid: replace(grid, key=ROW_KEYS[number]))
+        self.rows.change(tr("the change to the table"), lambda grid: replace(grid, key=ROW_KEYS[number]))
 
     def _add_column(self) -> None:
         name = self.column.text().strip()
         self.column.clear()
         if name in self.session.draft.variables:
             self.rows.change(
-                "adding a column", lambda g: g.with_columns(list(dict.fromkeys([*g.columns, name])))
+                tr("adding a column"), lambda g: g.with_columns(list(dict.fromkeys([*g.columns, name])))
             )
         elif name:
-            self.session.refuse(InputError(f'there is no variable "{name}"'))
+            self.session.refuse(InputError(tr('there is no variable "{name}"', name=name)))
 
     def _drop_column(self) -> None:
         name = self.rows.grid.columns[self.grid.currentIndex().column()]
-        self.rows.change("removing a column", lambda g: g.with_columns([c for c in g.columns if c != name]))
+        self.rows.change(
+            tr("removing a column"), lambda g: g.with_columns([c for c in g.columns if c != name])
+        )
 
     def _ask_for_file(self) -> None:
-        if path := ask_for_table(self, "Import a table"):
+        if path := ask_for_table(self, tr("Import a table")):
             self.import_file(path)
 
     def import_file(self, path: Path) -> None:
         def take(reading: Reading[ImportedRows]) -> None:
-            self.rows.change(f"importing {path.name}", lambda _: reading.taken().grid)
+            self.rows.change(tr("importing {name}", name=path.name), lambda _: reading.taken().grid)
 
         def ask() -> None:
             ImportDialog(self, RuleTable(Grid.of(self.session.draft, self.item)), path, take).open()

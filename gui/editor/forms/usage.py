@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.messages import plural, tr
 from engine.editing.draft import Draft, Item
 from engine.editing.renaming import Delete, DeleteValues, dependants
-from engine.text.wording import counted
 from gui.controls import STRETCH, Button, column, label, panel, row
 from gui.dialogs import Dialog
 from gui.editor.notes import Notes, Paragraph, linked, scrolling
@@ -21,11 +21,23 @@ class UsedIn(Notes):
         self.followed.connect(session.visited)
 
     def look_for(self, item: Item, value: str | None = None) -> None:
-        draft, subject = self._session.draft, "Used" if value is None else f'"{value}" is used'
+        draft, subject = (
+            self._session.draft,
+            tr("Used") if value is None else tr('"{value}" is used', value=value),
+        )
 
         def show(users: list[Item]) -> None:
             places = linked([(f"{user.noun} {user.id}", user) for user in users], 5 * _FEW)
-            self.say([("muted", [f"{subject} in: ", *places] if users else [f"{subject} nowhere."])])
+            self.say(
+                [
+                    (
+                        "muted",
+                        [tr("{subject} in:", subject=subject) + " ", *places]
+                        if users
+                        else [tr("{subject} nowhere.", subject=subject)],
+                    )
+                ]
+            )
 
         self._session.queries.run(lambda _: dependants(draft, item, [value]), show, key="uses")
 
@@ -33,12 +45,16 @@ class UsedIn(Notes):
 def delete(parent: QWidget, session: EditorSession, item: Item, listed: tuple[str, ...] = ()) -> None:
     """The item or, if they are `listed`, those of its values. It asks only if something depends on it."""
     what = (
-        str(item) if not listed else f'value "{listed[0]}"' if len(listed) == 1 else f"{len(listed):,} values"
+        str(item)
+        if not listed
+        else tr('value "{listed}"', listed=listed[0])
+        if len(listed) == 1
+        else tr("{count:,} values", count=len(listed))
     )
 
     def go_ahead(with_users: bool) -> None:
         edit = DeleteValues(item.id, listed, with_users) if listed else Delete(item, with_users)
-        session.edit(edit, f"deleting {what}", item, slow=True)
+        session.edit(edit, tr("deleting {what}", what=what), item, slow=True)
 
     def ask(draft: Draft, users: list[Item]) -> None:
         if not users:
@@ -61,35 +77,38 @@ def delete(parent: QWidget, session: EditorSession, item: Item, listed: tuple[st
 def _consequence(item: Item, of_values: bool, users: list[Item]) -> tuple[str, bool]:
     """What deleting does, and whether there is a choice to make."""
     if item.kind == "groups":
-        return "Its members stay, and move up one level.", False
-    tables = "Table rows lose the value. " * (of_values and any(user.kind == "tables" for user in users))
+        return tr("Its members stay, and move up one level."), False
+    has_tables = of_values and any(user.kind == "tables" for user in users)
+    tables = tr("Table rows lose the value.") + " " if has_tables else ""
     if tables and all(user.kind == "tables" for user in users):
         return tables, False
-    return f"{tables}Rules, tests and conditions that you keep show as errors until you mend them.", True
+    return tr(
+        "{tables}Rules, tests and conditions that you keep show as errors until you mend them.", tables=tables
+    ), True
 
 
 class DeleteDialog(Dialog):
     def __init__(
         self, parent: QWidget, draft: Draft, what: str, users: list[Item], consequence: tuple[str, bool]
     ) -> None:
-        super().__init__(parent, "Delete", 580)
+        super().__init__(parent, tr("Delete"), 580)
         self.with_users = False
         self.notes = Notes()
         lines: list[Paragraph] = [
             ("text", [(f"{user.noun} {user.id}", user), _about(draft, user)]) for user in users[:_MOST]
         ]
-        more = [f"and {len(users) - _MOST:,} more"] * (len(users) > _MOST)
+        more = [tr("and {count:,} more", count=len(users) - _MOST)] * (len(users) > _MOST)
         self.notes.say([*lines, ("muted", more)])
         self.notes.followed.connect(self.reject)
         card = panel(column(scrolling(self.notes), margin=12))
         card.setMinimumHeight(60 + 26 * min(len(users), _FEW))
         text, has_choice = consequence
-        self.cancel = Button("Cancel", self.reject)
-        self.alone = Button("Delete, and keep these" if has_choice else "Delete", self.accept)
-        self.together = Button("Delete these too", self._take_all)
+        self.cancel = Button(tr("Cancel"), self.reject)
+        self.alone = Button(tr("Delete, and keep these") if has_choice else tr("Delete"), self.accept)
+        self.together = Button(tr("Delete these too"), self._take_all)
         self.arrange(
-            f"Delete {what[:80]}?",
-            label(f"It is used in {counted(len(users), 'place')}:"),
+            tr("Delete {what}?", what=what[:80]),
+            label(plural("It is used in {count:,} place:", "It is used in {count:,} places:", len(users))),
             card,
             label(text, "muted", wrap=True),
             row(STRETCH, self.cancel, self.alone, self.together),

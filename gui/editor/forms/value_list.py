@@ -6,6 +6,7 @@ from functools import reduce
 from PySide6.QtCore import Signal
 
 from engine.base.errors import InputError
+from engine.base.messages import later, tr
 from engine.editing import values
 from engine.editing.draft import PRODUCT, Draft
 from engine.editing.edits import Derived, Set
@@ -15,11 +16,16 @@ from engine.tables.rows import copied_block
 from gui.editor.forms.cells import Cells
 from gui.editor.session import EditorSession
 
-_TITLES = {"id": "Value", "label": "Label", "price": "Price", "part": "Part number"}
+_TITLES = {
+    "id": later("Value"),
+    "label": later("Label"),
+    "price": later("Price"),
+    "part": later("Part number"),
+}
 
 
 class ValueList(Cells):
-    invitation = "New value"
+    invitation = later("New value")
     deletion_wanted = Signal(object)  # the ids of values
 
     def __init__(self, session: EditorSession) -> None:
@@ -34,7 +40,9 @@ class ValueList(Cells):
         kept = [name for name in self.columns if name in self.added]
         self.columns = list(dict.fromkeys([*values.COLUMNS, *kept, *values.columns_of(listed), *self.added]))
         if old != repr((listed, self.columns)):
-            self.reshape(len(listed), [_TITLES.get(name, name[1:]) for name in self.columns])
+            self.reshape(
+                len(listed), [tr(_TITLES[name]) if name in _TITLES else name[1:] for name in self.columns]
+            )
 
     @property
     def _notation(self) -> Notation:
@@ -60,24 +68,26 @@ class ValueList(Cells):
         name = self.columns[column]
         content = values.read_cell(name, text.strip(), self._notation)
         if name != "id" and row >= self.filled:
-            raise InputError("a new value begins in the first column")
+            raise InputError(tr("a new value begins in the first column"))
         if name != "id":
             self._change(
-                "the change to a value",
+                tr("the change to a value"),
                 lambda old: [*old[:row], values.with_cell(old[row], name, content), *old[row + 1 :]],
             )
             return
         ids, new = list(map(values.value_id, self.listed)), values.value_id(content)
         if content is None or new in ids:
-            raise InputError("a value cannot be empty" if content is None else f'"{new}" is listed already')
+            raise InputError(
+                tr("a value cannot be empty") if content is None else tr('"{new}" is listed already', new=new)
+            )
         if row >= self.filled:
-            self._change("adding a value", lambda old: [*old, {"id": content}])
+            self._change(tr("adding a value"), lambda old: [*old, {"id": content}])
         else:
             self.show_values(
                 [*self.listed[:row], {**self.listed[row], "id": content}, *self.listed[row + 1 :]]
             )
             edit = RenameValue(self.item.id, ids[row], content)
-            self.session.edit(edit, f'renaming "{ids[row]}"', self.item, slow=True)
+            self.session.edit(edit, tr('renaming "{id}"', id=ids[row]), self.item, slow=True)
 
     def paste(self, row: int, column: int, text: str) -> None:
         columns, notation = self.columns, self._notation
@@ -85,7 +95,7 @@ class ValueList(Cells):
         def change(old: list[Value]) -> list[Value]:
             return values.pasted(old, copied_block(text), columns, (row, column), notation)
 
-        self._change("pasting values", change, slow=True)
+        self._change(tr("pasting values"), change, slow=True)
 
     def empty(self, rows: Sequence[int], columns: Sequence[int]) -> None:
         if 0 in columns:
@@ -97,18 +107,18 @@ class ValueList(Cells):
             return reduce(lambda kept, name: values.with_cell(kept, name, None), names, value)
 
         self._change(
-            "clearing cells", lambda old: [emptied(v) if n in chosen else v for n, v in enumerate(old)]
+            tr("clearing cells"), lambda old: [emptied(v) if n in chosen else v for n, v in enumerate(old)]
         )
 
     def remove(self, rows: Sequence[int]) -> None:
         self.deletion_wanted.emit(tuple(values.value_id(self.listed[row]) for row in rows))
 
     def duplicate(self, rows: Sequence[int]) -> None:
-        self._change("duplicating values", lambda old: values.with_copies(old, rows))
+        self._change(tr("duplicating values"), lambda old: values.with_copies(old, rows))
 
     def move(self, row: int, to: int) -> None:
         def moved(old: list[Value]) -> list[Value]:
             rest = [*old[:row], *old[row + 1 :]]
             return [*rest[:to], old[row], *rest[to:]]
 
-        self._change("moving a value", moved)
+        self._change(tr("moving a value"), moved)

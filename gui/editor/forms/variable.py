@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QWidget
 
 from engine.base.errors import InputError
+from engine.base.messages import later, tr
 from engine.editing import values
 from engine.editing.kinds import ChangeKind, kind_of
 from engine.knowledge.variables import Kind
@@ -20,10 +21,10 @@ from gui.editor.session import EditorSession
 from gui.fields import NumberField
 
 _KINDS = {
-    Kind.YES_NO: "Yes or no",
-    Kind.CHOICE: "List of names",
-    Kind.NUMBERS: "List of numbers",
-    Kind.RANGE: "Range of numbers",
+    Kind.YES_NO: later("Yes or no"),
+    Kind.CHOICE: later("List of names"),
+    Kind.NUMBERS: later("List of numbers"),
+    Kind.RANGE: later("Range of numbers"),
 }
 
 
@@ -66,25 +67,27 @@ class Numbers(QWidget):
 class VariableForm(Form):
     def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
-        self.label, self.help = self.text("label"), self.text("help", "Shown to whoever configures")
-        self.group = self.reference("group", "groups", "None")
-        self.kind = DropList("Kind", list(_KINDS.values()))
+        self.label, self.help = self.text("label"), self.text("help", tr("Shown to whoever configures"))
+        self.group = self.reference("group", "groups", tr("None"))
+        self.kind = DropList(tr("Kind"), list(map(tr, _KINDS.values())))
         self.unit, self.price_per_unit = self.text("unit"), self.number("price_per_unit")
         self.price, self.part = self.number("price"), self.text("part")
         self.basic = self.flag(
-            "basic", "Asked first", "One of the few variables that a customer states first"
+            "basic", tr("Asked first"), tr("One of the few variables that a customer states first")
         )
-        self.mandatory = self.flag("mandatory", "Mandatory", "Always yes, if its group's owner is")
-        self.abstract = self.flag("abstract", "Not delivered", "It only gives a feature tree its shape")
-        self.range = Numbers(self, "range", {"from": "From", "to": "To", "step": "In steps of"})
+        self.mandatory = self.flag("mandatory", tr("Mandatory"), tr("Always yes, if its group's owner is"))
+        self.abstract = self.flag(
+            "abstract", tr("Not delivered"), tr("It only gives a feature tree its shape")
+        )
+        self.range = Numbers(self, "range", {"from": tr("From"), "to": tr("To"), "step": tr("In steps of")})
         self.numbers = Numbers(self, "numbers", {})
         self.values = ValueList(session)
-        self.grid = CellView("Values", self.values)
+        self.grid = CellView(tr("Values"), self.values)
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.grid.horizontalHeader().setMinimumSectionSize(84)
-        self.condition = FormulaField(session, "Applies only if", "Always", 1)
+        self.condition = FormulaField(session, tr("Applies only if"), tr("Always"), 1)
         self.builder = Builder(self, "applies_if", self.condition, is_rule=False)
-        self.pick = Button("Pick…", self._show_builder, hint="Build the condition line by line")
+        self.pick = Button(tr("Pick…"), self._show_builder, hint=tr("Build the condition line by line"))
         self.pick.setCheckable(True)
         self.used_in = UsedIn(session)
         self._arrange()
@@ -94,16 +97,16 @@ class VariableForm(Form):
 
     def _arrange(self) -> None:
         def adder() -> Button:
-            hint = "A number that rules can calculate with, such as a weight"
-            return Button("Named number", self._add_number, icon="plus", role="flat", hint=hint)
+            hint = tr("A number that rules can calculate with, such as a weight")
+            return Button(tr("Named number"), self._add_number, icon="plus", role="flat", hint=hint)
 
-        unit, per_unit = titled("Unit", self.unit), titled("Price per unit", self.price_per_unit)
-        price, part = titled("Price", self.price), titled("Part number", self.part)
-        tools = row(label("Values", "heading"), STRETCH, adder(), *self.grid.buttons, spacing=2)
+        unit, per_unit = titled(tr("Unit"), self.unit), titled(tr("Price per unit"), self.price_per_unit)
+        price, part = titled(tr("Price"), self.price), titled(tr("Part number"), self.part)
+        tools = row(label(tr("Values"), "heading"), STRETCH, adder(), *self.grid.buttons, spacing=2)
         listing = panel(column(tools, self.grid, spacing=2), "")
         named = panel(row(self.numbers, adder(), STRETCH), "")
         self._well = panel(column(self.builder, margin=12), "well")
-        details = evenly(titled("Help", self.help), unit, per_unit, price, part)
+        details = evenly(titled(tr("Help"), self.help), unit, per_unit, price, part)
         details.setStretch(0, 3)
         condition = row(self.condition, column(self.pick, STRETCH))
         condition.setStretch(0, 1)
@@ -117,16 +120,16 @@ class VariableForm(Form):
         layout = self.arrange(
             evenly(
                 self.named(),
-                titled("Label", self.label),
-                titled("Group", self.group),
-                titled("Kind", self.kind),
+                titled(tr("Label"), self.label),
+                titled(tr("Group"), self.group),
+                titled(tr("Kind"), self.kind),
             ),
             details,
             row(self.basic, self.mandatory, self.abstract, STRETCH, spacing=16),
             self.range,
             named,
             listing,
-            column(label("Applies only if", "muted"), condition, spacing=3),
+            column(label(tr("Applies only if"), "muted"), condition, spacing=3),
             self._well,
             self.used_in,
             rest,
@@ -144,7 +147,7 @@ class VariableForm(Form):
         kind, listed = kind_of(keys), values.unfolded(keys.get("values"))
         if kind is Kind.CHOICE and not listed and self.values.is_numeric:
             kind = Kind.NUMBERS
-        self.kind.setCurrentText(_KINDS[kind])
+        self.kind.setCurrentText(tr(_KINDS[kind]))
         for part in {part for parts in self._parts.values() for part in parts}:
             part.setVisible(part in self._parts[kind])
         self.label.setPlaceholderText(self.item.id)
@@ -164,7 +167,7 @@ class VariableForm(Form):
         kind = list(_KINDS)[number]
         self.values.is_numeric = kind is Kind.NUMBERS
         if kind is not kind_of(self.session.draft.fields(self.item)):
-            self.session.edit(ChangeKind(self.item, kind), "changing the kind", self.item, slow=True)
+            self.session.edit(ChangeKind(self.item, kind), tr("changing the kind"), self.item, slow=True)
         else:
             self.session.afterwards(lambda: self.show_item(self.item))
 
@@ -172,9 +175,11 @@ class VariableForm(Form):
         self._well.setVisible(self.pick.isChecked())
 
     def _add_number(self) -> None:
-        name = QInputDialog.getText(self, "Named number", "Its name in rules, such as weight:")[0].strip()
+        name = QInputDialog.getText(self, tr("Named number"), tr("Its name in rules, such as weight:"))[
+            0
+        ].strip()
         if name == "price":
-            self.session.refuse(InputError("the price has a field of its own"))
+            self.session.refuse(InputError(tr("the price has a field of its own")))
         elif name and self.grid.isVisible():
             self.values.added.append(f"#{name}")
             self.values.show_values(self.values.listed)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QScrollArea
 
+from engine.base.messages import later, tr
 from engine.base.progress import Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.history import HistorySource, OrderTable
@@ -18,8 +19,8 @@ from gui.tasks import TaskRunner
 if TYPE_CHECKING:
     from engine.recommending.status import HistoryStatus
 
-_TABLES = f"Order tables ({TABLES});;All files (*)"
-_NO_HISTORY = "Choose a table with a column for each variable and a row for each past order."
+_TABLES = later("Order tables ({suffixes});;All files (*)")
+_NO_HISTORY = later("Choose a table with a column for each variable and a row for each past order.")
 
 
 def _paragraphs(sentences: list[str]) -> str:
@@ -42,19 +43,21 @@ class HistoryCard(QFrame):
         self.usable = False
         self.runner = TaskRunner(self)
         self._kb: KnowledgeBase | None = None
-        self.choose = Button("Choose…", self._ask, icon="folder", hint="Choose the table of past orders")
+        self.choose = Button(
+            tr("Choose…"), self._ask, icon="folder", hint=tr("Choose the table of past orders")
+        )
         self.model, self.fit, self.fault = _text(), _text(), Banner()
         self.runner.failed.connect(self.fault.error)
         self.recency = QComboBox()
-        self.recency.setAccessibleName("Weight of older orders")
+        self.recency.setAccessibleName(tr("Weight of older orders"))
         self.recency.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.recency.activated.connect(lambda: self.examine(self._kb))
         self.recency.hide()
         content = column(
-            label("Current model", "heading"),
+            label(tr("Current model"), "heading"),
             self.model,
             label(),
-            row(label("Order history", "heading"), STRETCH, self.choose),
+            row(label(tr("Order history"), "heading"), STRETCH, self.choose),
             self.recency,
             self.fault,
             self.fit,
@@ -89,14 +92,14 @@ class HistoryCard(QFrame):
     def _show(self, model: list[str], history: "HistoryStatus") -> None:
         self.usable = history.fit is not None
         self.model.setText(_paragraphs(model))
-        self.fit.setText(_paragraphs(history.fit.sentences()) if history.fit else _NO_HISTORY)
+        self.fit.setText(_paragraphs(history.fit.sentences()) if history.fit else tr(_NO_HISTORY))
         self.fault.error(history.fault) if history.fault else self.fault.clear()
         chosen = self.recency.currentData()
         self.recency.clear()
-        self.recency.addItem("All orders weigh the same", "")
+        self.recency.addItem(tr("All orders weigh the same"), "")
         date_columns = history.fit.date_columns if history.fit else ()
         for name in date_columns:
-            self.recency.addItem(f"Recent orders weigh more, by “{name}”", name)
+            self.recency.addItem(tr("Recent orders weigh more, by “{name}”", name=name), name)
         self.recency.setCurrentIndex(max(0, self.recency.findData(chosen)))
         self.recency.setVisible(bool(date_columns))
         self.checked.emit()
@@ -104,7 +107,10 @@ class HistoryCard(QFrame):
     def _ask(self) -> None:
         near = self._kb and (self._kb.history_path or self._kb.path)
         if path := ask_to_open(
-            self, "Choose the order history", _TABLES, Path(near).parent if near else None
+            self,
+            tr("Choose the order history"),
+            tr(_TABLES, suffixes=TABLES),
+            Path(near).parent if near else None,
         ):
             self.preview(path)
 

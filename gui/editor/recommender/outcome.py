@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.base.charts import Chart
+from engine.base.messages import figure, later, tr
 from engine.base.progress import Report
 from engine.training.report import LossPoint, loss_chart
 from gui.controls import STRETCH, column, label, panel, row
@@ -13,8 +14,8 @@ from gui.plot import Plot
 if TYPE_CHECKING:
     from engine.evaluating.candidate import Candidate
 
-_LOSS = "Loss"
-_FIGURES = ("New model", "Current model", "Most popular")
+_LOSS = later("Loss")
+_FIGURES = (later("New model"), later("Current model"), later("Most popular"))
 
 
 class CandidateView(QWidget):
@@ -22,15 +23,15 @@ class CandidateView(QWidget):
         super().__init__()
         self._points: list[LossPoint] = []
         self._charts: dict[str, Chart] = {}
-        self.figures = {name: label(role="figure") for name in _FIGURES}
+        self.figures = {tr(name): label(role="figure") for name in _FIGURES}
         self.verdict = label(role="muted", wrap=True)
-        boxes = (column(label(name, "muted"), figure, spacing=0) for name, figure in self.figures.items())
-        heading = label("Wrong predictions on orders held out of the training", "heading")
+        boxes = (column(label(name, "muted"), shown, spacing=0) for name, shown in self.figures.items())
+        heading = label(tr("Wrong predictions on orders held out of the training"), "heading")
         self._errors = panel(column(heading, row(*boxes, STRETCH, spacing=36), self.verdict, spacing=4), "")
         self.titles = QTabBar(drawBase=False, expanding=False)
-        self.titles.setAccessibleName("Plots")
+        self.titles.setAccessibleName(tr("Plots"))
         self.titles.currentChanged.connect(self._draw)
-        self.plot = Plot("Training plot", "The loss is drawn here while the model learns.")
+        self.plot = Plot(tr("Training plot"), tr("The loss is drawn here while the model learns."))
         self.setLayout(column(self._errors, self.titles, self.plot))
         self.clear()
 
@@ -53,12 +54,12 @@ class CandidateView(QWidget):
             if comparison
             else (report.error, None, report.popular_error)
         )
-        for figure, error in zip(self.figures.values(), errors, strict=True):
-            figure.setText("–" if error is None else f"{100 * error:.1f} %")
+        for shown, error in zip(self.figures.values(), errors, strict=True):
+            shown.setText("–" if error is None else figure(100 * error, ".1f") + " %")
         self.verdict.setText(comparison.sentence() if comparison else report.verdict())
         self._errors.show()
         plots = charts(candidate.evaluation) if candidate.evaluation else {}
-        self._offer({_LOSS: loss_chart(self._points), **plots})
+        self._offer({tr(_LOSS): loss_chart(self._points), **plots})
 
     def _offer(self, charts: dict[str, Chart]) -> None:
         self._charts = charts

@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import KitwrightError
+from engine.base.messages import tr
 from engine.base.progress import Progress
 from engine.configuring.opening import is_same_product
 from engine.editing.adopting import adopt
@@ -35,12 +36,12 @@ class RecommenderPanel(QWidget):
         self._candidate: Candidate | None = None
         self.runner = TaskRunner(self)
         self.history, self.outcome, self.banner = HistoryCard(), CandidateView(), Banner()
-        self.train = Button("Train", self._train, icon="play", role="primary")
-        self.adopt = Button("Use the new model", self._adopt, icon="check", role="primary")
-        self.discard = Button("Discard", self._discard)
+        self.train = Button(tr("Train"), self._train, icon="play", role="primary")
+        self.adopt = Button(tr("Use the new model"), self._adopt, icon="check", role="primary")
+        self.discard = Button(tr("Discard"), self._discard)
         self._hint = label(role="muted", wrap=True)
         self.busy = BusyBar(self.runner)
-        top = row(label("Retrain", "heading"), STRETCH, self.discard, self.adopt, self.train)
+        top = row(label(tr("Retrain"), "heading"), STRETCH, self.discard, self.adopt, self.train)
         work = column(top, self._hint, self.banner, self.busy, self.outcome, margin=14)
         work.setStretchFactor(self.outcome, 1)
         self.history.setFixedWidth(310)
@@ -50,7 +51,9 @@ class RecommenderPanel(QWidget):
         self.runner.reported.connect(self.outcome.follow)
         self.runner.busy_changed.connect(self._update)
         self.runner.failed.connect(self.banner.error)
-        self.runner.cancelled.connect(lambda: self.banner.say("Cancelled. The current model is unchanged."))
+        self.runner.cancelled.connect(
+            lambda: self.banner.say(tr("Cancelled. The current model is unchanged."))
+        )
         self._update()
 
     @property
@@ -79,26 +82,33 @@ class RecommenderPanel(QWidget):
         deciding = self._candidate is not None
         self.train.setVisible(not deciding)
         self.train.setEnabled(self.history.usable and not self._has_errors and not self.is_training)
-        self.adopt.setText("Use the new model" if self._saved_at else "Save the product first…")
+        self.adopt.setText(tr("Use the new model") if self._saved_at else tr("Save the product first…"))
         self.adopt.setEnabled(not self._has_errors)
         self.adopt.setVisible(deciding)
         self.discard.setVisible(deciding)
         if self._has_errors:
-            self._hint.setText("Mend the errors in the knowledge base first.")
+            self._hint.setText(tr("Mend the errors in the knowledge base first."))
         elif deciding and not self._saved_at:
-            self._hint.setText("The model is kept beside the product's file, and there is none of yours yet.")
+            self._hint.setText(
+                tr("The model is kept beside the product's file, and there is none of yours yet.")
+            )
         elif not self.history.usable and not deciding:
-            self._hint.setText("Training needs an order history.")
+            self._hint.setText(tr("Training needs an order history."))
         else:
-            self._hint.setText("The current model stays in use until you choose the new one.")
+            self._hint.setText(tr("The current model stays in use until you choose the new one."))
 
     def _train(self) -> None:
         if not (kb := self._kb):
             return
         if not training_is_installed():
             command = install_command()
-            text = f"Training needs TensorFlow. Run this in a terminal, then press Train again:\n\n{command}"
-            self.banner.say(text, "warning", ("Copy", lambda: QGuiApplication.clipboard().setText(command)))
+            text = tr(
+                "Training needs TensorFlow. Run this in a terminal, then press Train again:\n\n{command}",
+                command=command,
+            )
+            self.banner.say(
+                text, "warning", (tr("Copy"), lambda: QGuiApplication.clipboard().setText(command))
+            )
             return
         self._discard()
         source = self.history.source
@@ -114,7 +124,7 @@ class RecommenderPanel(QWidget):
         self._candidate = candidate
         self.outcome.show_candidate(candidate)
         if candidate.comparison and candidate.comparison.is_worse:
-            self.banner.say("The new model predicts worse than the current one.", "warning")
+            self.banner.say(tr("The new model predicts worse than the current one."), "warning")
         self._update()
 
     def _discard(self) -> None:
@@ -133,7 +143,7 @@ class RecommenderPanel(QWidget):
                 self.banner.error(str(error))
                 return
             self._candidate = None
-            self.banner.say(f"Suggestions now come from {path.name}.", "good")
+            self.banner.say(tr("Suggestions now come from {name}.", name=path.name), "good")
             self._examine()
             self._update()
             self.model_adopted.emit(path)

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from engine.compiling import compiler
 from engine.editing.draft import PRODUCT, Draft, Item
 from engine.editing.edits import Add, Remove, Set, Together
 from engine.editing.impact import baseline_of, impact
@@ -38,7 +39,7 @@ ORDERS = [
 
 
 def impact_of(before, after):
-    return impact(*(baseline_of(kb, reasoner_of(compiled(kb))) for kb in (before, after)))
+    return impact(*(baseline_of(kb, reasoner_of(compiler.compiled(kb))) for kb in (before, after)))
 
 
 def rule(expression):
@@ -69,7 +70,7 @@ def test_a_contradiction_is_harm(car):
 
 
 def mined(kb, dismissed=()):
-    return proposals(reasoner_of(compiled(kb)), read_history(kb, HistorySource()).orders, dismissed)
+    return proposals(reasoner_of(compiler.compiled(kb)), read_history(kb, HistorySource()).orders, dismissed)
 
 
 def test_a_forgotten_rule_is_proposed_once_and_a_written_one_never(car):

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from engine.base.messages import tr
 from engine.offers.company import remembered_company
 from engine.offers.file_format import read_document
 from engine.orders.recorded import recorded_orders
@@ -266,7 +267,7 @@ def test_the_company_is_set_once(clerk):
 def test_a_discount_takes_either_decimal_mark(clerk, locale, name, typed):
     locale(name)
     user = clerk("car")
-    user.menu("Offer details…")
+    user.menu(tr("Offer de&tails…").replace("&", ""))
     user.type(user.dialog.discount, typed)
     user.press(user.dialog.ok)
     assert str(user.tab.offer_bar.filing.offer.discount) == "2.5"

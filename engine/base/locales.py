@@ -4,7 +4,7 @@ from functools import cache
 
 from babel import Locale, UnknownLocaleError, default_locale
 
-ENGLISH = "en"
+from engine.base.messages import ENGLISH
 
 _chosen = ""
 
