@@ -6,7 +6,7 @@ import pytest
 
 from engine.base.messages import CATALOGUES, DOMAINS, ENGLISH, LANGUAGES, Speech, plural, speaking, tr
 from engine.text.money import money
-from resources.messages.update import catalogue_path, compiled, read, source_messages
+from resources.messages.update import as_binary, catalogue_path, read, source_messages
 
 TRANSLATED = [(language, domain) for language in LANGUAGES if language != ENGLISH for domain in DOMAINS]
 
@@ -24,7 +24,7 @@ def test_no_translation_is_missing_or_stale(language, domain):
     messages = read(catalogue_path(language, domain))
     done = {forms(each.id)[0] for each in messages if each.id and all(forms(each.string)) and not each.fuzzy}
     assert done == {forms(message)[0] for message in source_messages(domain)}
-    assert catalogue_path(language, domain).with_suffix(".mo").read_bytes() == compiled(messages)
+    assert catalogue_path(language, domain).with_suffix(".mo").read_bytes() == as_binary(messages)
 
 
 @pytest.mark.parametrize(("language", "domain"), TRANSLATED)

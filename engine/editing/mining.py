@@ -16,6 +16,7 @@ from engine.base.files import user_folder
 from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.base.writing import write_atomically
+from engine.compiling.compiler import compiled
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
 from engine.knowledge.language.printing import sentence, source
@@ -24,7 +25,6 @@ from engine.knowledge.rules import Rule
 from engine.knowledge.variables import NO, YES, YES_NO
 from engine.orders.orders import MISSING, Orders
 from engine.reasoning.reasoner import Reasoner, reasoner_of
-from resources.messages.update import compiled
 
 LEAST_SUPPORT = 20
 LEAST_CONFIDENCE = 0.98

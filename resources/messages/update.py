@@ -40,7 +40,7 @@ def read(path: Path) -> Catalog:
         return read_po(file)
 
 
-def compiled(messages: Catalog) -> bytes:
+def as_binary(messages: Catalog) -> bytes:
     write_mo(data := BytesIO(), messages)
     return data.getvalue()
 
@@ -56,7 +56,7 @@ def update(language: str, domain: str) -> None:
         each.flags.clear()  # Babel takes "5 % of" for a printf format
     with path.open("wb") as file:
         write_po(file, messages, width=0, ignore_obsolete=True)
-    path.with_suffix(".mo").write_bytes(compiled(read(path)))
+    path.with_suffix(".mo").write_bytes(as_binary(read(path)))
 
 
 if __name__ == "__main__":
