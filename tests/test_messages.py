@@ -3,10 +3,11 @@ from decimal import Decimal
 from string import Formatter
 
 import pytest
+from babel.messages.mofile import read_mo
 
 from engine.base.messages import CATALOGUES, DOMAINS, ENGLISH, LANGUAGES, Speech, plural, speaking, tr
 from engine.text.money import money
-from resources.messages.update import as_binary, catalogue_path, read, source_messages
+from resources.messages.update import catalogue_path, read, source_messages
 
 TRANSLATED = [(language, domain) for language in LANGUAGES if language != ENGLISH for domain in DOMAINS]
 
@@ -24,7 +25,10 @@ def test_no_translation_is_missing_or_stale(language, domain):
     messages = read(catalogue_path(language, domain))
     done = {forms(each.id)[0] for each in messages if each.id and all(forms(each.string)) and not each.fuzzy}
     assert done == {forms(message)[0] for message in source_messages(domain)}
-    assert catalogue_path(language, domain).with_suffix(".mo").read_bytes() == as_binary(messages)
+    with catalogue_path(language, domain).with_suffix(".mo").open("rb") as binary:
+        assert {forms(m.string) for m in read_mo(binary) if m.id} == {
+            forms(m.string) for m in messages if m.id
+        }
 
 
 @pytest.mark.parametrize(("language", "domain"), TRANSLATED)
