@@ -37,8 +37,8 @@ def train_candidate(kb: KnowledgeBase, source: HistorySource, progress: Progress
 
 
 def _trained(kb: KnowledgeBase, source: HistorySource, progress: Progress) -> Candidate:
-    files, report = pipeline.train(kb, source, 0, progress)
-    model, comparison, evaluation = Recommender(files), None, None
+    taught, report = pipeline.taught_and_reported(kb, source, 0, progress)
+    model, comparison, evaluation = Recommender(taught.blind), None, None
     if kb.model_path:
         with suppress(InputError):  # a missing or damaged model is a reason to train, not a hindrance
             comparison = compare_models(kb, model, load_recommender(kb.model_path), progress)
@@ -48,4 +48,4 @@ def _trained(kb: KnowledgeBase, source: HistorySource, progress: Progress) -> Ca
         evaluation = measured(
             Reasoner(compiled(kb), progress), report.fit, predictors, blind.orders, test, 0, progress, _CASES
         )
-    return Candidate(files, report, comparison, evaluation)
+    return Candidate(taught.files, report, comparison, evaluation)

@@ -48,8 +48,8 @@ def build_methods(
         from engine.training import export, network
 
         rng = np.random.default_rng([seed, 4])
-        weights = network.fit_net(
+        nets = network.fit_net(
             lesson, recipes[name], rng, progress, tr("Training: {method}", method=tr(METHODS[name]))
         )
-        found[name] = export.as_predictor(orders.layout, export.exported(weights))
+        found[name] = export.as_predictor(orders.layout, export.exported(nets.final))
     return {name: found[name] for name in METHODS if name in wanted}

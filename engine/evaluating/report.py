@@ -2,10 +2,11 @@
 
 from dataclasses import asdict
 
-from engine.base.messages import later, plural, tr
+from engine.base.messages import figure, later, plural, tr
 from engine.base.pages import Block, Heading, Highlight, Picture, TextTable, page
 from engine.evaluating.charts import charts
 from engine.evaluating.results import OURS, REQUIREMENTS, TITLES, Assessment
+from engine.training.report import share_text, what_would_help
 
 _SHOWN_KNOWN = 10
 _CAPTIONS = {
@@ -38,17 +39,20 @@ def summary(evaluation: Assessment) -> str:
     steps = evaluation.steps
     best = min(reversed(list(steps)), key=lambda method: steps[method].error)
     figures = [
-        f"{tr(TITLES[method])}: {_percent(steps[method].error, 1)} %"
+        f"{tr(TITLES[method])}: {share_text(steps[method].error, steps[method].interval)}"
         for method in dict.fromkeys((OURS, best, "popular"))
         if method in steps
     ]
-    return plural(
+    errors = plural(
         "Learnt from {count:,} order and tested on {counted}. Wrong predictions, step by step – {names}.",
         "Learnt from {count:,} orders and tested on {counted}. Wrong predictions, step by step – {names}.",
         evaluation.training_orders,
         counted=plural("{count:,} other", "{count:,} others", evaluation.test_orders),
         names="; ".join(figures),
     )
+    latest = [tr("The test orders are the latest ones.")] * evaluation.tested_on_latest
+    advice = what_would_help(evaluation.fit) if evaluation.beats_popular is False else []
+    return " ".join([errors, *latest, *advice])
 
 
 def step_table(evaluation: Assessment) -> TextTable:
@@ -56,12 +60,31 @@ def step_table(evaluation: Assessment) -> TextTable:
         [
             tr(TITLES[method]),
             *map(_percent, (result.error, evaluation.excess(method), result.calibration_error)),
+            "–".join(map(_percent, result.interval)),
+            figure(result.choices_needed or 0, ".1f"),
         ]
         for method, result in evaluation.steps.items()
     ]
-    rows.append([tr("Oracle"), _percent(evaluation.oracle.error), "", ""])
+    rows.append(
+        [
+            tr("Oracle"),
+            _percent(evaluation.oracle.error),
+            "",
+            "",
+            "–".join(map(_percent, evaluation.oracle.interval)),
+            "",
+        ]
+    )
     return TextTable(
-        [tr("Method"), tr("Error, %"), tr("Excess, points"), tr("Calibration error, points")], rows
+        [
+            tr("Method"),
+            tr("Error, %"),
+            tr("Excess, points"),
+            tr("Calibration error, points"),
+            tr("Error, 95 % interval"),
+            tr("Choices needed"),
+        ],
+        rows,
     )
 
 
@@ -122,5 +145,5 @@ def report_page(evaluation: Assessment) -> str:
     return page(tr("Recommenders for {product}", product=evaluation.product), blocks)
 
 
-def _percent(share: float, digits: int = 2) -> str:
-    return f"{100 * share:.{digits}f}"
+def _percent(share: float) -> str:
+    return f"{100 * share:.2f}"

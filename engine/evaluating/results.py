@@ -47,6 +47,8 @@ class StepScore:
     by_known: Mapping[int, float]
     calibration_error: float
     calibration: tuple[CalibrationBin, ...]
+    interval: tuple[float, float]  # of the error, at a confidence of 95 %
+    choices_needed: float | None = None  # on average, until all predictions for an order are right
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,9 @@ class Assessment:
     oracle: StepScore
     steps: Mapping[str, StepScore]  # by method
     curves: Mapping[str, Mapping[str, tuple[CurvePoint, ...]]]  # by kind of requirements, then by method
+    tested_on_latest: bool = False
+    half_life: float | None = None  # in days
+    beats_popular: bool | None = None  # whether Kitwright does, by more than chance; None if it did not run
 
     def excess(self, method: str) -> float:
         return self.steps[method].error - self.oracle.error

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -22,16 +21,19 @@ from engine.orders.history import HistorySource, read_history
 from engine.orders.orders import Orders, same_names
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.advice import Adviser
+from engine.recommending.baselines import MostPopular
 from engine.recommending.description import most_rows
 from engine.recommending.model import Recommender
 from engine.recommending.origin import Origin
 from engine.recommending.predictor import Predictor
-from engine.recommending.scoring import score, trials
+from engine.recommending.scoring import choices_needed, score, trials
+from engine.tables.rows import TableSource
 from engine.text.wording import listed
 from engine.training.bank import affordable_propagations
 from engine.training.child import in_child
 from engine.training.data import TrainingData, prepare
-from engine.training.tuning import hold_out
+from engine.training.leaning import half_life_for
+from engine.training.splitting import set_aside
 
 _FEWEST_ORDERS, _TEST_SHARE, _MOST_TESTED = 10, 0.2, 2000
 
@@ -40,11 +42,14 @@ def evaluate_methods(
     kb: KnowledgeBase,
     source: HistorySource,
     methods: Sequence[str] = (),
-    test: Path | None = None,
+    test: TableSource | None = None,
     seed: int = 0,
     progress: Progress = UNWATCHED,
 ) -> Assessment:
-    """By default all methods, tested on a fifth of the history. Nets are trained in a child process."""
+    """By default all methods, tested on a fifth of the history: the latest, if it has dates.
+
+    Nets are trained in a child process.
+    """
     for name in methods:
         if name not in METHODS:
             mend = did_you_mean(name, METHODS) or tr("The methods are {names}.", names=listed(METHODS, 10))
@@ -57,7 +62,7 @@ def evaluate_here(
     kb: KnowledgeBase,
     source: HistorySource,
     methods: Sequence[str],
-    test_path: Path | None,
+    test_table: TableSource | None,
     seed: int,
     progress: Progress,
 ) -> Assessment:
@@ -73,21 +78,27 @@ def evaluate_here(
             fewest_orders=_FEWEST_ORDERS,
         )
         raise InputError(cause, file=history.path)
-    if test_path:
-        test = read_history(kb, replace(source, path=test_path, date_column="", with_recorded=False)).orders
+    if test_table:
+        undated = replace(source, date_column="", half_life=None, with_dates=False)
+        test = read_history(kb, replace(undated.of(test_table), with_recorded=False)).orders
         test = test.thinned(test.counts)
     else:
-        tested = hold_out(orders.counts, [seed, 5], _TEST_SHARE, _MOST_TESTED)
+        tested = set_aside(orders, [seed, 5], _TEST_SHARE, _MOST_TESTED)
         test, orders = orders.thinned(tested), orders.recounted(orders.counts - tested)
     layout = orders.plus(test).narrowed().layout
     orders, test = (part.translated(layout, same_names(kb.layout, layout)) for part in (orders, test))
 
-    training = orders.thinned(orders.counts)
-    lesson = TrainingData(training, training)
-    if not set(methods) <= set(WITHOUT_TRAINING):
-        lesson = prepare(reasoner, orders, breaches, hold_out(orders.counts, seed), seed, progress)
+    held = set_aside(orders, seed)
+    if set(methods) <= set(WITHOUT_TRAINING):
+        lesson = TrainingData(
+            orders, orders, half_life=half_life_for(orders, held, source.half_life, seed, progress)
+        )
+    else:
+        lesson = prepare(reasoner, orders, breaches, held, seed, progress, source.half_life)
+    training = orders.thinned(orders.counts).aged(lesson.half_life)
     predictors = build_methods(methods, training, lesson, Origin.of(kb), seed, progress)
-    return measured(reasoner, fit, predictors, training, test, seed, progress)
+    found = measured(reasoner, fit, predictors, training, test, seed, progress)
+    return replace(found, tested_on_latest=test.days is not None, half_life=lesson.half_life)
 
 
 def measured(
@@ -101,10 +112,13 @@ def measured(
     most_cases: int = 300,
 ) -> Assessment:
     kb, layout, rng = reasoner.problem.source.kb, test.layout, np.random.default_rng(seed)
-    tried, steps = trials(test, rng, least=1000, most=_MOST_TESTED), {}
+    tried, steps, beats_popular = trials(test, rng, least=1000, most=_MOST_TESTED), {}, None
     for done, (name, predictor) in enumerate(predictors.items()):
         progress.report(tr("Predicting step by step"), done, len(predictors))
-        steps[name] = summarised(score(predictor, tried, progress))
+        outcomes = score(predictor, tried, progress)
+        steps[name] = summarised(outcomes, choices_needed(predictor, tried, progress))
+        if name == OURS:
+            beats_popular = outcomes.beats(score(MostPopular(training), tried, progress))
     oracle = Oracle(training.merged().sampled(most_rows(layout), rng).plus(test))
 
     model = predictors.get(OURS)
@@ -126,4 +140,5 @@ def measured(
         oracle=summarised(score(oracle, tried, progress)),
         steps=steps,
         curves={kind: by_method for kind, by_method in curves.items() if by_method},
+        beats_popular=beats_popular,
     )

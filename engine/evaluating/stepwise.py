@@ -26,7 +26,7 @@ class Oracle(Predictor):
         return normalised(self.layout, self._tally.along(sequence, steps) + 1e-9)
 
 
-def summarised(outcomes: Outcomes) -> StepScore:
+def summarised(outcomes: Outcomes, choices_needed: float | None = None) -> StepScore:
     """The calibration error is the mean gap between stated and real chance, over ten bins of equal width."""
     steps, kinds = np.unique(outcomes.known, return_inverse=True)
     errors = np.bincount(kinds, ~outcomes.right) / np.bincount(kinds)
@@ -36,4 +36,5 @@ def summarised(outcomes: Outcomes) -> StepScore:
         for m in (places == place for place in np.unique(places))
     )
     gap = sum(abs(b.confidence - b.accuracy) * b.predictions for b in bins) / len(places)
-    return StepScore(outcomes.error, dict(zip(steps.tolist(), errors.tolist(), strict=True)), gap, bins)
+    by_known = dict(zip(steps.tolist(), errors.tolist(), strict=True))
+    return StepScore(outcomes.error, by_known, gap, bins, outcomes.interval, choices_needed)

@@ -11,8 +11,9 @@ from engine.configuring.configurator import Configurator
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.offers.quote import Quote, priced
 from engine.offers.terms import Terms
+from engine.orders.customers import placed_by
 from engine.orders.history import HistorySource, read_history
-from engine.orders.orders import MISSING
+from engine.orders.orders import MISSING, distinct_rows
 from engine.orders.recorded import recorded_orders
 
 _MOST_TRIED = 500
@@ -24,20 +25,28 @@ class PastOrder:
     orders: int  # how often exactly this was ordered
     differs: tuple[str, ...]  # the chosen variables in which it has another value, or none
     quote: Quote  # at today's prices, on the offer's terms
+    customers: tuple[str, ...] = ()  # those who ordered it, as far as the history names them
 
     def take(self, configurator: Configurator) -> None:
         """Replaces all choices, in one undo step."""
         configurator.apply({**dict.fromkeys(configurator.choices), **self.choices})
 
 
-def similar_orders(configurator: Configurator, terms: Terms, most: int = 12) -> list[PastOrder]:
-    """Those that share most choices first, then the commonest. Only what today's rules allow."""
+def similar_orders(
+    configurator: Configurator, terms: Terms, most: int = 12, customer: str = ""
+) -> list[PastOrder]:
+    """Those that share most choices first, then the commonest. Only what today's rules allow.
+
+    Given a `customer`'s name or a part of it, only the orders of such customers.
+    """
     kb, chosen = configurator.kb, configurator.choices
     if kb.history_path is None and recorded_orders(kb) is None:
         mend = tr("Name an order history in its knowledge base, or record an order.")
         raise InputError(tr("{kb} has no past orders", kb=kb.title), mend=mend)
-    orders = read_history(kb, HistorySource()).orders
-    orders = orders.thinned(orders.counts).merged()
+    history = read_history(kb, HistorySource())
+    wanted = placed_by(history, customer) if customer.strip() else True
+    placed = history.orders.thinned(history.orders.counts * wanted)
+    orders, kinds, names = placed.merged(), distinct_rows(placed.cells)[1], history.customer_names
     positions = np.array(kb.layout.positions(chosen), np.intp)
     shared = (orders.cells[:, kb.layout.owners[positions]] == positions).sum(1)
     found: list[PastOrder] = []
@@ -48,7 +57,9 @@ def similar_orders(configurator: Configurator, terms: Terms, most: int = 12) -> 
         choices = {n: v for n, v in values.items() if v != NOT_APPLICABLE or not kb.variables[n].condition}
         differs = tuple(name for name, value in chosen.items() if values.get(name) != value)
         quote = priced(configurator.configuration(choices), terms)
-        found.append(PastOrder(choices, int(orders.counts[row]), differs, quote))
+        keys = np.unique(placed.customer_keys[kinds == row]).tolist()
+        buyers = tuple(sorted(names[key] for key in keys if key in names))
+        found.append(PastOrder(choices, int(orders.counts[row]), differs, quote, buyers))
         if len(found) == most:
             break
     return found

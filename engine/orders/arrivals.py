@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.orders.orders import MISSING, Orders, Positions, distinct_rows
-from engine.orders.recorded import DAY, EQUALS, KEY
+from engine.orders.recorded import DAY, EQUALS, KEY, cells_of
 from engine.tables.sheet import Sheet
 
 
@@ -32,8 +32,8 @@ def arrived(
     kb: KnowledgeBase, sheet: Sheet, history: Orders, own: Sheet, cells: Positions
 ) -> NDArray[np.bool_]:
     """For each recorded order, whether the history has it: by its key, or as one more order of its kind."""
-    keys, days, equals = (_cells(own, name) for name in (KEY, DAY, EQUALS))
-    listed = set(_cells(sheet, KEY)) - {""}
+    keys, days, equals = (cells_of(own, name) for name in (KEY, DAY, EQUALS))
+    listed = set(cells_of(sheet, KEY)) - {""}
     found = np.array([key in listed for key in keys])
     kinds, totals = equal_orders(kb, history, cells)
     used: dict[int, int] = {}  # of each kind, the history's orders that are accounted for
@@ -47,10 +47,6 @@ def arrived(
         if found[row] or totals[row] > max(before, used.get(kind, 0)):
             found[row], used[kind] = True, max(before, used.get(kind, 0)) + 1
     return found
-
-
-def _cells(sheet: Sheet, name: str) -> list[str]:
-    return next((column.cells() for column in sheet.columns if column.name == name), [""] * len(sheet))
 
 
 def _was_saved_after(history: Path | None, recorded: Path | None, day: str) -> bool:

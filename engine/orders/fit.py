@@ -55,6 +55,8 @@ class HistoryFit:
     tick_columns: tuple[str, ...]
     date_columns: tuple[str, ...]
     broken_rules: tuple[BrokenRule, ...]
+    customer_column: str = ""
+    customers: int = 0  # how many; a report never names one
 
     def sentences(self) -> list[str]:
         """Those that begin with two spaces are details of the one before."""
@@ -97,8 +99,15 @@ class HistoryFit:
                 )
             )
         if self.date_column:
+            found.append(tr('The orders are dated by the column "{name}".', name=self.date_column))
+        if self.customer_column:
             found.append(
-                tr('Recent orders weigh more, by the column "{date_column}".', date_column=self.date_column)
+                plural(
+                    'The column "{name}" names {count:,} customer.',
+                    'The column "{name}" names {count:,} customers.',
+                    self.customers,
+                    name=self.customer_column,
+                )
             )
         if self.used < self.rows:
             found.append(
@@ -190,7 +199,7 @@ def describe_fit(kb: KnowledgeBase, history: History, breaches: Breaches) -> His
         for breach in breaches.found
     )
     return HistoryFit(
-        file=history.path.name if history.path else "",
+        file=history.path.name if history.path else tr("the table"),
         sheet=history.sheet,
         notes=history.notes,
         rows=len(orders),
@@ -210,6 +219,8 @@ def describe_fit(kb: KnowledgeBase, history: History, breaches: Breaches) -> His
         tick_columns=history.tick_columns,
         date_columns=history.date_columns,
         broken_rules=tuple(broken_rules),
+        customer_column=history.customer_column,
+        customers=len(history.customer_names),
     )
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,20 +18,20 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NO, NOT_APPLICABLE
 from engine.orders import recorded
 from engine.orders.arrivals import arrived, equal_orders
+from engine.orders.context import OrderCustomers, OrderDates, days_in, holds_dates, read_customers, read_dates
 from engine.orders.orders import MISSING, Floats, Orders, Positions, blank_cells
 from engine.orders.screening import Screen
 from engine.tables.importing import ImportEffects, Roles, find_sheet, read_table
 from engine.tables.options import AS_FOUND, IGNORED, TableOptions
+from engine.tables.rows import Pasted, TableSource
 from engine.tables.sheet import Column, Sheet
 from engine.tables.spreadsheets import unguarded
-from engine.text.dates import dates, is_date
 from engine.text.numbers import readings
 from engine.text.wording import listed
 from engine.text.words import fold, is_blank
 
 GREATEST_COUNT = 10**9
 _COUNT_NAMES = ("count", "orders", "order count", "number of orders")
-_MOST_HALVINGS = 10
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,27 @@ class HistorySource:
     path: Path | None = None  # by default the one that the knowledge base names
     options: TableOptions = AS_FOUND
     count_column: str = ""  # by default one that is called "count" or "orders" and is no variable
-    date_column: str = ""  # given one, an order's weight halves with every `half_life` days of age
-    half_life: float = 365
+    date_column: str = ""  # by default the one that holds dates and is no variable
+    half_life: float | None = None  # the age in days that halves an order's weight; by default it is chosen
     with_recorded: bool = True
+    customer_column: str = ""  # by default one that is called "customer" or the like, and is no variable
+    with_dates: bool = True
+    with_customers: bool = True
+    table: Pasted | None = None  # orders that are in no file; they take the place of `path`
+
+    def __post_init__(self) -> None:
+        if self.half_life is not None and not self.half_life > 0:
+            raise InputError(tr("a half-life must be more than 0 days"))
+        if not self.with_dates and (self.date_column or self.half_life):
+            raise InputError(tr("a date column or a half-life is given, but dates are turned off"))
+        if not self.with_customers and self.customer_column:
+            raise InputError(tr("a customer column is given, but customers are turned off"))
+
+    def of(self, table: TableSource) -> "HistorySource":
+        """Another table, to be read in the same way."""
+        if isinstance(table, Pasted):
+            return replace(self, path=None, table=table)
+        return replace(self, path=table, table=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +81,8 @@ class History:
     date_column: str = ""
     unknown_columns: tuple[str, ...] = ()
     unknown_values: Counter[tuple[str, str]] = field(default_factory=Counter)  # rows by variable and text
+    customer_column: str = ""
+    customer_names: Mapping[int, str] = field(default_factory=dict)  # by key
 
 
 class OrderTable(VariableColumns[History]):
@@ -76,7 +96,8 @@ class OrderTable(VariableColumns[History]):
         self._source, self._own = source, own
 
     def guess(self, sheet: Sheet, given: Roles) -> Roles:
-        names = fold(self._source.count_column), fold(self._source.date_column)
+        source = self._source
+        names = fold(source.count_column), fold(source.date_column), fold(source.customer_column)
         special = [column.name for column in sheet.columns if fold(column.name) in names]
         return super().guess(sheet, {**given, **dict.fromkeys(special, IGNORED)})
 
@@ -85,28 +106,25 @@ class OrderTable(VariableColumns[History]):
         columns = self.columns(sheet, roles)
         counting = (c for c in sheet.columns if fold(c.name) in _COUNT_NAMES and not roles.get(c.name))
         count = sheet.column(source.count_column) if source.count_column else next(counting, None)
-        dated = sheet.column(source.date_column) if source.date_column else None
+        ignored = {fold(name) for name, role in options.roles.items() if role == IGNORED}
+        free = [c for c in sheet.columns if not roles.get(c.name) and fold(c.name) not in ignored]
+        when = read_dates(sheet, source.date_column, free) if source.with_dates else OrderDates()
+        who = (
+            read_customers(sheet, source.customer_column, free) if source.with_customers else OrderCustomers()
+        )
         table, unknown_values = blank_cells(len(sheet), self.kb.layout), Counter[tuple[str, str]]()
         is_recorded = any(column.name == recorded.KEY for column in sheet.columns)
         ticked = self._fill(table, columns, unknown_values, ticks=not is_recorded)
         counts = _counts(sheet, count) if count else np.ones(len(table), np.int64)
-        lines, days = sheet.lines, _days(sheet, dated) if dated else np.zeros(0)
-        if own:
-            own_table = blank_cells(len(own), self.kb.layout)
-            self._fill_recorded(own_table, own, unknown_values)
-            new = ~arrived(
-                self.kb, sheet, Orders(self.kb.layout, table, counts, counts * 1.0), own, own_table
-            )
-            table, lines = np.vstack([table, own_table[new]]), np.concatenate([lines, own.lines[new]])
-            counts = np.concatenate([counts, np.ones(new.sum(), np.int64)])
-            days = np.concatenate([days, _days(own, own.column(recorded.DAY))[new]]) if dated else days
         counts[table.max(1, initial=MISSING) == MISSING] = 0
-        if not counts.any():
+        orders, lines = Orders(self.kb.layout, table, counts, counts * 1.0, who.keys, when.days), sheet.lines
+        if own:
+            added = self._recorded(own, unknown_values)
+            new = ~arrived(self.kb, sheet, orders, own, added.cells)
+            orders, lines = orders.plus(added.rows(new)), np.concatenate([lines, own.lines[new]])
+        if not orders.total:
             raise InputError(tr("no row holds a value of {kb}", kb=self.kb.title), file=sheet.path)
-        weights = counts.astype(float)
-        if dated:
-            weights *= _recency(days, source.half_life)
-        used = {*columns.values(), count, dated}
+        used = {*columns.values(), count, when.column, who.column}
 
         renamed = [
             tr(
@@ -118,28 +136,27 @@ class OrderTable(VariableColumns[History]):
             if self.matcher.find_heading(unguarded(column.name))[0] != name
         ]
         return History(
-            Orders(self.kb.layout, table, counts, weights),
+            _fully_dated(orders),
             lines,
             sheet.path,
             sheet.name,
-            (*sheet.notes(), *renamed),
-            len(table) - len(sheet),
-            len(own or ()) - (len(table) - len(sheet)),
+            (*sheet.notes(), *renamed, *when.notes, *who.notes),
+            len(orders) - len(sheet),
+            len(own or ()) - (len(orders) - len(sheet)),
             ticked,
-            tuple(
-                c.name for c in sheet.columns if any(c.values) and all(map(is_date, filter(None, c.values)))
-            ),
+            tuple(c.name for c in sheet.columns if not roles.get(c.name) and holds_dates(c)),
             count.name if count else "",
-            dated.name if dated else "",
+            when.column.name if when.column else "",
             tuple(c.name for c in sheet.columns if c not in used and c.name not in recorded.OWN_COLUMNS),
             unknown_values,
+            who.column.name if who.column else "",
+            who.names,
         )
 
     def read_recorded(self, own: Sheet) -> History:
         """The history of a product that has no other orders."""
-        table, unknown_values = blank_cells(len(own), self.kb.layout), Counter[tuple[str, str]]()
-        self._fill_recorded(table, own, unknown_values)
-        orders = Orders.of(self.kb.layout, table).recounted((table.max(1) != MISSING).astype(np.int64))
+        unknown_values = Counter[tuple[str, str]]()
+        orders = _fully_dated(self._recorded(own, unknown_values))
         if not orders.total:
             raise InputError(tr("no row holds a value of {kb}", kb=self.kb.title), file=own.path)
         return History(orders, own.lines, own.path, recorded=len(own), unknown_values=unknown_values)
@@ -165,11 +182,18 @@ class OrderTable(VariableColumns[History]):
             [number for number, row in enumerate(rows) if row[-1]],
         )
 
-    def _fill_recorded(self, table: Positions, own: Sheet, unknown_values: Counter[tuple[str, str]]) -> None:
+    def _recorded(self, own: Sheet, unknown_values: Counter[tuple[str, str]]) -> Orders:
         """A variable that was renamed has a column under each of its names."""
+        table, days = blank_cells(len(own), self.kb.layout), np.full(len(own), np.nan)
         for column in own.columns:
             if name := self.matcher.find_variable(unguarded(column.name)):
                 self._fill(table, {name: column}, unknown_values, ticks=False)
+            elif column.name == recorded.DAY and self._source.with_dates:
+                with suppress(InputError):  # a spreadsheet may have rewritten them; the orders still count
+                    days[:] = days_in(own, column)[column.codes]
+        counts, keys = (table.max(1) != MISSING).astype(np.int64), np.array(recorded.customers_of(own))
+        named = self._source.with_customers and keys.any()
+        return Orders(self.kb.layout, table, counts, counts * 1.0, keys if named else None, days)
 
     def _fill(
         self, table: Positions, columns: Mapping[str, Column], unknown: Counter[tuple[str, str]], ticks: bool
@@ -215,6 +239,8 @@ def read_history(kb: KnowledgeBase, source: HistorySource) -> History:
     if path and own and own.path and path.resolve() == own.path.resolve():
         path = None
     kind, options = OrderTable(kb, source, own), source.options
+    if source.table:
+        return read_table(kind, source.table, options).taken()
     if path is None:
         if own is None:
             raise InputError(
@@ -228,7 +254,18 @@ def read_history(kb: KnowledgeBase, source: HistorySource) -> History:
     return read_table(kind, path, options, find_sheet(kind, path, options, ask=not is_own)).taken()
 
 
-def record_order(kb: KnowledgeBase, product: Mapping[str, str], key: str) -> recorded.Recorded:
+def recorded_since(kb: KnowledgeBase, then: int) -> Orders | None:
+    """The orders that were recorded since there were so many, over the knowledge base's layout."""
+    own = recorded.recorded_orders(kb)
+    if own is None or not (count := recorded.newer_than(then, len(own))):
+        return None
+    orders = OrderTable(kb, HistorySource()).read_recorded(own).orders
+    return orders.rows((np.arange(len(own)) >= len(own) - count) & (orders.counts > 0))
+
+
+def record_order(
+    kb: KnowledgeBase, product: Mapping[str, str], key: str, customer: str = ""
+) -> recorded.Recorded:
     """Keeps a finished product as an order. Recording it again under the same key changes nothing."""
     cells = blank_cells(1, kb.layout)
     for name, value in product.items():
@@ -238,7 +275,7 @@ def record_order(kb: KnowledgeBase, product: Mapping[str, str], key: str) -> rec
         equals = int(
             equal_orders(kb, read_history(kb, HistorySource(with_recorded=False)).orders, cells)[1][0]
         )
-    return recorded.append_order(kb, product, key, equals)
+    return recorded.append_order(kb, product, key, equals, customer)
 
 
 def _counts(sheet: Sheet, column: Column) -> NDArray[np.int64]:
@@ -255,25 +292,10 @@ def _counts(sheet: Sheet, column: Column) -> NDArray[np.int64]:
     return np.array(found, np.int64).take(column.codes)
 
 
-def _days(sheet: Sheet, column: Column) -> Floats:
-    """NaN for an empty cell."""
-    try:
-        days = dates(column.values)
-    except InputError as error:
-        raise error.at(file=sheet.path, place=tr('column "{name}"', name=column.name)) from None
-    for text in column.values:
-        if text not in days and (text or not days):
-            fault = InputError(tr('"{text}" is not a date', text=text), mend=tr("Write dates as 2024-12-31."))
-            raise sheet.blame(fault, column, text)
-    return np.array([days[text].toordinal() if text else np.nan for text in column.values]).take(column.codes)
-
-
-def _recency(days: Floats, half_life: float) -> Floats:
-    """Whole halvings only, so that the weights in a model file do not give an order's date away.
-
-    Age counts from a high quantile, since one date mistyped into the future would make all others old.
-    """
-    days = np.nan_to_num(days, nan=float(np.nanmedian(days)))
-    age = np.quantile(days, 0.98, method="lower") - days
-    weights: Floats = 0.5 ** np.clip(np.round(age / half_life), 0, _MOST_HALVINGS)
-    return weights
+def _fully_dated(orders: Orders) -> Orders:
+    """An order without a date gets the median one. Dates that tell no orders apart are dropped."""
+    days: Floats = np.zeros(0) if orders.days is None else orders.days[orders.counts > 0]
+    days = days[~np.isnan(days)]
+    if orders.days is None or len(np.unique(days)) < 2:
+        return replace(orders, days=None)
+    return replace(orders, days=np.nan_to_num(orders.days, nan=float(np.median(days))))

@@ -3,6 +3,7 @@
 They stand in a CSV file beside the knowledge base or, if that cannot be written, in the user's folder.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date
@@ -16,17 +17,20 @@ from engine.base.writing import NotWritable, locked, write_atomically
 from engine.formats.files import READABLE
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.renames import Names, Renames
+from engine.orders.context import customer_key
+from engine.orders.orders import NOBODY
 from engine.tables.options import TableOptions
 from engine.tables.rows import Rows
 from engine.tables.sheet import Sheet, read_sheet, sheet_of
 from engine.tables.spreadsheets import csv_text, unguarded
 
-KEY, DAY, PRODUCT, FILE, EQUALS = OWN_COLUMNS = (
+KEY, DAY, PRODUCT, FILE, EQUALS, CUSTOMER = OWN_COLUMNS = (
     "(order key)",
     "(recorded on)",
     "(product)",
     "(knowledge base)",
     "(equal orders then)",  # how many such orders the history held, so that a further one can be told
+    "(customer key)",  # never the name: the file lies beside a product that may be passed on
 )
 _ENDING = ".recorded.csv"
 
@@ -60,11 +64,13 @@ def recorded_orders(kb: KnowledgeBase) -> Sheet | None:
 
 
 def append_order(
-    kb: KnowledgeBase, product: Mapping[str, str], key: str, equal_orders: int | None
+    kb: KnowledgeBase, product: Mapping[str, str], key: str, equal_orders: int | None, customer: str = ""
 ) -> Recorded:
     """Adds a finished product, unless an order was recorded under this key before."""
     order = {KEY: _digest(key), DAY: date.today().isoformat(), PRODUCT: kb.product.name}
     order |= {EQUALS: "" if equal_orders is None else str(equal_orders), **product}
+    if (who := customer_key(customer)) != NOBODY:
+        order[CUSTOMER] = f"c{who:x}"
     *beside, private = _places(kb)
     for path in beside:
         with suppress(NotWritable):
@@ -73,9 +79,24 @@ def append_order(
     return Recorded(_append(kb, private, order), private if beside else None)
 
 
+def cells_of(sheet: Sheet, name: str) -> list[str]:
+    """One of the OWN_COLUMNS. It is empty where an earlier version wrote the file without it."""
+    return next((column.cells() for column in sheet.columns if column.name == name), [""] * len(sheet))
+
+
+def customers_of(sheet: Sheet) -> list[int]:
+    """The `customer_key` of each recorded order."""
+    cells = cells_of(sheet, CUSTOMER)
+    return [int(text[1:], 16) if re.fullmatch("c[0-9a-f]{1,15}", text) else NOBODY for text in cells]
+
+
 def orders_since(kb: KnowledgeBase, then: int) -> int:
     """How many orders were recorded since there were so many."""
-    now = len(recorded_orders(kb) or ())
+    return newer_than(then, len(recorded_orders(kb) or ()))
+
+
+def newer_than(then: int, now: int) -> int:
+    """How many of the `now` recorded orders came after there were `then`."""
     return now - then if now >= then else now  # fewer than then: the file was begun anew
 
 

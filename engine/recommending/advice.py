@@ -7,17 +7,21 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.base.errors import InputError
-from engine.base.messages import plural, tr
-from engine.orders.orders import MISSING, Floats, Positions
+from engine.base.messages import tr
+from engine.orders.context import customer_key
+from engine.orders.history import recorded_since
+from engine.orders.orders import MISSING, NOBODY, Floats, Orders, Positions, blank_cells
 from engine.pricing.costs import costs_of
 from engine.reasoning.reasoner import Reasoner
+from engine.recommending.alignment import Alignment
+from engine.recommending.blend import Blend
+from engine.recommending.evidence import Evidence as Evidence
 from engine.recommending.model import Recommender
-from engine.recommending.origin import Correspondence
+from engine.recommending.novelties import Novelties
+from engine.recommending.order_counts import OrderCounts
 from engine.recommending.predictor import normalised, totals
-from engine.text.wording import listed
 
-_FLOOR = 1e-6  # for a value that the model has never met, such as one added since training
+_FLOOR = 1e-6  # for a value that the model has never met
 _RARE, _RARE_BY_NET = 0.02, 0.01
 _ENOUGH_MATCHING, _ENOUGH_HISTORY = 20, 50
 _QUESTIONS_TRIED, _ANSWERS_TRIED = 10, 4
@@ -27,68 +31,61 @@ _QUESTIONS_TRIED, _ANSWERS_TRIED = 10, 4
 class Suggestion:
     value: str
     probability: float | None  # None for a variable without history
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """Of the past orders that share the other choices, how many have each value of one variable."""
-
-    matching: int
-    counts: Mapping[str, int]
-    has_history: bool = True
-    has_orders: bool = True  # false for a net without its private orders
-
-    def sentence(self, value: str, is_rare: bool = False) -> str:
-        if not self.has_history:
-            return tr("The history says nothing about this.")
-        if not self.has_orders:
-            return tr("This is an estimate from past orders.")
-        if not self.matching:
-            return tr("No past order has all of these choices; the estimate comes from similar orders.")
-        count = self.counts.get(value, 0)
-        if self.matching == 1:
-            return (
-                tr("The only order like this one has this.")
-                if count
-                else tr("The only order like this one has another value.")
-            )
-
-        if not count:
-            return tr("None of the {matching:,} orders like this one has this.", matching=self.matching)
-        if is_rare:
-            return plural(
-                "Only {count:,} of {matching:,} orders like this one has this.",
-                "Only {count:,} of {matching:,} orders like this one have this.",
-                count,
-                matching=self.matching,
-            )
-        return plural(
-            "{count:,} of {matching:,} orders like this one has this.",
-            "{count:,} of {matching:,} orders like this one have this.",
-            count,
-            matching=self.matching,
-        )
+    is_new: bool = False  # whether the value was added since training
 
 
 class Adviser:
-    """Not thread-safe, because its reasoner is not. `choices` are always ids of today's knowledge base."""
+    """Suggests values for one configuration, and tells of the orders behind them.
+
+    Not thread-safe, because its reasoner is not. `choices` are always ids of today's knowledge base.
+    """
 
     def __init__(self, reasoner: Reasoner, recommender: Recommender) -> None:
         self.reasoner, self.recommender = reasoner, recommender
         self._kb, self._layout = reasoner.problem.source.kb, reasoner.layout
-        self._correspondence = Correspondence(recommender.origin, self._kb)
-        self._today = self._correspondence.positions(recommender.layout)  # by position in the model
-        self._refuse_foreign()
-        self._kept = np.flatnonzero(self._today != MISSING)
-        self._then = np.full(len(self._layout), MISSING)  # by position in the knowledge base
-        self._then[self._today[self._kept]] = self._kept
-        self._seen = self._spread(recommender.seen.astype(float)) > 0
-        self._has_history = (self._layout.counts(self._seen) > 0)[self._layout.owners]
+        self._aligned, self._customer = Alignment(recommender, self._kb), NOBODY
+        self.count_in(None)
 
     @cached_property
     def outdated(self) -> list[str]:
         """Sentences that say in what the model is out of date; none if it is not."""
-        return self._correspondence.changes()
+        return self._aligned.correspondence.changes()
+
+    @property
+    def customers(self) -> list[str]:
+        """The names of those whose orders the model has."""
+        return sorted(self.recommender.customers.values(), key=str.casefold)
+
+    def serve(self, customer: str) -> None:
+        """From now on, leans on this customer's orders. An unknown name, or none, leans on nobody's."""
+        if (key := customer_key(customer)) != self._customer:
+            self._customer, self._predictor = key, self._blend.for_customer(key)
+
+    def catch_up(self) -> None:
+        """Counts the orders recorded since training. Raises `InputError` if their file cannot be read."""
+        self.count_in(recorded_since(self._kb, self.recommender.origin.recorded))
+
+    def count_in(self, recorded: Orders | None) -> None:
+        """Counts these orders beside the model's own, in place of any that were given before."""
+        model, aligned = self.recommender, self._aligned
+        self._blend: Blend = model
+        seen = model.seen
+        if recorded:
+            added = recorded.translated(model.layout, aligned.stand_in)
+            self._blend, seen = model.with_orders(model.orders.plus(added)), seen | (added.popularity > 0)
+            if not len(model.orders):  # a few orders must not drown a net that stands for a whole history
+                self._blend.net_weight = max(model.net_weight, model.learnt_from**0.5)
+        recorded = recorded or Orders.of(self._layout, blank_cells(0, self._layout))
+        self._novelties = Novelties(recorded, aligned.is_new, aligned.has_history, aligned.sizes)
+        self._has_history = aligned.has_history | self._novelties.is_recorded
+        # Whether the model can take a value as known. Its net knows sizes by their number.
+        self._telling = aligned.spread(seen * 1.0) > 0
+        for name in aligned.sizes.reach:
+            self._telling[aligned.sizes.places(name)] = True
+        # A recorded value for which the model has no place gets its share of all orders.
+        unplaced = recorded.popularity * (aligned.then == MISSING)
+        self._floor = _FLOOR + unplaced / (model.learnt_from + recorded.total)
+        self._predictor = self._blend.for_customer(self._customer)
 
     def probabilities(self, choices: Mapping[str, str]) -> Floats:
         """Over the knowledge base's layout: 0 for a value that is ruled out, NaN without history."""
@@ -105,11 +102,11 @@ class Adviser:
             return {}
         product = self.reasoner.prefer(choices, self._ranked(probabilities, is_open))
         picked = product[is_open[product]]
-        figures = zip(probabilities[picked].tolist(), self._has_history[picked].tolist(), strict=True)
+        marks = self._has_history[picked].tolist(), self._aligned.is_new[picked].tolist()
         return {
-            name: Suggestion(value, probability if known else None)
-            for (name, value), (probability, known) in zip(
-                self._layout.named(picked).items(), figures, strict=True
+            name: Suggestion(value, probability if known else None, is_new)
+            for (name, value), probability, known, is_new in zip(
+                self._layout.named(picked).items(), probabilities[picked].tolist(), *marks, strict=True
             )
         }
 
@@ -117,34 +114,53 @@ class Adviser:
         span, values = self._layout.span(self._kb.variable(variable).id), self._layout.domains[variable]
         if not self._has_history[span.start]:
             return Evidence(0, {}, has_history=False)
-        if not len(self.recommender.orders):
-            return Evidence(0, {}, has_orders=False)
+        model, aligned, news = self.recommender, self._aligned, self._novelties
         others = np.array([self._kb.position(*c) for c in choices.items() if c[0] != variable], np.intp)
-        others = others[self._has_history[others]]
-        if not self._seen[others].all():
-            return Evidence(0, {})
-        model = self.recommender
-        counts = model.counter.matching(self._then[others])
-        branch = model.layout.span(model.layout.pair(int(self._then[span].max()))[0])
-        by_value = zip(values, self._spread(counts)[span].tolist(), strict=True)
-        found = {value: round(count) for value, count in sorted(by_value, key=lambda c: -c[1]) if count}
-        return Evidence(round(counts[branch].sum()), found)
+        others = others[aligned.has_history[others]]
+        counts = news.tally.matching(others)
+        matching = counts[span].sum()
+        if aligned.has_history[span.start] and (self._telling[others] & ~aligned.is_far[others]).all():
+            learnt = model.counter.matching(aligned.stand_in[others])
+            matching += totals(model.layout, learnt)[aligned.then[span].max()]
+            counts = counts + aligned.spread(learnt)
+        own = self._own_orders()
+        own_counts = OrderCounts(own, own.counts, aligned.sizes)
+
+        def by_value(amounts: Floats) -> dict[str, int]:
+            ranked = np.argsort(-amounts[span], kind="stable")[: np.count_nonzero(amounts[span])]
+            return {values[i]: round(amounts[span][i]) for i in ranked.tolist()}
+
+        return Evidence(
+            round(matching),
+            by_value(counts),
+            has_orders=bool(len(model.orders) or matching),
+            own_matching=by_value(own_counts.matching(others)),
+            own=by_value(own_counts.matching(others[:0])),
+            new=frozenset(by_value(aligned.is_new * 1.0)),
+        )
 
     def unusual(self, choices: Mapping[str, str]) -> dict[str, str]:
-        """The choices that past customers almost never made together with the others, and a sentence each."""
-        model = self.recommender
-        chosen = self._then[[self._kb.position(*choice) for choice in choices.items()]]
-        known = chosen[chosen != MISSING]
+        """The choices that past customers almost never made together with the others, and a sentence each.
+
+        A new value is never among them, nor a made-to-measure size, nor what this customer has ordered.
+        """
+        model, aligned = self._blend, self._aligned
+        chosen = np.array([self._kb.position(*choice) for choice in choices.items()], np.intp)
+        chosen = chosen[aligned.stand_in[chosen] != MISSING]
+        known = aligned.stand_in[chosen]
         if not len(known):
             return {}
+        habits = self._predictor.own.orders.cells if self._predictor.own else known[:0]
+        is_measured = (aligned.sizes.high - aligned.sizes.low)[chosen] > 1
+        is_exempt = np.isin(known, habits) | is_measured | (aligned.then[chosen] == MISSING)
         counts = model.counter.leaving_out(known)
         matching = totals(model.layout, counts)
         by_net: Floats = np.ones(len(model.layout))
-        if model.learnt_from >= _ENOUGH_HISTORY and (matching[known] < _ENOUGH_MATCHING).any():
+        if self.recommender.learnt_from >= _ENOUGH_HISTORY and (matching[known] < _ENOUGH_MATCHING).any():
             by_net = model.net.leaving_out(known)
         found = {}
-        for position in known.tolist():
-            name, value = self._layout.pair(self._today[position])
+        for position in known[~is_exempt].tolist():
+            name, value = self._layout.pair(aligned.today[position])
             count, among = round(counts[position]), round(matching[position])
             # Among a hundred equally likely values, none is unusual.
             scale = min(1, 5 / len(self._layout.domains[name]))
@@ -181,42 +197,28 @@ class Adviser:
         allowed = self.reasoner.allowed(choices)
         is_open = allowed & (self._layout.counts(allowed) > 1)[self._layout.owners]
         # Forced values count as known: they carry the choices of variables that have no history.
-        known = self._then[allowed & ~is_open & self._seen]
-        amounts = (self._spread(self.recommender.distribution(known)) + _FLOOR) * allowed
-        return normalised(self._layout, amounts), is_open
+        settled = allowed & ~is_open
+        predicted = self._predictor.distribution(self._aligned.stand_in[settled & self._telling])
+        amounts = self._aligned.interpolated(predicted) + self._floor
+        probabilities, known = (
+            normalised(self._layout, amounts * allowed),
+            settled & self._aligned.has_history,
+        )
+        return self._novelties.shared_out(
+            probabilities, allowed, np.flatnonzero(known), self._customer
+        ), is_open
+
+    def _own_orders(self) -> Orders:
+        """The customer's, learnt and recorded, over the knowledge base's layout."""
+        learnt = self.recommender.orders.of_customer(self._customer).translated(
+            self._layout, self._aligned.today
+        )
+        return learnt.plus(self._novelties.recorded.of_customer(self._customer))
 
     def _ranked(self, probabilities: Floats, is_open: NDArray[np.bool_]) -> Positions:
         learnt = np.flatnonzero(is_open & self._has_history)
         learnt = learnt[np.argsort(-probabilities[learnt], kind="stable")]
-        return np.concatenate([learnt, self._without_history[is_open[self._without_history]]])
-
-    @cached_property
-    def _without_history(self) -> Positions:
-        """The cheaper value first, and no before yes."""
         if self._has_history.all():
-            return np.zeros(0, np.intp)
-        by_cost = costs_of(self._kb).cheapest_first
-        return by_cost[~self._has_history[by_cost]]
-
-    def _spread(self, amounts: Floats) -> Floats:
-        """From the model's layout to the knowledge base's."""
-        return np.append(amounts, 0).take(self._then)
-
-    def _refuse_foreign(self) -> None:
-        """Another product's model shares few names with this one; an old model of this one shares most."""
-        model = self.recommender
-        lost = model.layout.counts((self._today == MISSING) & model.seen) > 0
-        same_name = bool(model.origin.product) and model.origin.product == self._kb.product.name
-        if (self._today == MISSING).all() or (lost.mean() > 0.5 and not same_name):
-            product = f'"{model.origin.product}"' if model.origin.product else tr("another product")
-            names = listed((model.layout.names[i] for i in np.flatnonzero(lost)), 4)
-            raise InputError(
-                tr(
-                    "this model was trained for {product}; {kb} has no match for its {names}",
-                    product=product,
-                    kb=self._kb.title,
-                    names=names,
-                ),
-                file=model.path,
-                mend=tr('Train one for this product with "kitwright train".'),
-            )
+            return learnt
+        by_cost = costs_of(self._kb).cheapest_first  # the cheaper value first, and no before yes
+        return np.concatenate([learnt, by_cost[(is_open & ~self._has_history)[by_cost]]])

@@ -1,14 +1,15 @@
 """Scores a new model and the one it would replace on the same orders, of which neither has learnt."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.orders.orders import MISSING, Orders, Positions, distinct_rows
-from engine.recommending.model import Blend, Recommender
+from engine.orders.orders import MISSING, Positions, distinct_rows
+from engine.recommending.blend import Blend
+from engine.recommending.model import Recommender
 from engine.recommending.origin import Correspondence
 from engine.recommending.predictor import likeliest
 from engine.recommending.scoring import Trial, trials
@@ -56,8 +57,11 @@ def compare_models(
     mine, others = kinds[: len(ours)], kinds[len(ours) :]
     unlearnt = np.bincount(mine, ours.counts, len(first))
     unlearnt -= np.bincount(others, theirs.counts - old.held_out, len(first))
-    fair = ours.thinned(np.clip(unlearnt[mine], 0, new.held_out).astype(np.int64))
-    fair = Orders(kb.layout, np.where(shared, fair.cells, MISSING), fair.counts, fair.weights)
+    # A kind has a row for each of its customers, and those share what is left of it.
+    held = np.bincount(mine, new.held_out, len(first))
+    share = np.clip(unlearnt, 0, held) / np.maximum(held, 1)
+    fair = ours.thinned(np.floor(share[mine] * new.held_out + 1e-9).astype(np.int64))
+    fair = replace(fair, cells=np.where(shared, fair.cells, MISSING))
     tried = trials(fair, np.random.default_rng(0), least=400)
     if not tried:
         return None
@@ -68,7 +72,7 @@ def compare_models(
 
 
 def without_held_out(model: Recommender) -> Blend:
-    return Blend(model.net, model.orders.thinned(model.orders.counts - model.held_out), model.net_weight)
+    return model.with_orders(model.orders.thinned(model.orders.counts - model.held_out))
 
 
 def _errors(
@@ -86,6 +90,7 @@ def _errors(
         steps = (np.cumsum(known) - 1)[trial.steps[known[trial.steps]]]
         sequence, right = sequence[known], 0
         if len(steps):
-            right = np.isin(sequence[steps], likeliest(model.layout, blind.along(sequence, steps))).sum()
+            shares = blind.for_customer(trial.customer).along(sequence, steps)
+            right = np.isin(sequence[steps], likeliest(model.layout, shares)).sum()
         found.append(1 - right / len(trial.steps))
     return found

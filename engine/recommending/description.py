@@ -3,9 +3,9 @@
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import msgspec
@@ -15,10 +15,13 @@ from numpy.typing import NDArray
 from engine.base.errors import check_format
 from engine.base.messages import tr
 from engine.knowledge.layout import Layout
-from engine.orders.orders import MISSING, Orders, blank_cells
+from engine.orders.context import customer_key
+from engine.orders.orders import MISSING, Floats, Orders, blank_cells
 from engine.recommending.origin import Origin
+from engine.recommending.relaxation import Relaxation
+from engine.recommending.sizes import Sizes
 
-FORMAT = 2
+FORMAT = 3
 DESCRIPTION_KEY, CHECKSUM_KEY = "kitwright", "kitwright.sha256"
 
 _MOST_ROWS, _MOST_BITS = 250_000, 2**29
@@ -31,10 +34,12 @@ def most_rows(layout: Layout) -> int:
 
 @dataclass(frozen=True, eq=False)
 class KeptOrders:
-    """The past orders that a model blends with its net."""
+    """The past orders that a model blends with its net, and all that it knows of their customers."""
 
     orders: Orders  # merged, and over the net's layout
     held_out: NDArray[np.int64]  # how many of each row's orders the net has not learnt from
+    customers: Mapping[int, str] = field(default_factory=dict)  # their names, by key
+    relaxation: Relaxation | None = None
 
     @classmethod
     def none(cls, layout: Layout) -> "KeptOrders":
@@ -42,7 +47,7 @@ class KeptOrders:
 
     def encoded(self, model_checksum: str) -> bytes:
         orders = self.orders
-        document = {
+        document: dict[str, object] = {
             "about": "PRIVATE: the past orders of one Kitwright model. Do not pass this file on.",
             "format": FORMAT,
             "model": model_checksum,
@@ -52,6 +57,15 @@ class KeptOrders:
             "weights": _packed(orders.weights, "<f8"),
             "held_out": _packed(self.held_out, "<i8"),
         }
+        if orders.recent is not None:
+            document["recent"] = _packed(orders.recent, "<f8")
+        if orders.customers is not None:
+            document["customer_keys"] = _packed(orders.customers, "<i8")
+            document["customers"] = sorted(self.customers.values())
+        if self.relaxation:
+            document["relaxation"] = [
+                _packed(table, "<f8") for table in (self.relaxation.anyone, self.relaxation.customer)
+            ]
         return json.dumps(document, indent=0).encode()
 
     @classmethod
@@ -73,10 +87,11 @@ class Description:
     seen: NDArray[np.bool_]  # the values that the net has met, and can take as known
     learnt_from: int  # orders
     net_weight: float  # the net counts as much as so many matching orders
+    sizes: Sizes
     kept: KeptOrders | None = None  # only format 1 has them here
 
     def encoded(self) -> str:
-        document = {
+        document: dict[str, object] = {
             "format": FORMAT,
             "origin": asdict(self.origin),
             "learnt": self.layout.domains,
@@ -84,6 +99,8 @@ class Description:
             "learnt_from": self.learnt_from,
             "net_weight": self.net_weight,
         }
+        if self.sizes.reach:
+            document["similar_within"] = self.sizes.reach
         return json.dumps(document, separators=(",", ":"))
 
     @classmethod
@@ -117,12 +134,15 @@ def _read(document: dict[str, Any]) -> Description:
     net_weight = float(document["net_weight"])
     if not (len(layout) and layout.sizes.all() and 0 < net_weight < np.inf):
         raise ValueError(tr("its sizes are impossible"))
+    sizes = Sizes(layout, msgspec.convert(document.get("similar_within", {}), dict[str, float]))
     if document["format"] == 1:
         kept = _orders_in(document, layout)
-        return Description(origin, layout, kept.orders.popularity > 0, kept.orders.total, net_weight, kept)
+        return Description(
+            origin, layout, kept.orders.popularity > 0, kept.orders.total, net_weight, sizes, kept
+        )
     seen = np.ones(len(layout), bool)
     seen[list(map(int, document["unseen"]))] = False
-    return Description(origin, layout, seen, int(document["learnt_from"]), net_weight)
+    return Description(origin, layout, seen, int(document["learnt_from"]), net_weight, sizes)
 
 
 def _orders_in(document: dict[str, Any], layout: Layout) -> KeptOrders:
@@ -135,7 +155,27 @@ def _orders_in(document: dict[str, Any], layout: Layout) -> KeptOrders:
     in_range = (weights > 0) & (weights < 2**52) & (counts > 0) & (held_out >= 0) & (held_out <= counts)
     if not (in_place.all() and in_range.all()):
         raise ValueError(tr("its orders are impossible"))
-    return KeptOrders(Orders(layout, cells, counts, weights), held_out)
+    return _with_context(KeptOrders(Orders(layout, cells, counts, weights), held_out), document)
+
+
+def _with_context(kept: KeptOrders, document: dict[str, Any]) -> KeptOrders:
+    """Adds what files before format 3 lack: the orders' customers and recency, and how much those matter."""
+    orders, usual = kept.orders, Relaxation.usual(kept.orders.layout)
+
+    def bounded(text: str, like: Floats, low: float, high: float) -> Floats:
+        found = _unpacked(text, "<f8", like.size).reshape(like.shape)
+        if not ((low <= found) & (found <= high)).all():
+            raise ValueError(tr("its orders are impossible"))
+        return found
+
+    if "recent" in document:
+        orders = replace(orders, recent=bounded(document["recent"], orders.weights, 0, 2**52))
+    if "customer_keys" in document:
+        orders = replace(orders, customers=_unpacked(document["customer_keys"], "<i8", len(orders)))
+    tables = zip(document.get("relaxation", ()), (usual.anyone, usual.customer), strict=False)
+    weights = [bounded(text, like, -1000, 1000) for text, like in tables]
+    names = {customer_key(name): name for name in msgspec.convert(document.get("customers", []), list[str])}
+    return KeptOrders(orders, kept.held_out, names, Relaxation(*weights) if weights else None)
 
 
 def _little_endian(layout: Layout) -> str:

@@ -1,69 +1,18 @@
 """The trained recommender: a net, blended with the past orders that match what is known."""
 
-from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import shipped
 from engine.base.messages import tr
-from engine.knowledge.layout import Layout
 from engine.knowledge.renames import by_former_name
-from engine.orders.orders import Floats, Orders, Positions
+from engine.knowledge.variables import NOT_APPLICABLE
 from engine.recommending import runtime
+from engine.recommending.blend import Blend, NetPredictor
 from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description, KeptOrders
 from engine.recommending.model_files import ModelFiles, private_path
-from engine.recommending.order_counts import OrderCounts
-from engine.recommending.predictor import Predictor, normalised, softmax, step_of_each_value
-
-Logits = Callable[[NDArray[np.float32]], NDArray[np.float32]]
-
-
-class NetPredictor(Predictor):
-    """A net alone."""
-
-    def __init__(self, layout: Layout, logits: Logits) -> None:
-        super().__init__(layout)
-        self._logits = logits
-
-    def distribution(self, known: Positions) -> Floats:
-        shown = np.zeros((1, len(self.layout)), np.float32)
-        shown[0, known] = 1
-        return softmax(self.layout, self._logits(shown)[0])
-
-    def along(self, sequence: Positions, steps: NDArray[np.intp]) -> Floats:
-        return self._each(sequence, steps, np.arange(len(sequence)) < steps[:, None])
-
-    def leaving_out(self, known: Positions) -> Floats:
-        """The branch of each known variable, given all the other known values."""
-        return self._each(known, np.arange(len(known)), ~np.eye(len(known), dtype=bool))
-
-    def _each(self, sequence: Positions, steps: NDArray[np.intp], given: NDArray[np.bool_]) -> Floats:
-        shown = np.zeros((len(steps), len(self.layout)), np.float32)
-        shown[:, sequence] = given
-        rows = step_of_each_value(self.layout, sequence, steps)
-        return softmax(self.layout, self._logits(shown)[rows, np.arange(len(self.layout))])
-
-
-class Blend(Predictor):
-    """p is proportional to the weight of the matching orders, plus `net_weight` times the net's p."""
-
-    def __init__(self, net: NetPredictor, orders: Orders, net_weight: float) -> None:
-        super().__init__(net.layout)
-        self.net, self.orders, self.net_weight = net, orders, net_weight
-        self.tally = OrderCounts(orders, orders.weights)
-
-    def distribution(self, known: Positions) -> Floats:
-        return self._blended(self.tally.matching(known), self.net.distribution(known))
-
-    def along(self, sequence: Positions, steps: NDArray[np.intp]) -> Floats:
-        return self._blended(self.tally.along(sequence, steps), self.net.along(sequence, steps))
-
-    def _blended(self, matching: Floats, net: Floats) -> Floats:
-        return normalised(self.layout, matching + self.net_weight * net)
 
 
 class Recommender(Blend):
@@ -92,19 +41,10 @@ class Recommender(Blend):
                 )
             )
         kept = kept or KeptOrders.none(layout)
-        super().__init__(net, kept.orders, description.net_weight)
+        super().__init__(net, kept.orders, description.net_weight, description.sizes, kept.relaxation)
+        self.customers = kept.customers  # their names, by key
         self.origin, self.held_out, self.path = description.origin, kept.held_out, path
         self.seen, self.learnt_from = description.seen, description.learnt_from
-
-    @cached_property
-    def counter(self) -> OrderCounts:
-        """Counts orders, whatever their age."""
-        orders = self.orders
-        return (
-            self.tally
-            if np.array_equal(orders.counts, orders.weights)
-            else OrderCounts(orders, orders.counts)
-        )
 
     def _find(self, variable: str, value: str) -> int | None:
         origin = self.origin
@@ -122,7 +62,11 @@ class Recommender(Blend):
                     mend=mend,
                 )
             value = found
-        return self.layout.position(variable, value) if self.layout.has(variable, value) else None
+        if self.layout.has(variable, value):
+            return self.layout.position(variable, value)
+        if variable in self.sizes.reach and value != NOT_APPLICABLE:
+            return int(self.sizes.nearest(variable, np.array(float(value))))
+        return None
 
 
 def load_recommender(path: str | Path) -> Recommender:

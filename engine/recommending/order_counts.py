@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from engine.orders.orders import MISSING, Floats, Orders, Positions
 from engine.recommending.predictor import step_of_each_value
+from engine.recommending.sizes import Sizes
 
 _UNITS_PER_ORDER = 1024
 
@@ -13,10 +14,13 @@ class OrderCounts:
     """Has a row of bits for each value, and a bit for each order.
 
     An order's weight is split into powers of two, and each 64-bit word holds orders of one power. So a
-    weighted count is a population count and one small matrix product.
+    weighted count is a population count and one small matrix product. With `sizes`, an order matches a known
+    size if it has a similar one.
     """
 
-    def __init__(self, orders: Orders, weights: Floats | NDArray[np.int64]) -> None:
+    def __init__(
+        self, orders: Orders, weights: Floats | NDArray[np.int64], sizes: Sizes | None = None
+    ) -> None:
         self._layout = orders.layout
         units = np.rint(weights * _UNITS_PER_ORDER).astype(np.int64)
         groups = [np.flatnonzero(units >> power & 1) for power in range(63)]
@@ -29,11 +33,15 @@ class OrderCounts:
         bits = np.zeros((len(self._layout) - MISSING, sum(words)), np.uint64)
         for column in orders.cells.T:
             np.add.at(bits, (column[rows], word), bit)
-        self._bits = bits[:MISSING]
+        self._bits = self._similar = bits[:MISSING]
+        if sizes and sizes.reach:
+            # An order has one value of a variable, so a run of its rows is the XOR of two running XORs.
+            running = np.bitwise_xor.accumulate(np.vstack([np.zeros_like(bits[:1]), self._bits]), axis=0)
+            self._similar = np.bitwise_xor(running[sizes.high], running[sizes.low])
 
     def matching(self, known: Positions, among: slice = slice(None)) -> Floats:
         """For each value, the weight of the orders that have it and all the known ones."""
-        match = np.bitwise_and.reduce(self._bits[known], axis=0)
+        match = np.bitwise_and.reduce(self._similar[known], axis=0)
         live = np.flatnonzero(match)
         if 4 * len(live) > len(match):
             return self._weighed(self._bits[among] & match, self._worth)
@@ -52,7 +60,7 @@ class OrderCounts:
 
     def _prefixes(self, sequence: Positions) -> NDArray[np.uint64]:
         found = np.full((len(sequence), len(self._worth)), ~np.uint64(0))
-        np.bitwise_and.accumulate(self._bits[sequence[:-1]], axis=0, out=found[1:])
+        np.bitwise_and.accumulate(self._similar[sequence[:-1]], axis=0, out=found[1:])
         return found
 
     @staticmethod

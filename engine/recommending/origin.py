@@ -62,18 +62,22 @@ class Correspondence:
             np.intp,
         )
 
+    def added_values(self) -> list[tuple[str, str]]:
+        """Today's variable and value, for each value that a variable of the origin has gained."""
+        return [
+            (new, value)
+            for old, new in self.variables.items()
+            for known in [set(self.values[old].values())]
+            for value in self._kb.variables[new].values
+            if value not in known
+        ]
+
     def changes(self) -> list[str]:
         """Sentences that say in what the knowledge base has changed since."""
         kb, values = self._kb, self.values
         kept = set(self.variables.values())
         titles = {old: kb.variables[new].title for old, new in self.variables.items()}
-        added = [
-            kb.phrase(new, value)
-            for old, new in self.variables.items()
-            for known in [set(values[old].values())]
-            for value in kb.variables[new].values
-            if value not in known
-        ]
+        added = [kb.phrase(*pair) for pair in self.added_values()]
         found = [
             ("variable", "added", [v.title for v in kb.variables.values() if v.id not in kept]),
             ("variable", "removed", [name for name in self._origin.domains if name not in titles]),

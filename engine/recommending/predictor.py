@@ -27,6 +27,10 @@ class Predictor(ABC):
     def along(self, sequence: Positions, steps: NDArray[np.intp]) -> Floats:
         """Many predictions at once: the branch of each `sequence[step]`, given `sequence[:step]`."""
 
+    def for_customer(self, key: int) -> "Predictor":
+        """What predicts for the customer with this `customer_key`. Most methods treat all alike."""
+        return self
+
     def predict(self, choices: Mapping[str, str]) -> dict[str, dict[str, float]]:
         """{variable: {value: probability}} for the variables with history. A chosen value is certain."""
         try:

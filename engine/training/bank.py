@@ -11,6 +11,7 @@ from engine.knowledge.layout import Layout
 from engine.orders.orders import MISSING, Orders, Positions, blank_cells, same_names
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.order_counts import OrderCounts
+from engine.recommending.sizes import Sizes, numbers_of
 from engine.training.examples import Examples
 
 _STAGE = later("Asking the rules what is allowed")
@@ -56,11 +57,19 @@ def affordable_propagations(reasoner: Reasoner) -> int:
 
 
 def semantic_bank(
-    reasoner: Reasoner, orders: Orders, rng: np.random.Generator, progress: Progress = UNWATCHED
+    reasoner: Reasoner,
+    orders: Orders,
+    rng: np.random.Generator,
+    progress: Progress = UNWATCHED,
+    sizes: Sizes | None = None,
 ) -> Bank:
     """Its products are a quarter past orders; the rest are random valid ones, where a plain net errs."""
     layout, kb_layout = orders.layout, reasoner.layout
     in_kb, in_net = same_names(layout, kb_layout), same_names(kb_layout, layout)
+    sizes = sizes or Sizes(layout)
+    for name in sizes.reach:  # few random sizes were ever ordered, so the nearest stands in
+        numbers, start = numbers_of(kb_layout, name), kb_layout.span(name).start
+        in_net[start : start + len(numbers)] = sizes.nearest(name, numbers)
     tally = OrderCounts(orders, orders.counts)
     affordable = affordable_propagations(reasoner) * (2 if orders.total > 3000 else 0.6)
     budget = int(np.clip(min(affordable, 40 * len(layout), 5e7 / len(layout)), 200, 10_000))

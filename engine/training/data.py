@@ -12,8 +12,10 @@ from engine.orders.breaches import Breaches
 from engine.orders.orders import Orders
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.description import most_rows
+from engine.recommending.sizes import Sizes
 from engine.training import tuning
 from engine.training.bank import Bank, semantic_bank
+from engine.training.leaning import half_life_for
 
 MU = 2.0
 LEARNT_VALUES = 50_000
@@ -21,11 +23,14 @@ LEARNT_VALUES = 50_000
 
 @dataclass(frozen=True, eq=False)
 class TrainingData:
-    learnt: Orders  # merged
+    learnt: Orders  # merged by customer
     held_out: Orders
     bank: Bank | None = None
     mu: float = 0  # the weight of the semantic term
     dropped_conflicts: bool = False
+    sizes: Sizes | None = None
+    half_life: float | None = None
+    up_to_date: Orders | None = None  # if the held-out orders are the latest: all, which the net learns last
 
 
 def prepare(
@@ -35,8 +40,9 @@ def prepare(
     held: NDArray[np.int64],
     seed: int,
     progress: Progress = UNWATCHED,
+    half_life: float | None = None,
 ) -> TrainingData:
-    """`held` says how many of each row's orders the net must not learn from."""
+    """`held` says how many of each row's orders are kept for validation. `half_life` is the user's."""
     limits.within(
         len(orders.layout), LEARNT_VALUES, tr("values with history"), tr("Leave columns of codes out.")
     )
@@ -45,10 +51,16 @@ def prepare(
         cells = tuning.without_conflicts(orders.cells, orders.layout, breaches)
         if dropped := tuning.predicts_better(cells, orders, held, rng, progress):
             orders = replace(orders, cells=cells)
-    learnt = orders.thinned(orders.counts - held).merged()
+    earlier = orders.thinned(orders.counts - held)
+    half_life = half_life_for(orders, held, half_life, seed, progress)
+    learnt = earlier.aged(half_life).merged(by_customer=True)
+    sizes, up_to_date = Sizes.of(reasoner.problem.source.kb, earlier), None
+    if orders.days is not None and len(held_out):
+        up_to_date = orders.thinned(orders.counts).aged(half_life).merged(by_customer=True)
     # Rules that most of the history breaks would pull the net away from what customers do.
     mu = MU * float(1 - orders.counts[breaches.broken].sum() / orders.total) ** 2
+    lesson = TrainingData(learnt, held_out, None, 0, dropped, sizes, half_life, up_to_date)
     if not (mu and reasoner.problem.constraints):
-        return TrainingData(learnt, held_out, dropped_conflicts=dropped)
-    bank = semantic_bank(reasoner, learnt.sampled(most_rows(orders.layout), rng), rng, progress)
-    return TrainingData(learnt, held_out, bank, mu, dropped)
+        return lesson
+    bank = semantic_bank(reasoner, learnt.sampled(most_rows(orders.layout), rng), rng, progress, sizes)
+    return replace(lesson, bank=bank, mu=mu)

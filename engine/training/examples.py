@@ -10,6 +10,8 @@ from engine.orders.orders import MISSING, Orders
 
 Marks = NDArray[np.bool_]
 
+_SHARE_OF_ALL_AGES = 0.25
+
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -48,7 +50,10 @@ class Masker:
     """Draws orders by their weight, and hides a uniformly random share of each one's variables."""
 
     def __init__(self, orders: Orders) -> None:
-        self._orders, self._bounds = orders, np.cumsum(orders.weights)
+        weights = orders.weights
+        if orders.recent is not None:  # what goes together changes slowly, so old orders keep a say
+            weights = weights + _SHARE_OF_ALL_AGES * weights.sum() * orders.counts / orders.total
+        self._orders, self._bounds = orders, np.cumsum(weights)
 
     def draw(self, size: int, rng: np.random.Generator) -> Examples:
         layout = self._orders.layout

@@ -8,8 +8,9 @@ from engine.base.errors import KitwrightError
 from engine.base.messages import tr
 from engine.knowledge.layout import Layout
 from engine.recommending import runtime
+from engine.recommending.blend import NetPredictor
 from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description, KeptOrders
-from engine.recommending.model import NetPredictor, Recommender
+from engine.recommending.model import Recommender
 from engine.recommending.model_files import ModelFiles
 from engine.recommending.predictor import softmax
 from engine.training.libraries import tf, tf2onnx

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,12 @@ from engine.base.progress import Progress
 from engine.knowledge.layout import Layout
 from engine.orders.orders import Orders
 from engine.recommending.predictor import normalised
+from engine.recommending.sizes import Sizes
 from engine.training.bank import Bank
 from engine.training.data import TrainingData
 from engine.training.examples import Examples, Masker
 from engine.training.libraries import tf
+from engine.training.ramps import Ramps
 from engine.training.recipe import Recipe
 from engine.training.report import LossPoint
 
@@ -25,6 +28,14 @@ Weights: TypeAlias = list[NDArray[np.float32]]  # a matrix and a bias for each l
 _CHECKS, _PATIENCE = 30, 6
 _WARM_UP = 0.025
 _BETAS = 0.9, 0.99
+_CATCH_UP = 1 / 5  # of the steps and of the rate
+
+
+class Fitted(NamedTuple):
+    """The two are the same unless the held-out orders are the latest, which a model must not miss."""
+
+    blind: Weights  # has not learnt from the held-out orders
+    final: Weights
 
 
 def logits(weights: Sequence[Tensor], known: Tensor, kept: Tensor = None) -> Tensor:
@@ -61,11 +72,12 @@ def fit_net(
     rng: np.random.Generator,
     progress: Progress,
     stage: str = later("Training the net"),
-) -> Weights:
+) -> Fitted:
     """The last running average of the weights, unless an earlier one validated clearly better."""
     orders, bank = lesson.learnt, lesson.bank if recipe.mu else None
     layout, masker = orders.layout, Masker(orders)
-    learner = _Learner(layout, _initial(orders, bank, recipe, rng), recipe)
+    ramps = Ramps.of(orders, lesson.sizes or Sizes(layout))
+    learner = _Learner(layout, _initial(orders, bank, ramps, recipe, rng), ramps, recipe)
     probes = max(64, min(4096, 8_000_000 // len(layout)))
     validation = Masker(lesson.held_out or orders).draw(probes, rng).averaged()
     if bank:
@@ -73,13 +85,16 @@ def fit_net(
     # Chance alone moves the loss on a few held-out orders a long way.
     tolerance = 1 + 0.7 / math.sqrt(lesson.held_out.total or 1) if recipe.anneal else math.inf
 
-    best, best_loss, worse, running = learner.averaged(), math.inf, 0, []
-    for step in range(1, recipe.steps + 1):
+    def learn(source: Masker, step: int, schedule: Recipe) -> float:
         progress.check()
-        batch = masker.draw(recipe.batch, rng).averaged()
+        batch = source.draw(recipe.batch, rng).averaged()
         if bank:
             batch = batch.plus(bank.draw(recipe.bank_batch, recipe.steps, rng).averaged(recipe.mu))
-        running.append(learner.step(batch, step, rng))
+        return learner.step(batch, step, schedule, rng)
+
+    best, best_loss, worse, running = learner.averaged(), math.inf, 0, []
+    for step in range(1, recipe.steps + 1):
+        running.append(learn(masker, step, recipe))
         if step * _CHECKS // recipe.steps > (step - 1) * _CHECKS // recipe.steps:
             current = learner.measure(validation)
             progress.report(tr(stage), step, recipe.steps, LossPoint(step, float(np.mean(running)), current))
@@ -89,7 +104,16 @@ def fit_net(
             worse = worse + 1 if current > tolerance * best_loss else 0
             if worse >= _PATIENCE:
                 break
-    return softened(best if worse else learner.averaged(), recipe.temperature)
+    learner.restart(best if worse else learner.averaged())
+    blind = learner.finished()
+    if lesson.up_to_date is None:
+        return Fitted(blind, blind)
+    masker = Masker(lesson.up_to_date)
+    brief = replace(recipe, steps=max(16, int(step * _CATCH_UP)), rate=recipe.rate * _CATCH_UP)
+    for step in range(1, brief.steps + 1):
+        progress.report(tr("Learning from the latest orders"), step, brief.steps)
+        learn(masker, step, brief)
+    return Fitted(blind, learner.finished())
 
 
 def softened(weights: list[Tensor], temperature: float) -> list[Tensor]:
@@ -97,8 +121,10 @@ def softened(weights: list[Tensor], temperature: float) -> list[Tensor]:
     return [*weights[:-2], *(array / temperature for array in weights[-2:])]
 
 
-def _initial(orders: Orders, bank: Bank | None, recipe: Recipe, rng: np.random.Generator) -> Weights:
-    """Starts out as "most popular"."""
+def _initial(
+    orders: Orders, bank: Bank | None, ramps: Ramps, recipe: Recipe, rng: np.random.Generator
+) -> Weights:
+    """Starts out as "most popular". With ranges, the weights of their ramps follow those of the layers."""
     layout, width = orders.layout, recipe.width
 
     def layer(inputs: int, outputs: int, gain: float) -> list[NDArray[np.float64]]:
@@ -111,6 +137,9 @@ def _initial(orders: Orders, bank: Bank | None, recipe: Recipe, rng: np.random.G
         weights += layer(width, width, 1.4) + layer(width, width, 0.3)
     weights += layer(width, len(layout), 0.1)
     weights[-1] += np.log(normalised(layout, orders.popularity + 0.5 * orders.weights.min()))
+    if count := ramps.heights.shape[1]:
+        inward = rng.normal(0, 1 / math.sqrt(len(layout.names)), (count, width))
+        weights += [inward, np.zeros((width, count)), np.zeros(count)]
     return [array.astype(np.float32) for array in weights]
 
 
@@ -119,8 +148,8 @@ class _Learner:
 
     _AVERAGE_EVERY = 8
 
-    def __init__(self, layout: Layout, initial: Weights, recipe: Recipe) -> None:
-        self._layout, self._recipe = layout, recipe
+    def __init__(self, layout: Layout, initial: Weights, ramps: Ramps, recipe: Recipe) -> None:
+        self._layout, self._ramps, self._recipe, self._initial = layout, ramps, recipe, initial
         self._weights, self._average = ([tf.Variable(array) for array in initial] for _ in range(2))
         self._means, self._squares = ([tf.Variable(0 * array) for array in initial] for _ in range(2))
         self._update, self._measure, self._blend_in = (
@@ -128,8 +157,7 @@ class _Learner:
             for method in (self._updated, self._measured, self._blended_in)
         )
 
-    def step(self, examples: Examples, number: int, rng: np.random.Generator) -> float:
-        recipe = self._recipe
+    def step(self, examples: Examples, number: int, recipe: Recipe, rng: np.random.Generator) -> float:
         done = number / recipe.steps
         rate = recipe.rate * (min(1, done / _WARM_UP) * (1 - done) if recipe.anneal else 1)
         kept = None
@@ -149,6 +177,33 @@ class _Learner:
     def averaged(self) -> Weights:
         return [variable.numpy() for variable in self._average]
 
+    def restart(self, state: Weights) -> None:
+        """Goes on from what `averaged` gave, as if no step had been taken."""
+        for variables in (self._weights, self._average):
+            for variable, array in zip(variables, state, strict=True):
+                variable.assign(array)
+        for variable in (*self._means, *self._squares):
+            variable.assign(tf.zeros_like(variable))
+
+    def finished(self) -> Weights:
+        return [array.numpy() for array in self._usable()]
+
+    def _usable(self) -> list[Tensor]:
+        return softened(self._folded(self._average), self._recipe.temperature)
+
+    def _folded(self, state: list[Tensor]) -> list[Tensor]:
+        """A plain net's weights: those of the ramps are added to those of the sizes."""
+        heights, own = self._ramps.heights, self._ramps.own
+        if not heights.size:
+            return state
+        first, *middle, last, bias, inward, outward, lift = state
+        return [
+            first * own[:, None] + tf.matmul(heights, inward),
+            *middle,
+            last * own + tf.matmul(outward, heights, transpose_b=True),
+            bias * own + self._initial[-4] * (1 - own) + tf.linalg.matvec(heights, lift),
+        ]
+
     def _loss(
         self, net: list[Tensor], known: Tensor, wanted: Tensor, weights: Tensor, kept: Tensor
     ) -> Tensor:
@@ -156,13 +211,13 @@ class _Learner:
         return loss(self._layout, scores, tf.cast(wanted, tf.float32), weights)
 
     def _measured(self, known: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
-        return self._loss(softened(self._average, self._recipe.temperature), known, wanted, weights, None)
+        return self._loss(self._usable(), known, wanted, weights, None)
 
     def _updated(
         self, known: Tensor, wanted: Tensor, weights: Tensor, kept: Tensor, schedule: Tensor
     ) -> Tensor:
         with tf.GradientTape() as tape:
-            total = self._loss(self._weights, known, wanted, weights, kept)
+            total = self._loss(self._folded(self._weights), known, wanted, weights, kept)
         gradients, (rate, *powers) = tape.gradient(total, self._weights), tf.unstack(schedule)
         for weight, mean, square, gradient in zip(
             self._weights, self._means, self._squares, gradients, strict=True

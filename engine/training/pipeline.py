@@ -1,6 +1,7 @@
 """From a history to a model file's content, in this process. `retraining` runs it in a child."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,84 +12,131 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.breaches import find_breaches
 from engine.orders.fit import describe_fit
 from engine.orders.history import HistorySource, read_history
-from engine.orders.orders import Orders, distinct_rows
+from engine.orders.orders import Orders
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.baselines import MostPopular
+from engine.recommending.blend import Blend
 from engine.recommending.description import Description, KeptOrders, most_rows
-from engine.recommending.model import Blend
 from engine.recommending.model_files import ModelFiles
 from engine.recommending.origin import Origin
-from engine.recommending.scoring import Trial, score, trials
+from engine.recommending.scoring import Outcomes, Trial, choices_needed, score, trials
+from engine.recommending.sizes import Sizes
 from engine.training import tuning
 from engine.training.data import TrainingData, prepare
 from engine.training.examples import Masker
+from engine.training.leaning import fitted_relaxation
 from engine.training.recipe import default_recipe
 from engine.training.report import TrainingReport
+from engine.training.splitting import set_aside
 
 
 @dataclass(frozen=True, eq=False)
 class Taught:
+    """A finished model, and what can be said of it from the held-out orders."""
+
     files: ModelFiles
+    blind: ModelFiles  # the model before its net learnt from the held-out orders, if it ever did
     description: Description
     tried: list[Trial]  # of the held-out orders
-    error: float | None
+    outcomes: Outcomes | None
+    tested: Blend  # knows nothing of the held-out orders but the settings that they chose
 
 
 def train(
     kb: KnowledgeBase, source: HistorySource, seed: int = 0, progress: Progress = UNWATCHED
 ) -> tuple[ModelFiles, TrainingReport]:
+    taught, report = taught_and_reported(kb, source, seed, progress)
+    return taught.files, report
+
+
+def taught_and_reported(
+    kb: KnowledgeBase, source: HistorySource, seed: int, progress: Progress
+) -> tuple[Taught, TrainingReport]:
     progress.report(tr("Reading the history"))
     history = read_history(kb, source)
     reasoner = Reasoner(compiled(kb), progress)
     breaches = find_breaches(reasoner, history.orders, progress)
     fit, origin = describe_fit(kb, history, breaches), Origin.of(kb, history.recorded + history.arrived)
-    orders = history.orders.narrowed()
+    orders, customers = history.orders.narrowed(), history.customer_names
     del history
-    lesson = prepare(reasoner, orders, breaches, tuning.hold_out(orders.counts, seed), seed, progress)
+    lesson = prepare(reasoner, orders, breaches, set_aside(orders, seed), seed, progress, source.half_life)
     del orders, reasoner
 
-    taught = teach(lesson, origin, seed, progress)
-    popular_error = score(MostPopular(lesson.learnt), taught.tried, progress).error if taught.tried else None
-    description = taught.description
-    return taught.files, TrainingReport(
+    taught = teach(lesson, origin, seed, progress, customers)
+    report = TrainingReport(
         fit=fit,
         held_out=lesson.held_out.total,
-        error=taught.error,
-        popular_error=popular_error,
-        net_weight=description.net_weight,
+        error=None,
+        popular_error=None,
+        net_weight=taught.description.net_weight,
         dropped_conflicts=lesson.dropped_conflicts,
-        kept_orders=description.learnt_from,
+        kept_orders=taught.description.learnt_from,
+        held_out_latest=lesson.up_to_date is not None,
+        half_life=lesson.half_life,
+    )
+    if taught.outcomes is None:
+        return taught, report
+    popular = MostPopular(lesson.learnt)
+    by_popular = score(popular, taught.tried, progress)
+    return taught, replace(
+        report,
+        error=taught.outcomes.error,
+        error_interval=taught.outcomes.interval,
+        popular_error=by_popular.error,
+        popular_interval=by_popular.interval,
+        beats_popular=taught.outcomes.beats(by_popular),
+        choices_needed=choices_needed(taught.tested, taught.tried, progress),
+        popular_choices_needed=choices_needed(popular, taught.tried, progress),
     )
 
 
-def teach(lesson: TrainingData, origin: Origin, seed: int, progress: Progress) -> Taught:
+def teach(
+    lesson: TrainingData,
+    origin: Origin,
+    seed: int,
+    progress: Progress,
+    customers: Mapping[int, str] | None = None,
+) -> Taught:
+    """Fits the net, and then on the held-out orders all that is blended with it. `customers` are names."""
     progress.report(tr("Loading TensorFlow"))  # only now, so that bad input is refused at once
     from engine.training import export, network
 
     rng, layout = np.random.default_rng([seed, 3]), lesson.learnt.layout
-    weights = network.fit_net(lesson, default_recipe(lesson.learnt, lesson.mu), rng, progress)
+    sizes = lesson.sizes or Sizes(layout)
+    nets = network.fit_net(lesson, default_recipe(lesson.learnt, lesson.mu), rng, progress)
 
     progress.report(tr("Testing on held-out orders"))
     kept, tried = lesson.learnt.sampled(most_rows(layout), rng), trials(lesson.held_out, rng, least=400)
-    raw = export.as_predictor(layout, export.exported(weights))
-    net_weight, temperature = tuning.calibrated(raw, kept, tried, progress)
-    weights = network.softened(weights, temperature)
+    raw = export.as_predictor(layout, export.exported(nets.blind))
+    net_weight, temperature = tuning.calibrated(raw, kept, tried, progress, sizes)
+    weights = network.softened(nets.blind, temperature)
     graph = export.exported(weights)
-    net = export.as_predictor(layout, graph)
-    error = score(Blend(net, kept, net_weight), tried, progress).error if tried else None
+    tested, outcomes = Blend(export.as_predictor(layout, graph), kept, net_weight, sizes), None
+    if tried:
+        tested.relaxation, outcomes = fitted_relaxation(tested, tried, progress)
 
     progress.report(tr("Checking the exported model"))
-    private = _joined(kept, lesson.held_out)
-    description = Description(origin, layout, private.orders.popularity > 0, private.orders.total, net_weight)
-    files = export.model_files(graph, description, private)
+    private = replace(_joined(kept, lesson.held_out), customers=customers or {}, relaxation=tested.relaxation)
+
+    def described(orders: Orders) -> Description:
+        return Description(origin, layout, orders.popularity > 0, orders.total, net_weight, sizes)
+
+    files = blind = export.model_files(graph, described(private.orders), private)
+    if lesson.up_to_date is not None:
+        weights, orders = (
+            network.softened(nets.final, temperature),
+            lesson.up_to_date.sampled(most_rows(layout), rng),
+        )
+        private = replace(private, orders=orders, held_out=np.zeros(len(orders), np.int64))
+        files = export.model_files(export.exported(weights), described(orders), private)
     export.verify(files, weights, Masker(kept).draw(64, rng).known)
-    return Taught(files, description, tried, error)
+    return Taught(files, blind, described(private.orders), tried, outcomes, tested)
 
 
 def _joined(learnt: Orders, held_out: Orders) -> KeptOrders:
     """Both merged, and how many of each row's orders were held out."""
     both = learnt.plus(held_out)
-    merged, kinds = both.merged(), distinct_rows(both.cells)[1]
+    merged, kinds = both.merged(by_customer=True), both.kinds()[1]
     return KeptOrders(
         merged, np.bincount(kinds[len(learnt) :], held_out.counts, len(merged)).astype(np.int64)
     )

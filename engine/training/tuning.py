@@ -11,10 +11,11 @@ from engine.knowledge.layout import Layout
 from engine.orders.breaches import Breaches
 from engine.orders.orders import MISSING, Orders, Positions
 from engine.recommending.baselines import WeightedNeighbours
-from engine.recommending.model import NetPredictor
+from engine.recommending.blend import NetPredictor
 from engine.recommending.order_counts import OrderCounts
 from engine.recommending.predictor import normalised, totals
 from engine.recommending.scoring import Trial, score, trials
+from engine.recommending.sizes import Sizes
 
 USUAL_NET_WEIGHT = 4.0
 FEWEST_ORDERS = 5
@@ -42,11 +43,13 @@ class Calibration(NamedTuple):
     temperature: float  # on top of the recipe's
 
 
-def calibrated(net: NetPredictor, learnt: Orders, tried: list[Trial], progress: Progress) -> Calibration:
+def calibrated(
+    net: NetPredictor, learnt: Orders, tried: list[Trial], progress: Progress, sizes: Sizes | None = None
+) -> Calibration:
     """The settings under which the blend finds the held-out values likeliest; with few, near the usual."""
     if not tried:
         return Calibration(USUAL_NET_WEIGHT, 1)
-    layout, tally, parts = net.layout, OrderCounts(learnt, learnt.weights), []
+    layout, tally, parts = net.layout, OrderCounts(learnt, learnt.weights, sizes), []
     for trial in tried:
         progress.check()
         counts, answers = tally.along(trial.sequence, trial.steps), trial.answers

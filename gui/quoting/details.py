@@ -1,6 +1,6 @@
 """The forms for an offer's terms and for the company that sends it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
+    QCompleter,
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -52,10 +53,18 @@ def _form(rows: dict[str, QWidget]) -> QFormLayout:
 
 
 class TermsDialog(Dialog):
-    def __init__(self, parent: QWidget, quote: Quote, keep: Callable[[Terms], object]) -> None:
+    def __init__(
+        self, parent: QWidget, quote: Quote, keep: Callable[[Terms], object], customers: Sequence[str] = ()
+    ) -> None:
+        """`customers` are the known ones, whose names are completed as they are typed."""
         super().__init__(parent, tr("Offer details"), 720)
         self._quote, terms = quote, quote.terms
         self.customer, self.reference = QLineEdit(terms.customer), QLineEdit(terms.reference)
+        if customers:
+            completer = QCompleter(list(customers), self.customer)
+            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            self.customer.setCompleter(completer)
         self.address, self.notes = (
             _lines(terms.address, 72),
             _lines(terms.notes, 124, tr("Printed on the quote")),

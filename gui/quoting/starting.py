@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.base.messages import tr
 from engine.configuring.requirements import Request
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
+from engine.orders.customers import NONE_FOUND, ORDERED_BY, SEARCH
 from engine.text.wording import listed
 from gui.controls import STRETCH, Button, label, row
 from gui.dialogs import Dialog, ResultTable
@@ -21,6 +23,10 @@ _SHOWN = 4
 
 
 class PastOrdersDialog(Dialog):
+    """With `searchable`, whoever opens it answers each `searched` with `show_orders`."""
+
+    searched = Signal(str)  # a customer's name, or a part of it
+
     def __init__(
         self,
         parent: QWidget,
@@ -28,25 +34,17 @@ class PastOrdersDialog(Dialog):
         choices: Mapping[str, str],
         orders: Sequence["PastOrder"],
         start: Callable[["PastOrder"], object],
+        searchable: bool = False,
     ) -> None:
         super().__init__(parent, tr("Start from a past order"), 1040, 560)
         self.grid = ResultTable(tr("Past orders"))
-        telling = [kb.variables[name] for name in _telling(kb, choices, orders)]
-        columns = [
-            *[(tr("Unlike your choices"), 20)] * bool(choices),
-            *((each.title, 12) for each in telling),
-        ]
-        rows = [
-            (
-                *[_unlike(kb, order)] * bool(choices),
-                *(each.title_of(order.choices.get(each.id, NOT_APPLICABLE)) for each in telling),
-                f"{order.orders:,} ×",
-                order.quote.total_text,
-            )
-            for order in orders
-        ]
-        self.grid.fill([*columns, (tr("Ordered"), 7), *[(tr("Total today"), 14)] * kb.is_priced], rows)
-        self.grid.selectRow(0)
+        self._kb, self._choices = kb, choices
+        self.search = QLineEdit(placeholderText=tr(SEARCH), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr(SEARCH))
+        self.none_found = label(tr(NONE_FOUND), "warning", wrap=True)
+        self._pause = QTimer(self, singleShot=True, interval=250)
+        self._pause.timeout.connect(lambda: self.searched.emit(self.search.text()))
+        self.search.textChanged.connect(self._await_orders)
         self.grid.doubleClicked.connect(self.accept)
         self.start = Button(tr("Start from this order"), self.accept, role="primary")
         which = tr("closest to your choices") if choices else tr("most often placed")
@@ -58,11 +56,45 @@ class PastOrdersDialog(Dialog):
                 "muted",
                 wrap=True,
             ),
+            self.search,
+            self.none_found,
             self.grid,
             row(STRETCH, Button(tr("Cancel"), self.reject), self.start),
             default=self.start,
         )
-        self.accepted.connect(lambda: start(orders[self.grid.currentIndex().row()]))
+        self.search.setVisible(searchable)
+        self.accepted.connect(lambda: start(self._orders[self.grid.currentIndex().row()]))
+        self.finished.connect(self._pause.stop)
+        self.show_orders(orders)
+
+    def _await_orders(self) -> None:
+        """Enter must not start from an order that the search is about to replace."""
+        self.start.setEnabled(False)
+        self._pause.start()
+
+    def show_orders(self, orders: Sequence["PastOrder"]) -> None:
+        kb, choices, self._orders = self._kb, self._choices, orders
+        telling = [kb.variables[name] for name in _telling(kb, choices, orders)]
+        has_customers = any(order.customers for order in orders)
+        columns = [
+            *[(tr(ORDERED_BY), 18)] * has_customers,
+            *[(tr("Unlike your choices"), 20)] * bool(choices),
+            *((each.title, 12) for each in telling),
+        ]
+        rows = [
+            (
+                *[listed(order.customers, 2)] * has_customers,
+                *[_unlike(kb, order)] * bool(choices),
+                *(each.title_of(order.choices.get(each.id, NOT_APPLICABLE)) for each in telling),
+                f"{order.orders:,} ×",
+                order.quote.total_text,
+            )
+            for order in orders
+        ]
+        self.grid.fill([*columns, (tr("Ordered"), 7), *[(tr("Total today"), 14)] * kb.is_priced], rows)
+        self.grid.selectRow(0)
+        self.none_found.setVisible(not orders)
+        self.start.setEnabled(bool(orders))
 
 
 def _telling(kb: KnowledgeBase, choices: Mapping[str, str], orders: Sequence["PastOrder"]) -> list[str]:

@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 
 from engine.base.writing import write_output
-from kitwright.commands.train import CountOption, DateOption, HalfLifeOption, HistoryArgument, RecordedOption
+from kitwright.commands.train import (
+    CountOption,
+    CustomerOption,
+    CustomersOption,
+    DateOption,
+    DatesOption,
+    HalfLifeOption,
+    HistoryArgument,
+    RecordedOption,
+)
 from kitwright.terminal import (
     ColumnOption,
     DecimalMarkOption,
@@ -38,11 +47,17 @@ def evaluate(
     ] = None,
     methods: Annotated[str, typer.Option(help=f"Some of: {_METHODS}.", show_default="all")] = "",
     test: Annotated[
-        Path | None, typer.Option(help="A table of test orders.", show_default="a fifth of the history")
+        Path | None,
+        typer.Option(
+            help="A table of test orders.", show_default="a fifth of the history, the latest if it has dates"
+        ),
     ] = None,
     count_column: CountOption = "",
     date_column: DateOption = "",
-    half_life: HalfLifeOption = 365,
+    half_life: HalfLifeOption = None,
+    dates: DatesOption = True,
+    customer_column: CustomerOption = "",
+    customers: CustomersOption = True,
     recorded: RecordedOption = True,
     sheet: SheetOption = "",
     encoding: EncodingOption = "",
@@ -62,7 +77,9 @@ def evaluate(
 
     kb = load_knowledge_base(knowledge_base)
     options = table_options(sheet, encoding, header_row, decimal_mark, column)
-    source = HistorySource(history, options, count_column, date_column, half_life, recorded)
+    source = HistorySource(
+        history, options, count_column, date_column, half_life, recorded, customer_column, dates, customers
+    )
     if output:
         check_result(output, ".html", kb.path, history or kb.history_path, test)
     with shown_progress() as progress:

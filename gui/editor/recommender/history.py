@@ -1,5 +1,6 @@
 """The card that shows the current model, the order history, and how that fits the rules."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,27 @@ def _text() -> QLabel:
     return text
 
 
+class ColumnChoice(QComboBox):
+    """Says which column gives the orders' dates or customers: the one that is found, another, or none."""
+
+    def __init__(self, name: str, none: str, by_column: str) -> None:
+        super().__init__()
+        self._none, self._by_column = none, by_column
+        self.column: str | None = None  # None until the user chooses, and then "" for no column
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.activated.connect(lambda: setattr(self, "column", self.currentData()))
+        self.hide()
+
+    def offer(self, used: str, others: Iterable[str]) -> None:
+        self.clear()
+        self.addItem(self._none, "")
+        for name in sorted({used, self.column or "", *others} - {""}):
+            self.addItem(tr(self._by_column, name=name), name)
+        self.setCurrentIndex(self.findData(used or self.column or ""))
+        self.setVisible(self.count() > 1)
+
+
 class HistoryCard(QFrame):
     chosen = Signal(object, object)  # a Path, and how it is to be read
     checked = Signal()
@@ -48,17 +70,19 @@ class HistoryCard(QFrame):
         )
         self.model, self.fit, self.fault = _text(), _text(), Banner()
         self.runner.failed.connect(self.fault.error)
-        self.recency = QComboBox()
-        self.recency.setAccessibleName(tr("Weight of older orders"))
-        self.recency.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.recency.activated.connect(lambda: self.examine(self._kb))
-        self.recency.hide()
+        self.recency = ColumnChoice(tr("Column of dates"), tr("Without dates"), later("Dates from “{name}”"))
+        self.customers = ColumnChoice(
+            tr("Column of customers"), tr("Without customers"), later("Customers from “{name}”")
+        )
+        for choice in (self.recency, self.customers):
+            choice.activated.connect(lambda: self.examine(self._kb))
         content = column(
             label(tr("Current model"), "heading"),
             self.model,
             label(),
             row(label(tr("Order history"), "heading"), STRETCH, self.choose),
             self.recency,
+            self.customers,
             self.fault,
             self.fit,
             STRETCH,
@@ -70,11 +94,17 @@ class HistoryCard(QFrame):
 
     @property
     def source(self) -> HistorySource:
-        return HistorySource(date_column=self.recency.currentData() or "")
+        dates, customers = self.recency.column, self.customers.column
+        return HistorySource(
+            date_column=dates or "",
+            with_dates=dates != "",
+            customer_column=customers or "",
+            with_customers=customers != "",
+        )
 
     def examine(self, kb: KnowledgeBase | None) -> None:
         if kb and self._kb and kb.history_path != self._kb.history_path:
-            self.recency.clear()
+            self.recency.column = self.customers.column = None
         self._kb = kb or self._kb
         self.choose.setEnabled(kb is not None)
         if kb is None:
@@ -94,14 +124,10 @@ class HistoryCard(QFrame):
         self.model.setText(_paragraphs(model))
         self.fit.setText(_paragraphs(history.fit.sentences()) if history.fit else tr(_NO_HISTORY))
         self.fault.error(history.fault) if history.fault else self.fault.clear()
-        chosen = self.recency.currentData()
-        self.recency.clear()
-        self.recency.addItem(tr("All orders weigh the same"), "")
-        date_columns = history.fit.date_columns if history.fit else ()
-        for name in date_columns:
-            self.recency.addItem(tr("Recent orders weigh more, by “{name}”", name=name), name)
-        self.recency.setCurrentIndex(max(0, self.recency.findData(chosen)))
-        self.recency.setVisible(bool(date_columns))
+        fit = history.fit
+        self.recency.offer(fit.date_column if fit else "", fit.date_columns if fit else ())
+        others = set(fit.unknown_columns) - set(fit.date_columns) if fit else ()
+        self.customers.offer(fit.customer_column if fit else "", others)
         self.checked.emit()
 
     def _ask(self) -> None:

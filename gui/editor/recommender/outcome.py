@@ -56,7 +56,9 @@ class CandidateView(QWidget):
         )
         for shown, error in zip(self.figures.values(), errors, strict=True):
             shown.setText("–" if error is None else figure(100 * error, ".1f") + " %")
-        self.verdict.setText(comparison.sentence() if comparison else report.verdict())
+        self.verdict.setText(
+            " ".join([comparison.sentence(), *report.findings()[1:]]) if comparison else report.verdict()
+        )
         self._errors.show()
         plots = charts(candidate.evaluation) if candidate.evaluation else {}
         self._offer({tr(_LOSS): loss_chart(self._points), **plots})

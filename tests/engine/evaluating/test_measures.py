@@ -40,7 +40,7 @@ def test_the_oracle_answers_with_the_commonest_value_among_matching_orders(histo
 
 def test_the_calibration_error_is_the_mean_gap_between_stated_and_real_chance():
     right = np.array([1, 1, 1, 1, 1, 0, 0, 0], bool)
-    found = summarised(Outcomes(np.arange(8) // 4, right, np.repeat([0.9, 0.55], 4)))
+    found = summarised(Outcomes(np.arange(8) // 4, right, np.repeat([0.9, 0.55], 4), np.arange(8)))
     assert found.calibration_error == pytest.approx((0.1 + 0.3) / 2)
     assert (found.error, found.by_known) == (3 / 8, {0: 0, 1: 0.75})
 

@@ -30,3 +30,16 @@ def test_a_product_without_a_history_has_only_its_recorded_orders(tmp_path):
         similar_orders(configurator, Terms())
     record_order(configurator.kb, configurator.settled(), "first")
     assert [order.choices["housing"] for order in similar_orders(configurator, Terms())] == ["steel"]
+
+
+def test_past_orders_are_searched_by_a_customers_name_or_a_part_of_it(tmp_path):
+    rows = ["iron,gland,Dock 1", "iron,gland,Dock 12", "steel,ring,Dock 12", "steel,gland,Mill"]
+    (tmp_path / "orders.csv").write_text("\n".join(["housing,seal,customer", *rows]))
+    configurator = pump(tmp_path, {}, PUMP.replace("[product]", '[product]\nhistory = "orders.csv"'))
+
+    def found(text):
+        return [(o.orders, o.customers) for o in similar_orders(configurator, Terms(), customer=text)]
+
+    assert found("DOCK") == [(2, ("Dock 1", "Dock 12")), (1, ("Dock 12",))]
+    assert found("dock 1") == [(1, ("Dock 1",))]
+    assert found("Yard") == []

@@ -28,10 +28,10 @@ def test_other_spellings_and_former_names_mean_the_same(source):
 
 def test_an_unknown_or_empty_cell_is_missing_and_its_row_stays(source):
     rows = [["road", "", "22", "green", "Acme"], [*ROAD, "Acme"], ["tandem", "", "", "", "Acme"]]
-    assert named(read_history(bike(), source(rows, [*COLUMNS, "customer"]))) == [["road", "22"], ROAD, []]
-    fit = history_fit(bike(), source(rows, [*COLUMNS, "customer"]))
+    assert named(read_history(bike(), source(rows, [*COLUMNS, "note"]))) == [["road", "22"], ROAD, []]
+    fit = history_fit(bike(), source(rows, [*COLUMNS, "note"]))
     assert (fit.rows, fit.used, fit.incomplete) == (3, 2, 1)
-    assert (fit.unknown_columns, fit.without_history) == (("customer",), ("bell",))
+    assert (fit.unknown_columns, fit.without_history) == (("note",), ("bell",))
     assert set(fit.unknown_values) == {UnknownValue("colour", "green", 1), UnknownValue("frame", "tandem", 1)}
 
 
@@ -87,7 +87,7 @@ def test_a_bad_count_is_refused_with_its_line(source, text):
 def test_weights_halve_with_age_and_one_mistyped_year_does_no_harm(source):
     days = ["2204-01-01", *["2024-01-01"] * 60, "2023-01-01", "2022-01-01", ""]
     history = read_history(bike(), source([[*ROAD, day] for day in days], [*COLUMNS, "on"], date_column="on"))
-    np.testing.assert_array_equal(history.orders.weights, [1] * 61 + [0.5, 0.25, 1])
+    np.testing.assert_array_equal(history.orders.aged(365).weights, [1] * 61 + [0.5, 0.25, 1])
 
 
 def test_a_date_column_that_holds_no_dates_is_refused(source):

@@ -11,6 +11,7 @@ from engine.reasoning.reasoner import Reasoner
 from engine.recommending.advice import Adviser, Evidence, Suggestion
 from engine.recommending.model import load_recommender
 from engine.recommending.origin import Origin
+from engine.recommending.sizes import Sizes
 from tests.engine.recommending.bikes import bike, orders, sample_model
 from tests.random_products import having, random_choices, satisfiable_cases
 
@@ -27,8 +28,11 @@ def test_suggestions_are_one_valid_product_whatever_the_model_believes():
             origin=Origin.of(kb),
             layout=kb.layout,
             seen=Orders.of(kb.layout, np.sort(cells)).popularity > 0,
+            sizes=Sizes(kb.layout),
+            learnt_from=len(products),
             distribution=lambda known, beliefs=beliefs: beliefs,
         )
+        model.for_customer = lambda key, model=model: model
         choices = random_choices(rng, products, 2)
         suggested = {
             name: s.value for name, s in Adviser(Reasoner(compiled(kb)), model).suggest(choices).items()

@@ -2,8 +2,8 @@ import copy
 
 import numpy as np
 
+from engine.recommending.blend import NetPredictor
 from engine.recommending.comparing import compare_models
-from engine.recommending.model import NetPredictor
 from tests.engine.recommending.bikes import bike, sample_model
 
 

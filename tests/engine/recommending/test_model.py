@@ -44,8 +44,8 @@ def test_a_choice_without_history_is_ignored_but_a_misspelt_one_is_refused():
 
 
 def test_a_newer_format_is_refused():
-    with pytest.raises(InputError, match=r"format 3.*Update Kitwright"):
-        Recommender(ModelFiles(altered(format=3)))
+    with pytest.raises(InputError, match=r"format 4.*Update Kitwright"):
+        Recommender(ModelFiles(altered(format=4)))
 
 
 @pytest.mark.parametrize(

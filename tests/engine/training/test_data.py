@@ -7,7 +7,7 @@ from engine.knowledge.layout import Layout
 from engine.orders.breaches import find_breaches
 from engine.orders.orders import MISSING, Orders
 from engine.reasoning.reasoner import Reasoner
-from engine.recommending.model import NetPredictor
+from engine.recommending.blend import NetPredictor
 from engine.recommending.scoring import trials
 from engine.training import tuning
 from engine.training.bank import semantic_bank

@@ -21,7 +21,7 @@ from tests.engine.training.tiny import SECRET, trained
 def test_twenty_orders_are_enough_to_learn_from():
     data, report, _ = trained()
     assert Recommender(data).predict({"frame": "road"})["gears"]["22"] > 0.6
-    assert (report.fit.used, report.fit.unknown_columns) == (20, ("buyer",))
+    assert (report.fit.used, report.fit.unknown_columns) == (20, ("remark",))
     assert 0 < report.held_out < 10
 
 
@@ -31,7 +31,7 @@ def test_the_private_file_holds_every_order_and_neither_file_anything_but_option
     rows = [list(stored.layout.named(row).values()) for row in np.repeat(stored.cells, stored.counts, axis=0)]
     assert sorted(rows) == sorted(orders(20))
     assert SECRET.encode() not in data.net + data.private
-    assert b"buyer" not in data.net + data.private
+    assert b"remark" not in data.net + data.private
     assert set(json.loads(runtime.metadata(data.net)["kitwright"])) == {
         *("format", "origin", "learnt", "unseen", "learnt_from", "net_weight")
     }

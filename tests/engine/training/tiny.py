@@ -14,7 +14,7 @@ SECRET = "Confidential Customer"
 
 def history(folder):
     """Twenty orders, with a column that is no option."""
-    return written(folder / f"{SECRET}.csv", [[*row, SECRET] for row in orders(20)], [*COLUMNS, "buyer"])
+    return written(folder / f"{SECRET}.csv", [[*row, SECRET] for row in orders(20)], [*COLUMNS, "remark"])
 
 
 @cache

@@ -87,15 +87,29 @@ def test_without_tensorflow_it_shows_the_command_that_installs_it(qtbot, panel, 
     assert "tf2onnx" in QGuiApplication.clipboard().text()
 
 
-def test_a_column_of_dates_is_offered_for_weighting(qtbot, panel, car):
+def test_a_column_of_dates_is_used_until_it_is_turned_off(qtbot, panel, car):
     history = car.with_name("car-synthetic-orders.csv")
     header, *rows = history.read_text("utf-8").splitlines()
     dated = [f"{header},sold", *(f"{row},20{10 + i % 15}-03-01" for i, row in enumerate(rows))]
     history.write_text("\n".join(dated), "utf-8")
     shown(qtbot, panel, car)
+    assert 'dated by the column "sold"' in panel.history.fit.text()
     with qtbot.waitSignal(panel.history.checked):
-        qtbot.keyClick(panel.history.recency, Qt.Key.Key_Down)
-    assert 'weigh more, by the column "sold"' in panel.history.fit.text()
+        qtbot.keyClick(panel.history.recency, Qt.Key.Key_Up)
+    assert "dated by" not in panel.history.fit.text()
+    assert not panel.history.source.with_dates
+
+
+def test_any_column_can_be_chosen_as_that_of_the_customers(qtbot, panel, car):
+    history = car.with_name("car-synthetic-orders.csv")
+    header, *rows = history.read_text("utf-8").splitlines()
+    history.write_text(
+        "\n".join([f"{header},fleet", *(f"{r},F{i % 7}" for i, r in enumerate(rows))]), "utf-8"
+    )
+    shown(qtbot, panel, car)
+    with qtbot.waitSignal(panel.history.checked):
+        qtbot.keyClick(panel.history.customers, Qt.Key.Key_Down)
+    assert 'The column "fleet" names 7 customers.' in panel.history.fit.text()
 
 
 def test_a_history_of_something_else_is_explained_and_cannot_be_trained_on(qtbot, panel, car):
