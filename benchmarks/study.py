@@ -2,6 +2,7 @@
 
 python -m benchmarks.study methods FILE...   each method alone, and all together
 python -m benchmarks.study sizes [ROWS...]   synthetic files, by default of 10,000 to 1,000,000 ratings
+python -m benchmarks.study events [ROWS...]  synthetic events with ten contexts, by default 100,000
 """
 
 import argparse
@@ -15,7 +16,7 @@ import numpy as np
 from benchmarks.measuring import figure, print_header, print_row, timed_command
 from engine.study.settings import EXAMPLE, METHODS
 
-_COLUMNS = ("study", "seconds", "peak MB", "least RMSE")
+_COLUMNS = ("study", "seconds", "peak MB", "best score")
 
 
 def write_ratings(path: Path, rows: int, seed: int = 0) -> None:
@@ -36,10 +37,24 @@ def write_ratings(path: Path, rows: int, seed: int = 0) -> None:
     )
 
 
+def write_events(path: Path, rows: int, seed: int = 0) -> None:
+    """Choices among 2,000 items, steered by the user's taste and by the first two of ten contexts."""
+    rng, shelves, depth = np.random.default_rng(seed), 40, 50
+    user, contexts = rng.integers(rows // 25, size=rows), rng.integers(4, size=(10, rows))
+    appeal = rng.normal(0, 1.5, (rows // 25, shelves))[user] + rng.gumbel(size=(rows, shelves))
+    appeal += sum(rng.normal(0, 1, (4, shelves))[context] for context in contexts[:2])
+    popularity = 1 / np.arange(1, depth + 1)
+    item = appeal.argmax(axis=1) * depth + rng.choice(depth, rows, p=popularity / popularity.sum())
+    header = ",".join(("user", "item", *(f"context {n}" for n in range(1, 11))))
+    np.savetxt(path, np.column_stack((user, item, *contexts)), "%d", ",", header=header, comments="")
+
+
 def _measure(label: str, *arguments: str | Path) -> None:
     seconds, megabytes, output = timed_command("study", *arguments, "--json")
-    name, best = min(json.loads(output)["methods"].items(), key=lambda method: method[1]["rmse"])
-    print_row([label, figure(seconds), figure(megabytes), f"{name} {best['rmse']:.3f}"])
+    document = json.loads(output)
+    scores = {name: method[document["measure"]] for name, method in document["methods"].items()}
+    best = sorted(scores, key=scores.__getitem__, reverse=document["measure"] == "ndcg")[0]
+    print_row([label, figure(seconds), figure(megabytes), f"{best} {scores[best]:.3f}"])
 
 
 def report_methods(files: Sequence[str] = ()) -> None:
@@ -59,15 +74,25 @@ def report_sizes(sizes: Sequence[int] = ()) -> None:
             _measure(f"{rows:,} ratings, all", path)
 
 
+def report_events(sizes: Sequence[int] = ()) -> None:
+    print_header(_COLUMNS)
+    with TemporaryDirectory() as folder:
+        for rows in sizes or (100_000,):
+            write_events(path := Path(folder) / "events.csv", rows)
+            _measure(f"{rows:,} events, all", path, "--implicit")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=("methods", "sizes"))
+    parser.add_argument("what", choices=("methods", "sizes", "events"))
     parser.add_argument("inputs", nargs="*")
     options = parser.parse_args()
     if options.what == "methods":
         report_methods(options.inputs)
+    elif options.what == "events":
+        report_events([int(rows) for rows in options.inputs])
     else:
         report_sizes([int(rows) for rows in options.inputs])
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from html import escape
 
 from engine.base.charts import Chart, rendered
+from engine.base.messages import spoken
 
 
 @dataclass(frozen=True)
@@ -47,16 +48,23 @@ h1 { font-size: 1.7rem; } h2 { font-size: 1.2rem; margin-top: 2.2rem; }
 .finding { background: #e4edfd; border-radius: 8px; padding: .8rem 1rem; font-size: 1.1rem; }
 .table { overflow-x: auto; } table { border-collapse: collapse; margin: .8rem 0; }
 th, td { text-align: left; padding: .35rem .8rem; border-bottom: 1px solid #d3d9e2; }
-th, figcaption { color: #5d697b; } td.figure { white-space: nowrap; }
+th, figcaption { color: #5d697b; }
 .figure { text-align: right; font-variant-numeric: tabular-nums; }
 figure { margin: 1.2rem 0; break-inside: avoid; } img { max-width: 100%; }
+td { white-space: pre-line; } td.figure { white-space: pre; }
+@page { margin: 16mm; }
+@media print {
+  body { font-size: 10pt; margin: 0; padding: 0; } h2 { break-after: avoid; } tr { break-inside: avoid; }
+  .table { overflow: visible; } table { font-size: 8pt; } th, td { padding: .25rem .4rem; }
+  td:not(.figure) { overflow-wrap: anywhere; min-width: 4em; } .finding { border: 1px solid #d3d9e2; }
+}
 """
 
 
 def page(title: str, blocks: Iterable[Block]) -> str:
     body = "\n".join(map(_html, blocks))
     return f"""<!doctype html>
-<html lang="en">
+<html lang="{spoken().language}">
 <meta charset="utf-8">
 <meta name="generator" content="Kitwright">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -97,4 +105,4 @@ def _table(table: TextTable) -> str:
         return f"<tr>{''.join(cells)}</tr>\n"
 
     rows = "".join(line("td", row) for row in table.rows)
-    return f'<div class="table"><table>\n{line("th", table.header)}{rows}</table></div>'
+    return f'<div class="table"><table>\n<thead>{line("th", table.header)}</thead>{rows}</table></div>'

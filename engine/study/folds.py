@@ -41,10 +41,25 @@ def sample_of_users(ratings: Ratings, most: int, rng: np.random.Generator) -> Fl
     return drawn
 
 
-def validation(training: Ratings, split: Split, wanted: int, rng: np.random.Generator) -> Holdout:
+def latest(ratings: Ratings) -> Flags:
+    """Flags about the latest fifth of the rows. Those of one moment stay together; undated ones are early."""
+    assert ratings.time is not None
+    time = np.nan_to_num(ratings.time, nan=-np.inf)
+    moments = np.unique(time)
+    cut = np.sort(time)[len(time) - max(1, len(time) // _VALIDATION_PARTS)]
+    return np.asarray(time >= max(cut, moments[1]) if len(moments) > 1 else np.zeros(len(time), bool))
+
+
+def validation_parts(training: Ratings, split: Split, wanted: int, rng: np.random.Generator) -> list[Holdout]:
     """Holds out a fifth of the training rows; in a small file, further fifths, up to `wanted` rows."""
+    if split is Split.TIME and (late := latest(training)).any():
+        return [Holdout(training[~late], training[late])]
     part = deal(training, _VALIDATION_PARTS, split, rng)
     parts = range(min(int(part.max()) + 1, max(1, wanted * _VALIDATION_PARTS // len(training))))
-    return Holdout(
-        side_by_side([training[part != n] for n in parts]), side_by_side([training[part == n] for n in parts])
-    )
+    return [Holdout(training[part != n], training[part == n]) for n in parts]
+
+
+def validation(training: Ratings, split: Split, wanted: int, rng: np.random.Generator) -> Holdout:
+    """The validation parts side by side."""
+    parts = validation_parts(training, split, wanted, rng)
+    return Holdout(side_by_side([part.known for part in parts]), side_by_side([part.held for part in parts]))

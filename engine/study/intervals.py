@@ -28,17 +28,23 @@ def mean_and_error(totals: Floats, rows: Floats) -> tuple[float, float]:
     return mean, float(np.sqrt(dot(left, left) * count / max(1, count - 1)) / rows.sum())
 
 
-def clearly_worse(squared: Floats, than: Floats, user: Ints) -> bool:
-    """Whether rows' squared errors exceed the others by more than a standard error, and the least gain."""
+def clearly_worse(losses: Floats, than: Floats, user: Ints, errors: float = 1) -> bool:
+    """Whether rows' losses exceed the others by that many standard `errors`, and by the least gain."""
     cluster = clusters(user)
-    mean, error = mean_and_error(by_cluster(cluster, squared - than), by_cluster(cluster, np.ones(len(user))))
-    return mean > max(error, 2 * LEAST_GAIN * float(than.mean()))
+    mean, error = mean_and_error(by_cluster(cluster, losses - than), by_cluster(cluster, np.ones(len(user))))
+    return mean > max(errors * error, 2 * LEAST_GAIN * float(than.mean()))
+
+
+def mean_interval(totals: Floats, rows: Floats, comparisons: int = 1, widest: float = 1) -> Interval:
+    """The mean per row of clusters' totals: 95 %, widened for several `comparisons`."""
+    mean, error = mean_and_error(totals, rows)
+    freedom = int(np.count_nonzero(rows)) - 1
+    reach = error * float(stdtrit(freedom, 1 - 0.025 / comparisons)) if freedom else widest
+    return Interval(mean, mean - reach, mean + reach)
 
 
 def difference(squared: Floats, minus: Floats, rows: Floats, comparisons: int = 1) -> Interval:
-    """One RMSE minus another, from clusters' squared errors: 95 %, widened for several `comparisons`."""
+    """One RMSE minus another, from clusters' squared errors."""
     both = float(np.sqrt(squared.sum() / rows.sum()) + np.sqrt(minus.sum() / rows.sum())) or 1.0
-    mean, error = mean_and_error(squared - minus, rows)
-    freedom = int(np.count_nonzero(rows)) - 1
-    reach = error * float(stdtrit(freedom, 1 - 0.025 / comparisons)) if freedom else both**2
-    return Interval(mean / both, (mean - reach) / both, (mean + reach) / both)
+    found = mean_interval(squared - minus, rows, comparisons, both**2)
+    return Interval(found.value / both, found.low / both, found.high / both)

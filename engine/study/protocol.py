@@ -12,15 +12,19 @@ from engine.base.errors import InputError
 from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Cancelled, Progress
 from engine.study.arrays import Flags
-from engine.study.folds import Holdout, deal, sample_of_users
-from engine.study.intervals import clusters
+from engine.study.binning import better_binned, binned
+from engine.study.folds import Holdout, deal, latest, sample_of_users
+from engine.study.intervals import by_cluster, clusters
 from engine.study.loading.dataset import Dataset
-from engine.study.methods.catalogue import GIVEN, Run, plan
+from engine.study.methods.catalogue import Run, plan
 from engine.study.methods.relaxing import DCW_ITERATIONS
+from engine.study.predictions import Predictions
 from engine.study.ratings import Ratings
+from engine.study.reporting import cautions, verdicts
 from engine.study.reporting.findings import Findings
+from engine.study.reporting.values import value_effects
 from engine.study.results import Choice, Convergence, Curve, Source, Study
-from engine.study.scoring import ScoredFold, score
+from engine.study.scoring import ScoredFold, Scorer
 from engine.study.searching.choosing import Chooser, given, search_of
 from engine.study.searching.space import space_of
 from engine.study.searching.swarm import ITERATIONS
@@ -28,6 +32,9 @@ from engine.study.settings import ColumnRole, Settings, Split
 
 SCORED_ROWS = 100_000
 _SCORED_CANDIDATES = 250_000_000
+_RANKED_CELLS = 20_000_000  # test events times items
+_FEWEST_RANKED = 5000
+_LISTS = 400  # in which a liked rating is ranked, over all folds
 _ROWS_AFTER_CANCEL = 2000
 _FEWEST_TRAINING_UNITS = 2  # one to learn from and one to validate on
 _THREADED_WORK = 50_000  # rows times runs; below this, starting threads eats the gain
@@ -42,7 +49,7 @@ def run_study(
     roles: Sequence[ColumnRole],
     settings: Settings,
     progress: Progress = UNWATCHED,
-) -> Study:
+) -> tuple[Study, Predictions]:
     """When cancelled, returns the finished folds, or else the first fold's best so far."""
     ratings = data.ratings
     runs = plan(ratings, settings)
@@ -62,7 +69,7 @@ def run_study(
     folds = [fold for fold in results if fold] or [work.cut_short(tests[0], tests[0] & scored)]
     stopped = not all(results)
     findings = Findings(ratings, runs, folds, settings)
-    verdict = findings.verdict()
+    verdict = verdicts.verdict(findings)
     if stopped:
         done = (
             tr("{count} of {other_count} folds", count=len(folds), other_count=len(tests))
@@ -75,7 +82,8 @@ def run_study(
                 "Stopped early, with {done}. So far: {headline}", done=done, headline=verdict.headline
             ),
         )
-    return Study(
+    predictions = Predictions.of(data, folds)
+    study = Study(
         source=source,
         roles=tuple(roles),
         settings=settings,
@@ -90,21 +98,33 @@ def run_study(
         outcomes=tuple(findings.outcomes.values()),
         verdict=verdict,
         notes=data.notes,
-        cautions=tuple(_cautions(ratings, tests, scored, settings, data.from_test_file is None)),
+        cautions=(
+            *cautions.on_methods(findings, folds, settings, stopped),
+            *cautions.on_protocol(ratings, tests, scored, settings, data.from_test_file is None),
+        ),
+        values=tuple(value_effects(findings, predictions)),
     )
+    return study, predictions
 
 
 def _test_rows(data: Dataset, settings: Settings, source: Source) -> tuple[list[Flags], Flags]:
     """Each fold's rows, and the rows that are scored."""
     ratings, rng = data.ratings, np.random.default_rng(settings.seed)
     scored = np.ones(len(ratings), bool)
+    if settings.split is Split.TIME and (ratings.time is None or not latest(ratings).any()):
+        cause = tr("a split by time needs a timestamp that differs between rows")
+        raise InputError(cause, file=source.file, mend=tr("Give a column of dates the role of timestamp."))
     if data.from_test_file is not None:
         tests = [data.from_test_file]
     else:
-        fold = deal(ratings, settings.folds, settings.split, rng)
-        tests = [fold == number for number in range(settings.folds)]
+        if settings.split is Split.TIME:
+            tests = [latest(ratings)]
+        else:
+            fold = deal(ratings, settings.folds, settings.split, rng)
+            tests = [fold == number for number in range(settings.folds)]
         if not settings.all_rows:
-            scored = sample_of_users(ratings, _affordable_rows(ratings), rng)[ratings.user]
+            tested = np.any(tests, axis=0)
+            scored = ~tested | sample_of_users(ratings[tested], _affordable_rows(ratings), rng)[ratings.user]
     unit = ratings.pair if settings.split is Split.PAIRS else np.arange(len(ratings))
     for test in tests:
         if not (test & scored).any() or np.count_nonzero(np.bincount(unit[~test])) < _FEWEST_TRAINING_UNITS:
@@ -115,39 +135,12 @@ def _test_rows(data: Dataset, settings: Settings, source: Source) -> tuple[list[
 
 def _affordable_rows(ratings: Ratings) -> int:
     """Scoring a row looks at everyone who rated its item, so a file of very popular items gets fewer."""
+    if ratings.implicit:
+        return int(np.clip(_RANKED_CELLS // ratings.items, _FEWEST_RANKED, SCORED_ROWS))
     if len(ratings) <= SCORED_ROWS:
         return SCORED_ROWS
     raters = np.bincount(ratings.item)[ratings.item].mean()
     return int(np.clip(_SCORED_CANDIDATES / raters, SCORED_ROWS // 10, SCORED_ROWS))
-
-
-def _cautions(
-    ratings: Ratings, tests: list[Flags], scored: Flags, settings: Settings, dealt: bool
-) -> list[str]:
-    notes = []
-    repeats = sum(np.isin(ratings.pair[test], ratings.pair[~test]).sum() for test in tests)
-    if (share := repeats / sum(test.sum() for test in tests)) >= 0.1:
-        advice = " " + tr("For items new to the user, hold out user–item pairs.") if dealt else ""
-        notes.append(
-            tr(
-                "In {share:.0f} % of test rows, the user also rated that item in training.{advice}",
-                share=100 * share,
-                advice=advice,
-            )
-        )
-    if not scored.all():
-        notes.append(
-            plural(
-                "Every rating is trained on, and the {count:,} rating of users drawn at random are scored.",
-                "Every rating is trained on, and the {count:,} ratings of users drawn at random are scored.",
-                int(scored.sum()),
-            )
-        )
-    if settings.relaxation is not None and {"dcw", "latent"} & set(settings.methods):
-        notes.append(
-            tr("The given relaxation applies to {names}; the other methods searched.", names=", ".join(GIVEN))
-        )
-    return notes
 
 
 class _Folds:
@@ -159,6 +152,7 @@ class _Folds:
         self._cluster = clusters(ratings.user)
         self._steps, self._done = count(), 0
         self._choices: list[dict[Run, Choice]] = [{} for _ in range(folds)]
+        self._binned: list[list[int]] = [[] for _ in range(folds)]
         self._convergence: dict[str, Convergence] = {}
 
     def _report(self, detail: Convergence | None = None) -> None:
@@ -170,9 +164,8 @@ class _Folds:
         self._report()
 
     def _watch(self, run: Run, fold: int, curves: tuple[Curve, ...], optimum: float | None) -> None:
-        state = Convergence(
-            run.name, fold, curves, optimum, DCW_ITERATIONS if run.method == "dcw" else ITERATIONS
-        )
+        iterations = DCW_ITERATIONS if run.method == "dcw" else ITERATIONS
+        state = Convergence(run.name, fold, curves, optimum, iterations, self._ratings.implicit)
         if fold == 0:
             self._convergence[run.name] = state
         with suppress(Cancelled):  # the search sees that for itself, and keeps its best
@@ -181,10 +174,10 @@ class _Folds:
     def run(self, fold: int, test: Flags, scored: Flags) -> ScoredFold | None:
         try:
             self._progress.check()
-            training = self._ratings[~test]
-            self._search(fold, training)
+            self._binned[fold] = better_binned(self._ratings[~test])
+            self._search(fold, binned(self._ratings[~test], self._binned[fold]))
             self._step()
-            return self._score(fold, training, scored, self._progress)
+            return self._score(fold, test, scored, self._progress)
         except Cancelled:
             return None
 
@@ -201,9 +194,17 @@ class _Folds:
         if not self._choices[0]:
             raise Cancelled
         users = sample_of_users(self._ratings[scored], _ROWS_AFTER_CANCEL, np.random.default_rng(0))
-        return self._score(0, self._ratings[~test], scored & users[self._ratings.user], UNWATCHED)
+        return self._score(0, test, scored & users[self._ratings.user], UNWATCHED)
 
-    def _score(self, fold: int, training: Ratings, rows: Flags, progress: Progress) -> ScoredFold:
-        holdout = Holdout(training, self._ratings[rows])
-        scored = score(holdout, self._cluster[rows], self._choices[fold], self._settings, progress)
-        return replace(scored, convergence=self._convergence) if fold == 0 else scored
+    def _score(self, fold: int, test: Flags, rows: Flags, progress: Progress) -> ScoredFold:
+        ratings, choices = binned(self._ratings, self._binned[fold]), self._choices[fold]
+        rng, cluster = np.random.default_rng([self._settings.seed, fold]), self._cluster[rows]
+        scorer = Scorer(Holdout(ratings[~test], ratings[rows]), choices, self._settings, rng, progress)
+        return ScoredFold(
+            np.flatnonzero(rows),
+            by_cluster(cluster, np.ones(len(cluster))),
+            scorer.errors(cluster, _LISTS // self._folds),
+            {run.name: choice for run, choice in choices.items()},
+            self._convergence if fold == 0 else {},
+            self._binned[fold],
+        )

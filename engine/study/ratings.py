@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.study.arrays import Flags, Floats, Ints, compact
 from engine.study.settings import Role
 
+MOST_ATTRIBUTES = 60  # each takes a bit of a 64-bit mask
 _MIRRORED = {Role.USER_FEATURE: Role.ITEM_FEATURE, Role.ITEM_FEATURE: Role.USER_FEATURE}
 
 
@@ -18,6 +19,8 @@ class Attribute:
     name: str
     role: Role
     values: tuple[str, ...]
+    bins: tuple[int, ...] = ()  # each value's quartile, while it is open whether the values are codes
+    bin_names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +34,16 @@ class Ratings:
     items: int
     parts: int = 1  # how many sets of ratings stand side by side in this one
     bounded: bool = True  # whether predictions from these ratings stay within their range
+    implicit: bool = False  # whether the values are counts of events, and no ratings
+    time: Floats | None = None  # in seconds; NaN where it is unknown
 
     def __len__(self) -> int:
         return len(self.value)
 
     def __getitem__(self, rows: Ints | Flags | slice) -> "Ratings":
         user, item, value = self.user[rows], self.item[rows], self.value[rows]
-        return replace(self, user=user, item=item, value=value, codes=self.codes[:, rows])
+        time = None if self.time is None else self.time[rows]
+        return replace(self, user=user, item=item, value=value, codes=self.codes[:, rows], time=time)
 
     @cached_property
     def pair(self) -> Ints:
@@ -52,6 +58,10 @@ class Ratings:
     def person(self) -> Ints:
         """Each row's user, with the same number in every part."""
         return self.user % (self.users // self.parts)
+
+    def unbounded(self) -> "Ratings":
+        """For ranking: predictions from these still part the items that would tie at the top of the scale."""
+        return replace(self, bounded=False)
 
     def having(self, *roles: Role) -> Flags:
         return np.array([attribute.role in roles for attribute in self.attributes], bool)

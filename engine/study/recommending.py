@@ -1,17 +1,20 @@
 """Trying a study's finding: a user's best items in a chosen context."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
+from engine.study.binning import better_binned, binned
 from engine.study.folds import Holdout
 from engine.study.loading.dataset import Dataset
 from engine.study.loading.table import spelling
 from engine.study.methods.catalogue import family_of, predict
+from engine.study.methods.events import Board, Events
+from engine.study.ranking import users_return
 from engine.study.ratings import Ratings
 from engine.study.results import Choice, Study
 from engine.study.settings import Role
@@ -21,15 +24,18 @@ from engine.text.wording import listed
 @dataclass(frozen=True)
 class Recommendation:
     item: str
-    rating: float
+    rating: float  # for implicit feedback, the chance that the user chooses it
     covered: bool
     rated_before: bool
+    title: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} ({self.item})" if self.title else self.item
 
     @property
     def remark(self) -> str:
-        return ", ".join(
-            [tr("rated before")] * self.rated_before + [tr("no neighbours")] * (not self.covered)
-        )
+        return ", ".join([tr("had before")] * self.rated_before + [tr("no neighbours")] * (not self.covered))
 
 
 def typical(choices: Sequence[Choice]) -> Choice:
@@ -78,15 +84,28 @@ def top_items(
     ratings = data.ratings
     if not (choices := study.outcome(method).choices):
         raise InputError(tr("this study ran no method that could recommend"), mend=tr("Run it with DCR."))
-    menu = menu_for(data, user, context)
-    # Unbounded predictions still rank the items that would tie at the top of the scale.
-    holdout = Holdout(replace(ratings, bounded=False), menu)
-    [(predicted, covered)] = predict(family_of(method), holdout, [typical(choices)], study.settings, progress)
+    choice, family, in_bins = typical(choices), family_of(method), better_binned(ratings)
+    if len(choice.weights[0]) != len(ratings.attributes):
+        raise InputError(tr("this is not a saved study, or it is damaged"), mend=tr("Run the study again."))
+    ratings, menu = binned(ratings, in_bins), binned(menu_for(data, user, context), in_bins)
     rated = np.isin(menu.item, ratings.item[ratings.user == menu.user[0]])
-    shown = predicted.clip(*ratings.scale)
+    if ratings.implicit:
+        board = Board(Events(ratings, study.settings.neighbours), menu[:1])
+        offered = ~rated | users_return(ratings)
+        predicted = board.scores(family, choice.array, choice.mixture)[0, menu.item].astype(float) * offered
+        shown, covered = predicted / (predicted.sum() or 1), np.ones(len(menu), bool)
+        count = min(count, int(offered.sum()))
+    else:
+        holdout = Holdout(ratings.unbounded(), menu)
+        [(predicted, covered)] = predict(family, holdout, [choice], study.settings, progress)
+        shown = predicted.clip(*ratings.scale)
     return [
         Recommendation(
-            data.item_names[menu.item[row]], float(shown[row]), bool(covered[row]), bool(rated[row])
+            data.item_names[menu.item[row]],
+            float(shown[row]),
+            bool(covered[row]),
+            bool(rated[row]),
+            data.item_titles[menu.item[row]] if data.item_titles else "",
         )
         for row in np.lexsort((-predicted, ~covered))[:count]
     ]

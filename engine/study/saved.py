@@ -12,23 +12,20 @@ from engine.base.errors import InputError, check_format
 from engine.base.files import read_text, relative_path
 from engine.base.messages import tr
 from engine.base.writing import write_output
-from engine.study.results import EXAMPLE_FILE, Study
-from engine.study.settings import ALWAYS_RUN, ATTRIBUTE_ROLES, EXAMPLE, METHODS
+from engine.study.results import EXAMPLE_FILE, Finding, Study
+from engine.study.settings import EXAMPLE, METHODS
 
-FORMAT = 2
+FORMAT = 3
+_THREE_OUTCOMES = 3  # the first format that has them
 
 
 def save_study(study: Study, path: Path) -> None:
     """The rating files are named relative to the study, so that a folder of both can be moved."""
 
     def portable(file: str) -> str:
-        if file and Path(file) != EXAMPLE_FILE:
-            return relative_path(Path(file), path)
-        return file and f"example:{EXAMPLE}"
+        return f"example:{EXAMPLE}" if Path(file) == EXAMPLE_FILE else relative_path(Path(file), path)
 
-    source = replace(
-        study.source, file=portable(study.source.file), test_file=portable(study.source.test_file)
-    )
+    source = study.source.relocated(portable)
     document = {"format": FORMAT, **asdict(replace(study, source=source))}
     write_output(path, json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
 
@@ -46,16 +43,22 @@ def open_study(path: Path) -> Study:
         check_format(document["format"], FORMAT, tr("study"))
         study = msgspec.convert(document, Study)
         _check(study)
+        study = study if document["format"] >= _THREE_OUTCOMES else _upgraded(study)
     except InputError as error:
         raise error.at(file=path) from None
     except (msgspec.ValidationError, ValueError, TypeError, KeyError, RecursionError, OverflowError) as error:
         line = error.lineno if isinstance(error, json.JSONDecodeError) else None
         cause = tr("this is not a saved study, or it is damaged")
         raise InputError(cause, file=path, line=line, mend=tr("Run the study again.")) from None
-    source = study.source
-    return replace(
-        study, source=replace(source, file=located(source.file), test_file=located(source.test_file))
-    )
+    return replace(study, source=study.source.relocated(located))
+
+
+def _upgraded(study: Study) -> Study:
+    """An early study knew two outcomes, and took every number in its rating column as a rating."""
+    verdict = study.verdict
+    if verdict.difference:
+        verdict = replace(verdict, outcome=Finding.HELPS if verdict.context_helps else Finding.NO_HELP)
+    return replace(study, verdict=verdict, source=replace(study.source, missing=("",)))
 
 
 def _finite(text: str) -> float:
@@ -65,14 +68,16 @@ def _finite(text: str) -> float:
 
 
 def _check(study: Study) -> None:
-    attributes = sum(column.role in ATTRIBUTE_ROLES for column in study.roles)
-    for name in (*ALWAYS_RUN, study.verdict.method):
+    for name in ("cf", study.verdict.method):
         study.outcome(name)
     for outcome in study.outcomes:
+        attributes, latent = len(outcome.effects), outcome.name == "latent"
+        penalties = (latent and not study.implicit) * (3 + 3 * attributes)
         for choice in outcome.choices:
             shape = [len(weights) for weights in choice.weights], len(choice.penalties), len(choice.factors)
-            latent = outcome.name == "latent"
-            if shape not in [([attributes] * 3, latent * (3 + 3 * attributes), n) for n in (0, 3)]:
+            if shape not in [([attributes] * 3, penalties, n) for n in (0, 3)]:
+                raise ValueError(choice)
+            if len(choice.mixture) != study.implicit * (3 + latent):
                 raise ValueError(choice)
         if (outcome.choices or outcome.effects) and not (outcome.name in METHODS and study.folds > 0):
             raise ValueError(outcome.name)

@@ -10,6 +10,7 @@ from engine.text.wording import listed
 EXAMPLE = "food"
 SAVED_SUFFIX = ".study.json"
 MOST_FOLDS = 20
+MOST_SHRINKAGE = 1000
 MOST_SEED = MOST_NEIGHBOURS = 2**31 - 1
 
 
@@ -20,6 +21,8 @@ class Role(StrEnum):
     CONTEXT = later("context")
     USER_FEATURE = later("user feature")
     ITEM_FEATURE = later("item feature")
+    TIME = later("timestamp")
+    TITLE = later("item title")
     IGNORED = later("ignored")
 
 
@@ -31,8 +34,9 @@ ATTRIBUTE_ROLES = (Role.CONTEXT, Role.USER_FEATURE, Role.ITEM_FEATURE)
 class ColumnRole:
     name: str
     role: Role
-    binned: bool = False
+    binned: bool | None = False  # None lets each fold's training rows choose
     note: str = ""  # why the column was left out, or how a doubtful role was guessed
+    separator: str = ""  # between the values of a cell that has several
 
 
 class Search(StrEnum):
@@ -40,19 +44,29 @@ class Search(StrEnum):
     EXHAUSTIVE = "exhaustive"
     BPSO = "bpso"
     BPSO_CLASSIC = "bpso-classic"
+    GREEDY = "greedy"
 
 
 class Split(StrEnum):
     ROWS = "rows"
     PAIRS = "pairs"
+    TIME = "time"
+
+
+class Similarity(StrEnum):
+    PEARSON = "pearson"
+    COSINE = "cosine"
+    MSD = "msd"
 
 
 METHODS = ("prefilter", "dcr", "dcw", "item_dcr", "latent")
-ALWAYS_RUN = ("global_mean", "cf")
+ALWAYS_RUN = ("global_mean", "popular", "cf")
 _TITLES = {
     "global_mean": later("Global mean"),
     "user_mean": later("User mean"),
     "item_mean": later("Item mean"),
+    "popular": later("Most popular"),
+    "shuffled": later("The same, contexts shuffled"),
     "cf": later("Standard CF"),
     "item_cf": later("Item-based CF"),
     "latent_plain": later("Latent, no attributes"),
@@ -74,10 +88,17 @@ def title(name: str) -> str:
     )
 
 
-def components(method: str) -> tuple[str, str, str]:
+def measure(implicit: bool) -> str:
+    """The measure by which a study searches and judges."""
+    return "NDCG@10" if implicit else "RMSE"
+
+
+def components(method: str, implicit: bool = False) -> tuple[str, str, str]:
     """The three places of a method in which an attribute may stand."""
     if method.startswith("latent"):
         return tr("Overall"), tr("Per user"), tr("Per item")
+    if implicit:
+        return tr("C1 Everyone"), tr("C2 Neighbours"), tr("C3 Own events")
     return tr("C1 Neighbours"), tr("C2 Their ratings"), tr("C3 Baseline")
 
 
@@ -91,6 +112,8 @@ class Settings:
     seed: int = 0
     relaxation: str | None = None  # "C1;C2;C3", in place of a search
     all_rows: bool = False  # score every row of a large file, not a sample
+    similarity: Similarity = Similarity.PEARSON
+    shrinkage: int = 0  # in ratings
 
     def __post_init__(self) -> None:
         for method in self.methods:
@@ -106,5 +129,7 @@ class Settings:
             )
         if not 2 <= self.folds <= MOST_FOLDS:
             raise InputError(tr("a study has 2 to {most_folds} folds", most_folds=MOST_FOLDS))
+        if not 0 <= self.shrinkage <= MOST_SHRINKAGE:
+            raise InputError(tr("the shrinkage lies between 0 and {most:,}", most=MOST_SHRINKAGE))
         if not 0 <= self.seed <= MOST_SEED:
             raise InputError(tr("a seed lies between 0 and {most_seed:,}", most_seed=MOST_SEED))

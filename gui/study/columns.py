@@ -20,11 +20,12 @@ _ROLES = list(Role)
 _HELP = later(
     "A context can differ between one user’s ratings. A feature belongs to the user, or to the item."
 )
+_BINNING = {True: Qt.CheckState.Checked, None: Qt.CheckState.PartiallyChecked, False: Qt.CheckState.Unchecked}
 
 
 class ColumnsView(QWidget):
     role_chosen = Signal(str, object)
-    binning_chosen = Signal(str, bool)
+    binning_chosen = Signal(str, object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,6 +77,8 @@ class ColumnsView(QWidget):
             box.activated.connect(partial(self._choose, name))
             bins = self.bins[name] = QCheckBox(tr("Quartiles"))
             bins.setAccessibleName(tr("Bin {name} into quartiles", name=name))
+            bins.setTristate(True)
+            bins.setToolTip(tip(tr("Half ticked, the study tries both quartiles and single values.")))
             bins.clicked.connect(partial(self._bin, name))
             for x, widget in enumerate((box, bins), 1):
                 layout = column(widget)
@@ -94,7 +97,7 @@ class ColumnsView(QWidget):
         for place, each in enumerate(loaded.roles):
             self.boxes[each.name].setCurrentIndex(_ROLES.index(each.role))
             self.boxes[each.name].setToolTip(tip(each.note and f"{capitalised(tr(each.role))}: {each.note}."))
-            self.bins[each.name].setChecked(each.binned)
+            self.bins[each.name].setCheckState(_BINNING[each.binned])
             self.bins[each.name].setVisible(each.role in ATTRIBUTE_ROLES and each.name in self._binnable)
             flags = Qt.ItemFlag.NoItemFlags if each.role is Role.IGNORED else Qt.ItemFlag.ItemIsEnabled
             for x in (0, 3, 4):
@@ -114,4 +117,5 @@ class ColumnsView(QWidget):
         self.role_chosen.emit(name, _ROLES[index])
 
     def _bin(self, name: str, *_: object) -> None:
-        self.binning_chosen.emit(name, self.bins[name].isChecked())
+        state = self.bins[name].checkState()
+        self.binning_chosen.emit(name, next(key for key, each in _BINNING.items() if each == state))

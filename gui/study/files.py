@@ -13,11 +13,13 @@ from engine.study.settings import SAVED_SUFFIX, ColumnRole
 from gui.tab import TABLES, ask_to_open, ask_to_save
 
 if TYPE_CHECKING:
+    from engine.study.predictions import Predictions
     from gui.study.loaded import Loaded
 
 _EXPORTS = later(
     "Report (*.html);;Figures for a spreadsheet (*.csv);;Charts (*.png);;Charts (*.svg);;Charts (*.pdf)"
 )
+_TABLES = f"{TABLES} *.dat *.data *.inter *.user *.item"
 _Answer = QMessageBox.StandardButton
 
 
@@ -39,19 +41,27 @@ def export(study: Study, path: Path) -> None:
     exporting.export(study, path)
 
 
+def export_table(study: Study, predictions: "Predictions | None", path: Path) -> None:
+    """The predictions if they are given, or else the scores by fold."""
+    from engine.study.reporting import exporting
+
+    if predictions:
+        exporting.export_predictions(study, predictions, path)
+    else:
+        exporting.export_fold_scores(study, path)
+
+
 def ask_for_ratings(parent: QWidget) -> Path | None:
     kinds = tr(
         "Ratings and studies ({tables} *{saved_suffix});;All files (*)",
-        tables=TABLES,
+        tables=_TABLES,
         saved_suffix=SAVED_SUFFIX,
     )
     return ask_to_open(parent, tr("Open ratings or a study"), kinds)
 
 
-def ask_for_test_file(parent: QWidget) -> Path | None:
-    return ask_to_open(
-        parent, tr("Choose the test ratings"), tr("Ratings ({tables});;All files (*)", tables=TABLES)
-    )
+def ask_for_table(parent: QWidget, title: str) -> Path | None:
+    return ask_to_open(parent, title, tr("Tables ({tables});;All files (*)", tables=_TABLES))
 
 
 def _beside_ratings(study: Study, ending: str) -> Path:
@@ -61,6 +71,10 @@ def _beside_ratings(study: Study, ending: str) -> Path:
 
 def ask_where_to_export(parent: QWidget, study: Study) -> Path | None:
     return ask_to_save(parent, tr("Export the study"), tr(_EXPORTS), _beside_ratings(study, "-study.html"))
+
+
+def ask_where_to_export_table(parent: QWidget, study: Study, ending: str) -> Path | None:
+    return ask_to_save(parent, tr("Export the table"), "CSV (*.csv)", _beside_ratings(study, ending))
 
 
 def ask_where_to_save(parent: QWidget, study: Study) -> Path | None:

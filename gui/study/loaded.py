@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.base.errors import InputError
 from engine.base.pages import TextTable
 from engine.base.progress import Progress
 from engine.study.loading.dataset import Dataset, load_ratings
 from engine.study.loading.roles import guess_roles, is_numeric, with_role
-from engine.study.loading.sources import RatedTable, Tables, read_source
+from engine.study.loading.sources import RatedTable, Tables, keys_of, read_source
 from engine.study.results import EXAMPLE_FILE, Source, Study
 from engine.study.saved import open_study
 from engine.study.settings import ColumnRole, Role, Settings
 from engine.tables.importing import Reading
+
+if TYPE_CHECKING:
+    from engine.study.predictions import Predictions
 
 _PREVIEW_ROWS = 100
 
@@ -31,17 +35,19 @@ class Loaded:
 
     def checked(self) -> "Loaded":
         try:
-            return Loaded(
-                self.tables, self.roles, load_ratings(self.tables.table, self.roles, self.tables.test)
-            )
+            return Loaded(self.tables, self.roles, self._ratings())
         except InputError as error:
             return Loaded(self.tables, self.roles, problem=str(error))
 
-    def studied(self, settings: Settings, progress: Progress) -> tuple[Study, "Loaded"]:
+    def _ratings(self) -> Dataset:
+        return load_ratings(self.tables.table, self.roles, self.tables.test, self.tables.source)
+
+    def studied(self, settings: Settings, progress: Progress) -> tuple[Study, "Loaded", "Predictions"]:
         from engine.study.protocol import run_study
 
-        data = self.data or load_ratings(self.tables.table, self.roles, self.tables.test)
-        return run_study(data, self.tables.source, self.roles, settings, progress), replace(self, data=data)
+        data = self.data or self._ratings()
+        study, predictions = run_study(data, self.tables.source, self.roles, settings, progress)
+        return study, replace(self, data=data), predictions
 
     def can_bin(self, name: str) -> bool:
         return is_numeric(self.tables.table.column(name))
@@ -49,7 +55,7 @@ class Loaded:
     def with_role(self, name: str, role: Role) -> "Loaded":
         return Loaded(self.tables, with_role(self.tables.table, self.roles, name, role))
 
-    def with_binning(self, name: str, binned: bool) -> "Loaded":
+    def with_binning(self, name: str, binned: bool | None) -> "Loaded":
         return Loaded(
             self.tables, tuple(replace(c, binned=binned) if c.name == name else c for c in self.roles)
         )
@@ -60,16 +66,21 @@ class Loaded:
 
 
 def load(source: Source, roles: Sequence[ColumnRole] = ()) -> Loaded:
-    tables = read_source(source)
-    if [column.name for column in roles] != [column.name for column in tables.table.columns]:
-        roles = guess_roles(tables.table)
-    return Loaded(tables, tuple(roles)).checked()
+    """Columns keep the `roles` that they had, and new ones are guessed."""
+    keys = keys_of(roles)
+    tables, settled = read_source(source, named=keys), {column.name: column for column in roles}
+    if not all(column.name in settled for column in tables.table.columns):
+        settled = {
+            column.name: column for column in guess_roles(tables.table, keys, source.implicit)
+        } | settled
+    return Loaded(tables, tuple(settled[column.name] for column in tables.table.columns)).checked()
 
 
-def imported(path: Path, reading: Reading[RatedTable]) -> Loaded:
+def imported(reading: Reading[RatedTable]) -> Loaded:
     """As the user confirmed it in the import preview."""
-    table, roles, data = reading.taken()
-    source = Source.of(str(path), replace(reading.options, sheet=table.name))
+    table, roles, data, asked = reading.taken()
+    source = Source.of(asked.file, replace(reading.options, sheet=table.name))
+    source = replace(source, implicit=asked.implicit, missing=asked.missing)
     return Loaded(read_source(source, table), roles, data)
 
 

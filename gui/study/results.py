@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -10,9 +10,9 @@ from engine.base.messages import tr
 from engine.base.pages import TextTable
 from engine.study.reporting import charts, tables
 from engine.study.results import Convergence, Outcome, Study
-from engine.study.settings import title
+from engine.study.settings import measure, title
 from gui import theme
-from gui.controls import STRETCH, column, label, panel, row, tip
+from gui.controls import STRETCH, Button, column, label, panel, row, tip
 from gui.plot import Plot
 from gui.study.tableview import TableView
 
@@ -45,7 +45,10 @@ class _Tile(QStyledItemDelegate):
         font = painter.font()
         font.setPixelSize(11)
         painter.setFont(font)
-        painter.drawText(tile, Qt.AlignmentFlag.AlignCenter, index.data())
+        text = index.data()
+        if painter.fontMetrics().size(0, text).width() > tile.width() - 4:
+            text = text.replace(" ± ", "\n± ")
+        painter.drawText(tile, Qt.AlignmentFlag.AlignCenter, text)
         painter.restore()
 
 
@@ -55,14 +58,14 @@ class ResultsView(QWidget):
         self.verdict, self._evidence = label(wrap=True), label(role="muted", wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.headline = label(role="title")
-        self.errors = Plot(tr("RMSE and coverage of each method"))
+        self.errors = Plot(tr("Score and coverage of each method"))
         self.curves = Plot(tr("Convergence of the swarms"), tr("No swarm to show."))
         self.method = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.method.setAccessibleName(tr("Method to explain"))
         self.method.currentIndexChanged.connect(self._explain)
         self.grid = TableView(tr("Attributes against components"))
         self.grid.setItemDelegate(_Tile(self))
-        self.grid.verticalHeader().setDefaultSectionSize(44)
+        self.grid.verticalHeader().setDefaultSectionSize(52)
         self.grid.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         self._outcomes: list[Outcome] = []
         self._live: Convergence | None = None
@@ -70,10 +73,11 @@ class ResultsView(QWidget):
         self._pace = QTimer(self, singleShot=True, interval=350)
         self._pace.timeout.connect(lambda: self._show_curves(self._live))
         heading = row(label(tr("Where each attribute helps"), "heading"), STRETCH, self.method)
-        explained = column(heading, self.grid, label(tables.GRID_CAPTION, "muted", wrap=True), margin=12)
+        explained = column(heading, self.grid, label(tr(tables.GRID_CAPTION), "muted", wrap=True), margin=12)
         self._finished = panel(column(self.errors, margin=8)), panel(explained)
-        cards = row(*self._finished, panel(column(self.curves, margin=8)))
-        for place, share in enumerate((35, 41, 24)):
+        self._curves_card = panel(column(self.curves, margin=8))
+        cards = row(*self._finished, self._curves_card)
+        for place, share in enumerate((31, 46, 23)):
             cards.setStretch(place, share)
         layout = column(
             panel(column(self.headline, self.verdict, self._evidence, spacing=3, margin=12)), cards
@@ -84,6 +88,7 @@ class ResultsView(QWidget):
     def begin(self) -> None:
         self._show(tr("Running the study…"), "", tr("Cancel keeps the best so far."), [])
         self.errors.show_chart(None)
+        self._curves_card.show()
         for card in self._finished:
             card.hide()
 
@@ -125,6 +130,7 @@ class ResultsView(QWidget):
         header = [name.replace(" ", "\n", 1) if name.startswith("C") else name for name in table.header]
         self.grid.show_table(TextTable(header, table.rows), stretched=range(1, 5))
         self.grid.setColumnWidth(0, min(130, self.grid.columnWidth(0)))
+        self._curves_card.setVisible(outcome.convergence is not None)
         for y, effect in enumerate(outcome.ranked):
             self.grid.cell(y, 0).setToolTip(tip(f"{effect.attribute} ({tr(effect.role)})"))
             for x, share in enumerate(outcome.shares(effect), 1):
@@ -138,29 +144,38 @@ class ResultsView(QWidget):
 class DetailsView(QWidget):
     """The figures behind the charts, and what each fold chose."""
 
+    export_wanted = Signal(bool)  # of the predictions, or else of the scores by fold
+
     def __init__(self) -> None:
         super().__init__()
         self.scores, self._choices = TableView(tr("Scores")), TableView(tr("What each fold chose"))
         self._overview = label(role="muted", wrap=True)
-        scores = column(
-            label(tr("Scores on the test rows"), "heading"), self.scores, self._overview, margin=12
+        self.predictions = Button(tr("Export predictions…"), lambda: self.export_wanted.emit(True))
+        self.by_fold = Button(tr("Export scores by fold…"), lambda: self.export_wanted.emit(False))
+        heading = row(
+            label(tr("Scores on the test rows"), "heading"), STRETCH, self.predictions, self.by_fold
         )
+        scores = column(heading, self.scores, self._overview, margin=12)
         choices = column(label(tr("What each fold chose"), "heading"), self._choices, margin=12)
         layout = row(panel(scores), panel(choices))
-        layout.setStretch(0, 4)
+        layout.setStretch(0, 7)
         layout.setStretch(1, 3)
         self.setLayout(layout)
 
     def show_study(self, study: Study) -> None:
         self.scores.show_table(tables.scores(study))
         self._overview.setText(
-            tr("{overview} Differences are in RMSE, with 95 % intervals.", overview=tables.overview(study))
+            tr(
+                "{overview} Differences are in {measure}, with 95 % intervals.",
+                overview=tables.overview(study),
+                measure=measure(study.implicit),
+            )
         )
         rows = [
             (
                 title(outcome.name),
                 fold,
-                "  |  ".join(text.replace(",", ", ").replace("  ", " ") or "–" for text in sets[:3]),
+                "  |  ".join(text or "–" for text in sets[:3]),
             )
             for outcome in study.explained
             for fold, *sets in tables.choices(outcome).rows

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
@@ -15,22 +15,22 @@ from engine.study.reporting import tables
 from engine.study.results import EXAMPLE_FILE, Convergence, Source, Study
 from engine.study.settings import SAVED_SUFFIX
 from engine.tables.importing import Reading
-from engine.tables.options import AS_FOUND, TableOptions
 from engine.text.wording import shortened
 from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row
 from gui.fields import commit_all
-from gui.importing.dialog import ImportDialog
 from gui.notices import Notices
 from gui.study import files
 from gui.study.columns import ColumnsView
-from gui.study.form import SettingsForm
+from gui.study.form import FILES, SettingsForm
 from gui.study.results import DetailsView, ResultsView
 from gui.study.trying import TryView
+from gui.study.values import ValuesView
 from gui.study.welcome import StudyWelcome
 from gui.tab import Tab
 from gui.tasks import TaskRunner
 
 if TYPE_CHECKING:
+    from engine.study.predictions import Predictions
     from gui.study.loaded import Loaded
 
 
@@ -39,6 +39,7 @@ class StudyTab(Tab):
         super().__init__()
         self.loaded: Loaded | None = None
         self.study: Study | None = None
+        self._predictions: Predictions | None = None
         self._unsaved = self._running = self._can_try = False
         self.runner, self.banner = TaskRunner(self), Banner()
         self._name, self._size = label(role="title"), label(role="muted")
@@ -59,11 +60,13 @@ class StudyTab(Tab):
         )
         self.columns, self.form = ColumnsView(), SettingsForm()
         self.results, self.details, self.trying = ResultsView(), DetailsView(), TryView()
+        self.values = ValuesView()
         self._set_up = panel(row(self.columns, self.form), "")
         self.pages = QTabWidget()
         for page, name in (
             (self._set_up, tr("Set up")),
             (self.results, tr("Results")),
+            (self.values, tr("Values")),
             (self.details, tr("Details")),
             (self.trying, tr("Try it")),
         ):
@@ -87,7 +90,9 @@ class StudyTab(Tab):
         }
         self.columns.role_chosen.connect(lambda *choice: self._edit(lambda now: now.with_role(*choice)))
         self.columns.binning_chosen.connect(lambda *choice: self._edit(lambda now: now.with_binning(*choice)))
-        self.form.test_file_wanted.connect(self._change_test_file)
+        self.form.file_wanted.connect(self._change_file)
+        self.form.source_changed.connect(self._reload)
+        self.details.export_wanted.connect(self._export_table)
         self.runner.reported.connect(self._follow)
         self.runner.failed.connect(self._fail)
         self.runner.cancelled.connect(self._fail)
@@ -105,14 +110,20 @@ class StudyTab(Tab):
         self._name.setText(shortened(Path(source.file).name, 36) if source else "")
         self.reread.setEnabled(idle and loaded is not None)
         ratings = loaded.data.ratings if loaded and loaded.data else None
-        self._size.setText(tables.size(len(ratings), ratings.users, ratings.items) if ratings else "")
+        self._size.setText(
+            tables.size(len(ratings), ratings.users, ratings.items, ratings.implicit) if ratings else ""
+        )
         self.run_button.setEnabled(idle and loaded is not None and not loaded.problem)
         self.save_button.setEnabled(idle and study is not None)
         self.export_button.setEnabled(idle and study is not None)
         for entry, button in self._buttons_of.items():
             entry.setEnabled(button.isEnabled())
         finished = idle and study is not None
-        for page, usable in enumerate((True, finished or not idle, finished, finished and self._can_try)):
+        self.details.predictions.setEnabled(self._predictions is not None)
+        has_values = finished and bool(study and study.values)
+        for page, usable in enumerate(
+            (True, finished or not idle, has_values, finished, finished and self._can_try)
+        ):
             self.pages.setTabEnabled(page, usable)
         self._set_up.setEnabled(idle)
 
@@ -122,7 +133,7 @@ class StudyTab(Tab):
 
     def open(self, path: Path) -> None:
         if not path.name.lower().endswith(SAVED_SUFFIX):
-            self._preview(path, AS_FOUND)
+            self._preview(Source(str(path)))
         elif self._make_room():
             self.runner.run(lambda _: files.reopen(path), lambda found: self._reopened(*found), key="load")
 
@@ -130,15 +141,16 @@ class StudyTab(Tab):
         if self._make_room():
             self.runner.run(lambda _: files.load(Source(str(EXAMPLE_FILE))), self._opened, key="load")
 
-    def _preview(self, path: Path, options: TableOptions) -> None:
-        from engine.study.loading.sources import RatedTable, RatingTable
+    def _preview(self, source: Source) -> None:
+        from engine.study.loading.sources import RatedTable
         from gui.study.loaded import imported
+        from gui.study.preview import RatingPreview
 
         def take(reading: Reading[RatedTable]) -> None:
             if self._make_room():
-                self.runner.run(lambda _: imported(path, reading), self._opened, key="load")
+                self.runner.run(lambda _: imported(reading), self._opened, key="load")
 
-        ImportDialog(self, RatingTable(), path, take, options).open()
+        RatingPreview(self, source, take).open()
 
     def _make_room(self) -> bool:
         if not self.may_close():
@@ -149,7 +161,7 @@ class StudyTab(Tab):
 
     def _opened(self, loaded: "Loaded | None") -> None:
         self.runner.drop("run")  # one that was started on the old file while this one loaded
-        self.study, self._unsaved, self._running = None, False, False
+        self.study, self._predictions, self._unsaved, self._running = None, None, False, False
         self.form.relaxation.clear()
         self._show_file(loaded)
         self.pages.setCurrentWidget(self._set_up)
@@ -158,7 +170,7 @@ class StudyTab(Tab):
         self.loaded = loaded
         self.banner.clear()
         self.columns.show_file(loaded)
-        self.form.show_test_file(loaded.tables.source.test_file if loaded else "")
+        self.form.show_source(loaded.tables.source if loaded else Source(""))
         self._refresh()
 
     def _reopened(self, study: Study, loaded: "Loaded | str") -> None:
@@ -185,13 +197,17 @@ class StudyTab(Tab):
 
     def _read_again(self) -> None:
         if self.loaded:
-            self._preview(Path(self.loaded.tables.source.file), self.loaded.tables.source.options)
+            self._preview(self.loaded.tables.source)
 
-    def _change_test_file(self, wanted: bool) -> None:
-        path = files.ask_for_test_file(self) if wanted else None
+    def _change_file(self, name: str, wanted: bool) -> None:
+        path = files.ask_for_table(self, tr(FILES[name])) if wanted else None
         if self.loaded and (path or not wanted):
-            source = replace(self.loaded.tables.source, digest="", test_file=str(path or ""))
-            roles = self.loaded.roles
+            change: dict[str, Any] = {name: str(path or "")}
+            self._reload(replace(self.loaded.tables.source, **change))
+
+    def _reload(self, source: Source) -> None:
+        if self.loaded:
+            source, roles = replace(source, digest=""), self.loaded.roles
             self.runner.run(lambda _: files.load(source, roles), self._show_file, key="load")
 
     def run(self) -> None:
@@ -199,9 +215,10 @@ class StudyTab(Tab):
         if loaded is None or self._running or not commit_all(self.form):
             return
 
-        def done(found: tuple[Study, "Loaded"]) -> None:
+        def done(found: tuple[Study, "Loaded", "Predictions"]) -> None:
+            study, studied, self._predictions = found
             self._unsaved = not loaded.is_example
-            self._show_study(*found)
+            self._show_study(study, studied)
 
         self._running = True
         self.banner.clear()
@@ -228,6 +245,7 @@ class StudyTab(Tab):
     def _show_study(self, study: Study, loaded: "Loaded | None") -> None:
         self.study, self._running = study, False
         self.results.show_study(study)
+        self.values.show_study(study)
         self.details.show_study(study)
         self._can_try = bool(loaded and loaded.data and study.outcome(study.verdict.method).choices)
         if self._can_try and loaded and loaded.data:
@@ -242,6 +260,15 @@ class StudyTab(Tab):
     def export(self) -> None:
         if self.study and (path := files.ask_where_to_export(self, self.study)):
             self.write(path)
+
+    def _export_table(self, of_predictions: bool) -> None:
+        study, predictions = self.study, self._predictions if of_predictions else None
+        ending = "-predictions.csv" if of_predictions else "-folds.csv"
+        if study and (path := files.ask_where_to_export_table(self, study, ending)):
+            self.runner.run(
+                lambda _: files.export_table(study, predictions, path),
+                lambda _: self.banner.say(tr("Wrote {path}.", path=path), "good"),
+            )
 
     def write(self, path: Path) -> None:
         """Saves or exports, as the name's ending says."""

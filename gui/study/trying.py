@@ -20,8 +20,11 @@ if TYPE_CHECKING:
     from engine.study.loading.dataset import Dataset
 
 _SHOWN = 20
-_HEADER = (later("Rank"), later("Item"), later("Predicted rating"), "")
 _HELP = later("Learnt from all the ratings, with the attributes that the folds agreed on most.")
+
+
+def _header(study: Study) -> tuple[str, ...]:
+    return tr("Rank"), tr("Item"), tr("Chance") if study.implicit else tr("Predicted rating"), ""
 
 
 def _in_order(value: str) -> tuple[float, str]:
@@ -72,7 +75,7 @@ class TryView(QWidget):
         self._form.setWidget(panel(column(*fields, STRETCH, spacing=10, margin=12)))
         for box in boxes:
             box.currentIndexChanged.connect(self._ask)
-        self.items.show_table(TextTable(tuple(map(tr, _HEADER)), ()))
+        self.items.show_table(TextTable(_header(study), ()))
         self._ask()
 
     def _box(self, name: str, values: list[str]) -> QComboBox:
@@ -97,8 +100,11 @@ class TryView(QWidget):
 
             top = top_items(data, study, method, user, context, _SHOWN, progress)
             return TextTable(
-                tuple(map(tr, _HEADER)),
-                [(str(n), t.item, figure(t.rating, ".2f"), t.remark) for n, t in enumerate(top, 1)],
+                _header(study),
+                [
+                    (str(n), t.label, figure(t.rating, ".1%" if study.implicit else ".2f"), t.remark)
+                    for n, t in enumerate(top, 1)
+                ],
             )
 
         def done(table: TextTable) -> None:

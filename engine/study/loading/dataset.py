@@ -9,15 +9,18 @@ from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.messages import plural, tr
 from engine.study.arrays import Flags, Floats, Ints, compact
-from engine.study.loading.table import as_bins, as_categories, as_names, known_values
-from engine.study.ratings import Attribute, Ratings
+from engine.study.loading import questions
+from engine.study.loading.attributes import Attributes
+from engine.study.loading.table import as_names, without_values
+from engine.study.ratings import MOST_ATTRIBUTES, Ratings
+from engine.study.results import Source
 from engine.study.settings import ATTRIBUTE_ROLES, KEY_ROLES, ColumnRole, Role
 from engine.tables.sheet import Column, Sheet
 from engine.text.numbers import read_number, readings
 from engine.text.wording import listed
 from engine.text.words import truth
 
-MOST_ATTRIBUTES = 60  # each takes a bit of a 64-bit mask
+_AS_FOUND = Source("")
 MOST_RATINGS = 5_000_000
 _LARGEST_RATING = 1e12
 
@@ -30,52 +33,51 @@ class Dataset:
     from_test_file: Flags | None
     skipped: int
     notes: tuple[str, ...]
+    lines: Ints | None = None  # of each rating, in its file
+    item_titles: tuple[str, ...] = ()
 
 
-def load_ratings(table: Sheet, roles: Sequence[ColumnRole], test: Sheet | None = None) -> Dataset:
+def load_ratings(
+    table: Sheet, roles: Sequence[ColumnRole], test: Sheet | None = None, source: Source = _AS_FOUND
+) -> Dataset:
+    """The `source` says whether the rows are events, and which values mean missing."""
     try:
-        return _dataset([table] if test is None else [table, test], roles)
+        return _dataset([table] if test is None else [table, test], roles, source)
     except InputError as error:
         raise error.at(file=table.path) from None
 
 
-def _dataset(tables: list[Sheet], roles: Sequence[ColumnRole]) -> Dataset:
-    user_name, item_name, rating_name = (_key_column(roles, role) for role in KEY_ROLES)
-    described = [column for column in roles if column.role in ATTRIBUTE_ROLES]
-    limits.within(len(described), MOST_ATTRIBUTES, tr("contexts and features"), tr("Leave some columns out."))
+def _dataset(tables: list[Sheet], roles: Sequence[ColumnRole], source: Source) -> Dataset:
+    user_name, item_name = (_key_column(roles, role) for role in (Role.USER, Role.ITEM))
+    rating_name = next((column.name for column in roles if column.role is Role.RATING), "")
+    if not (rating_name or source.implicit):
+        raise questions.which_rating(tables[0], roles)
     limits.within(sum(map(len, tables)), MOST_RATINGS, tr("ratings"))
     notes = [note for table in tables for note in table.notes()]
-    values = [_values(table, rating_name) for table in tables]
+    values = [_values(table, rating_name, source) for table in tables]
     usable = [
-        _usable(table, value, (user_name, item_name, rating_name), notes)
+        _usable(table, value, (user_name, item_name, rating_name or item_name), notes)
         for table, value in zip(tables, values, strict=True)
     ]
     kept = np.concatenate(usable)
+    value = np.concatenate(values)[kept]
+    if (implicit := source.implicit or bool((value == 1).all())) and rating_name and not source.implicit:
+        notes.append(
+            tr("Every rating is 1, so the rows are studied as events, by how well items are ranked.")
+        )
     (user, user_names), (item, item_names) = (
         _names(_joined(tables, name, kept), notes) for name in (user_name, item_name)
     )
-    attributes, codes = [], np.zeros((len(described), len(user)), np.int32)
-    for place, each in enumerate(described):
-        written = _joined(tables, each.name, kept)
-        column = as_bins(written) if each.binned else as_categories(written)
-        attributes.append(Attribute(each.name, each.role, column.values))
-        codes[place] = column.codes
-        if each.binned:
-            notes.append(
-                tr(
-                    '"{name}" is continuous, and was binned: {names}.',
-                    name=each.name,
-                    names=listed(column.values),
-                )
-            )
-            if words := [f'"{text[:20]}"' for text in known_values(written) if not readings(text)]:
-                notes.append(
-                    tr(
-                        'In "{name}", what is not a number counts as unknown: {names}.',
-                        name=each.name,
-                        names=listed(words, 4),
-                    )
-                )
+    attributes, titles = Attributes([column.name for column in roles], notes), np.zeros(0, object)
+    for each in roles:
+        if each.role in (*ATTRIBUTE_ROLES, Role.TIME):
+            attributes.add(each, without_values(_joined(tables, each.name, kept), source.missing))
+        elif each.role is Role.TITLE:
+            column, titles = _joined(tables, each.name, kept), np.zeros(len(item_names), object)
+            titles[item] = np.array(column.values, object)[column.codes]
+    limits.within(
+        len(attributes.found), MOST_ATTRIBUTES, tr("contexts and features"), tr("Leave some columns out.")
+    )
     if doubtful := [
         tr('"{name}" as the {role}', name=c.name, role=tr(c.role))
         for c in roles
@@ -85,10 +87,23 @@ def _dataset(tables: list[Sheet], roles: Sequence[ColumnRole]) -> Dataset:
     for why in dict.fromkeys(column.note for column in roles if column.role is Role.IGNORED and column.note):
         names = [f'"{column.name}"' for column in roles if column.note == why]
         notes.append(tr("Left out {names}: {why}.", names=listed(names), why=why))
-    value = np.concatenate(values)[kept]
-    ratings = Ratings(user, item, value, codes, tuple(attributes), len(user_names), len(item_names))
+    codes = np.array(attributes.codes, np.int32).reshape(-1, len(user))
+    sizes = len(user_names), len(item_names)
+    ratings = Ratings(
+        user, item, value, codes, tuple(attributes.found), *sizes, implicit=implicit, time=attributes.time
+    )
+    lines = np.concatenate([table.lines for table in tables])[kept].astype(np.int64)
     from_test_file = np.flatnonzero(kept) >= len(tables[0]) if len(tables) > 1 else None
-    return Dataset(ratings, user_names, item_names, from_test_file, len(kept) - len(user), tuple(notes))
+    return Dataset(
+        ratings,
+        user_names,
+        item_names,
+        from_test_file,
+        len(kept) - len(user),
+        tuple(notes),
+        lines,
+        tuple(titles),
+    )
 
 
 def _key_column(roles: Sequence[ColumnRole], role: Role) -> str:
@@ -102,9 +117,11 @@ def _key_column(roles: Sequence[ColumnRole], role: Role) -> str:
     )
 
 
-def _values(table: Sheet, name: str) -> Floats:
-    """Each row's rating, or NaN. A column of yes and no gives ones and zeros."""
-    column = table.column(name)
+def _values(table: Sheet, name: str, source: Source) -> Floats:
+    """Each row's rating, or NaN. A column of yes and no gives ones and zeros; a count of 0 is no event."""
+    if not name:
+        return np.ones(len(table))
+    column = without_values(table.column(name), source.missing)
     try:
         found = {
             text: float(read_number(text, column.decimal_mark)) for text in column.values if readings(text)
@@ -116,6 +133,10 @@ def _values(table: Sheet, name: str) -> Floats:
         found |= truths
     values = np.array([found.get(text, np.nan) for text in column.values], float)
     values[abs(values) > _LARGEST_RATING] = np.nan
+    if source.implicit:
+        values[values <= 0] = np.nan
+    elif questions.NONE not in source.missing:
+        questions.check_stand_ins(table, name, values[column.codes])
     return np.asarray(values[column.codes])
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.study.arrays import combined
+from engine.study.loading.layouts import split_lines, tightened, unpacked, untyped
 from engine.tables.headers import find_header
 from engine.tables.options import NO_HEADER
 from engine.tables.rows import Row
@@ -26,8 +27,8 @@ MOST_COLUMNS = 300
 
 
 def header_row(sample: Sequence[Row]) -> int:
-    """There is no header if every column of numbers would be named by a number."""
-    line = find_header(sample)
+    """There is no header if each column of numbers would be named by a number, or the users by a user."""
+    line = find_header(sample := split_lines(sample))
     first, *rows = (cells for number, cells in sample if number >= line)
     columns = ([row[p].strip() for row in rows if p < len(row)] for p in range(len(first)))
     known = ([text for text in column if not is_missing(text)] for column in columns)
@@ -36,10 +37,15 @@ def header_row(sample: Sequence[Row]) -> int:
         for p, texts in enumerate(known)
         if texts and sum(map(bool, map(readings, texts))) >= 0.8 * len(texts)
     ]
-    return NO_HEADER if numeric and all(readings(first[place]) for place in numeric) else line
+    if numeric:
+        return NO_HEADER if all(readings(first[place]) for place in numeric) else line
+    keys = range(min(2, len(first)))  # where a file without a header has its user and its item
+    recurs = any(first[p] and row[p : p + 1] == first[p : p + 1] for row in rows for p in keys)
+    return NO_HEADER if recurs and first not in rows else line
 
 
 def rating_columns(table: Sheet) -> Sheet:
+    table = tightened(untyped(unpacked(table)))
     columns = _without_one_hot(table.columns)
     if len(columns) > MOST_COLUMNS:
         cause = tr(
@@ -55,6 +61,16 @@ def rating_columns(table: Sheet) -> Sheet:
 
 def is_missing(text: str) -> bool:
     return text.casefold() in _MISSING
+
+
+def without_values(column: Column, missing: Sequence[str]) -> Column:
+    """With the cells emptied that hold one of the values that mean missing."""
+    keys = {spelling(text).replace("−", "-") for text in missing if text}
+    if not keys:
+        return column
+    return replace(
+        column, values=tuple("" if spelling(v).replace("−", "-") in keys else v for v in column.values)
+    )
 
 
 def known_values(column: Column) -> list[str]:

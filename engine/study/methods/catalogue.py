@@ -8,10 +8,12 @@ import numpy as np
 from engine.base.progress import Progress
 from engine.study.arrays import Flags, Floats, means
 from engine.study.folds import Holdout
+from engine.study.methods.events import predict_places
 from engine.study.methods.relaxing import predict_by_neighbours
+from engine.study.methods.similarity import Likeness
 from engine.study.ratings import Ratings
 from engine.study.results import Choice
-from engine.study.searching.space import Space, space_of
+from engine.study.searching.space import EVENT_METHODS, Space, space_of
 from engine.study.settings import ATTRIBUTE_ROLES, METHODS, Role, Settings
 
 _CONTEXTS, _FEATURES = (Role.CONTEXT,), (Role.USER_FEATURE, Role.ITEM_FEATURE)
@@ -52,7 +54,8 @@ def plan(ratings: Ratings, settings: Settings) -> list[Run]:
         return Run(name, method, space, bool((space.allowed & ratings.having(Role.CONTEXT)).any()))
 
     runs = [run("cf", "dcr", ())]
-    for method in (method for method in METHODS if method in settings.methods):
+    possible = EVENT_METHODS if ratings.implicit else METHODS
+    for method in (method for method in possible if method in settings.methods):
         if method in _PLAIN_TWINS:
             runs.append(run(_PLAIN_TWINS[method], method, ()))
         features, contexts = (
@@ -69,19 +72,26 @@ def predict(
     family: str, holdout: Holdout, choices: Sequence[Choice], settings: Settings, progress: Progress
 ) -> list[tuple[Floats, Flags]]:
     """For each choice: the held-out rows' predictions, and which rows are covered."""
+    if holdout.known.implicit:
+        return predict_places(family, holdout, choices, settings.neighbours, progress)
     if family == "latent":
         from engine.study.methods.latent import predict_by_effects  # needs SciPy, which is slow to import
 
         return predict_by_effects(holdout, choices, settings.seed, progress)
     oriented = holdout.transposed() if family == "item_dcr" else holdout
-    return predict_by_neighbours(oriented, choices, settings.neighbours, progress)
+    return predict_by_neighbours(oriented, choices, Likeness.of(settings), progress)
 
 
-def baselines(holdout: Holdout) -> dict[str, tuple[Floats, Flags]]:
+def baselines(holdout: Holdout, progress: Progress) -> dict[str, tuple[Floats, Flags]]:
+    """The plainest comes first. `popular` only ranks; asked for a rating, it gives the mean."""
     known, held = holdout.known, holdout.held
+    if known.implicit:
+        return {"popular": predict_places("popular", holdout, [Choice(())], None, progress)[0]}
     mean = float(known.value.mean())
+    constant = np.full(len(held), mean), np.ones(len(held), bool)
     return {
-        "global_mean": (np.full(len(held), mean), np.ones(len(held), bool)),
+        "global_mean": constant,
+        "popular": constant,
         "user_mean": (
             means(known.user, known.value, known.users, mean)[held.user],
             np.isin(held.user, known.user),

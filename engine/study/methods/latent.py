@@ -54,7 +54,7 @@ class Model:
         predicted = self.expected + self.effects.held @ self.fit(penalties)
         return np.asarray(predicted.clip(*self.holdout.known.scale))
 
-    def squared_errors(self, penalties: Floats) -> Floats:
+    def losses(self, penalties: Floats) -> Floats:
         return (self.predict(penalties) - self.holdout.held.value) ** 2
 
     def packed(self, penalties: Floats) -> tuple[float, ...]:
@@ -123,15 +123,15 @@ class _Objective:
         used = np.column_stack((np.ones(len(positions)), positions))
         return np.asarray(np.sqrt(abs((np.einsum("pa,ab->pb", used, self._products) * used).sum(axis=1))))
 
-    def rmse(self, weights: Floats) -> float:
+    def error(self, weights: Floats) -> float:
         return float(self._rmse(weights[self._space.allowed][None])[0])
 
-    def every_rmse(self, space: Space) -> Floats:
+    def every_error(self, space: Space) -> Floats:
         numbers = np.array_split(np.arange(2**space.bits), 1 + (2**space.bits >> 16))
         return np.concatenate([self._rmse(n[:, None] >> np.arange(space.bits)[::-1] & 1) for n in numbers])
 
-    def squared_errors(self, weights: Floats) -> Floats:
-        return self._model.squared_errors(self._model.penalties(self._packed, weights))
+    def losses(self, weights: Floats) -> Floats:
+        return self._model.losses(self._model.penalties(self._packed, weights))
 
 
 class LatentSearch:
@@ -149,12 +149,12 @@ class LatentSearch:
         plain = Model(validation, nothing, progress)
         self._factors: tuple[float, ...] = ()
         self._offset = None
-        without_factors = plain.squared_errors(penalties)
+        without_factors = plain.losses(penalties)
         least = float(without_factors.mean())
         for penalty in _FACTOR_PENALTIES:
             factors = (*penalties[:2].tolist(), penalty)
             offset = _factors(plain, factors, seed, progress)
-            errors = Model(validation, nothing, progress, offset).squared_errors(penalties)
+            errors = Model(validation, nothing, progress, offset).losses(penalties)
             if errors.mean() > 1.001 * least:
                 break
             if errors.mean() < least and clearly_worse(without_factors, errors, held.person):

@@ -43,14 +43,14 @@ class GroupSums:
     def matched(self, constraint: Constraint) -> Flags:
         return np.asarray(self._counts @ self._shares(constraint) > 0)
 
-    def mean(self, constraint: Constraint) -> Floats:
-        """Of the rows that match; where none does, of all the group's rows."""
+    def mean(self, constraint: Constraint, shrinkage: float) -> Floats:
+        """Of the rows that match, or else of the whole group, whose mean counts as `shrinkage` more rows."""
         if not any(constraint.weights):
             return self._fallback
         shares = self._shares(constraint)
         counts = self._counts @ shares
-        none = counts == 0  # arithmetic on this is twice as quick as a masked division
-        return np.asarray((self._totals @ shares + none * self._fallback) / (counts + none))
+        pull = shrinkage or counts == 0  # arithmetic on this is twice as quick as a masked division
+        return np.asarray((self._totals @ shares + pull * self._fallback) / (counts + pull))
 
     def _shares(self, constraint: Constraint) -> Floats:
         used = sum(1 << bit for bit, weight in enumerate(constraint.weights) if weight)

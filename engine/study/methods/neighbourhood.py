@@ -11,7 +11,7 @@ from engine.base.progress import UNWATCHED, Progress
 from engine.study.arrays import Flags, Floats, Ints, blocks, sparse, starts_of, sums
 from engine.study.folds import Holdout
 from engine.study.methods.matching import Constraint, Groups, GroupSums
-from engine.study.methods.similarity import Candidates, Profiles
+from engine.study.methods.similarity import Candidates, Likeness, Profiles
 from engine.study.settings import ATTRIBUTE_ROLES, Role
 
 T = TypeVar("T")
@@ -27,11 +27,12 @@ _CACHED_NUMBERS = 8_000_000
 class Index:
     """What all predictions for one holdout share."""
 
-    def __init__(self, holdout: Holdout, neighbours: int | None) -> None:
+    def __init__(self, holdout: Holdout, likeness: Likeness) -> None:
         known = holdout.known
         self.holdout = holdout
-        self.neighbours = min(neighbours or known.users, known.users)
-        self.profiles = Profiles(known)
+        self.neighbours = min(likeness.neighbours or known.users, known.users)
+        self.shrinkage = likeness.shrinkage
+        self.profiles = Profiles(known, likeness)
         self.pairs = Groups(holdout, known.pair, len(self.profiles.user), known.having(*ATTRIBUTE_ROLES))
         self.users = Groups(holdout, known.user, known.users, known.having(Role.CONTEXT, Role.ITEM_FEATURE))
 
@@ -86,13 +87,20 @@ class Neighbourhood:
     def deviation(self, constraint: Constraint) -> Floats:
         """How far each candidate's rating of the item lies from that candidate's baseline."""
         if constraint not in self._deviations:
-            rating, baseline = (t.mean(constraint)[t.asked] for t in (self._of_item, self._of_neighbour))
+            rating, baseline = (
+                t.mean(constraint, self._index.shrinkage)[t.asked]
+                for t in (self._of_item, self._of_neighbour)
+            )
             self._keep(self._deviations, constraint, rating - baseline)
         return self._deviations[constraint]
 
     def base(self, constraint: Constraint) -> Floats:
         if constraint not in self._bases:
-            self._keep(self._bases, constraint, self._of_user.mean(constraint)[self._of_user.asked])
+            self._keep(
+                self._bases,
+                constraint,
+                self._of_user.mean(constraint, self._index.shrinkage)[self._of_user.asked],
+            )
         return self._bases[constraint]
 
     def _keep(self, cache: dict[Constraint, T], constraint: Constraint, result: T) -> None:

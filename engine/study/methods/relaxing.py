@@ -11,6 +11,7 @@ from engine.study.folds import Holdout
 from engine.study.intervals import LEAST_GAIN
 from engine.study.methods.matching import Constraint
 from engine.study.methods.neighbourhood import Index, Neighbourhood, Relaxation, for_search, predictions
+from engine.study.methods.similarity import Likeness
 from engine.study.results import Choice
 from engine.study.searching.search import Searcher
 from engine.study.searching.space import Space
@@ -36,23 +37,23 @@ class NeighbourObjective:
     progress: Progress
     thresholds: Sequence[float] = _SETS
 
-    def squared_errors(self, weights: Floats) -> Floats:
+    def losses(self, weights: Floats) -> Floats:
         return (
             self.neighbourhood.predict(_relaxation(weights.tolist(), self.thresholds))[0] - self.truth
         ) ** 2
 
-    def rmse(self, weights: Floats) -> float:
-        return float(self.squared_errors(weights).mean() ** 0.5)
+    def error(self, weights: Floats) -> float:
+        return float(self.losses(weights).mean() ** 0.5)
 
-    def every_rmse(self, space: Space) -> Floats:
+    def every_error(self, space: Space) -> Floats:
         options = [[Constraint(weights) for weights in space.options(component)] for component in range(3)]
         return self.neighbourhood.every_error(options, self.progress).ravel()
 
 
 def objective_of(
-    validation: Holdout, neighbours: int | None, rng: np.random.Generator, progress: Progress
+    validation: Holdout, likeness: Likeness, rng: np.random.Generator, progress: Progress
 ) -> NeighbourObjective:
-    neighbourhood = for_search(Index(validation, neighbours), rng, progress)
+    neighbourhood = for_search(Index(validation, likeness), rng, progress)
     held = validation.held[neighbourhood.rows]
     return NeighbourObjective(neighbourhood, held.person, held.value, progress)
 
@@ -72,7 +73,7 @@ def weighted(objective: NeighbourObjective, space: Space, sets: Choice, searcher
 
     def cost(position: Floats) -> float:
         at_thresholds, weights = decoded(position)
-        return at_thresholds.rmse(weights)
+        return at_thresholds.error(weights)
 
     # A lower threshold and a further attribute pay only together, which a swarm seldom tries.
     leader = np.array([*np.array(sets.weights)[space.allowed], *_SETS])
@@ -88,11 +89,13 @@ def weighted(objective: NeighbourObjective, space: Space, sets: Choice, searcher
     start[0] = leader
     steps = real_swarm(cost, start, DCW_ITERATIONS, searcher.rng)
     best, weights = decoded(searcher.follow(steps, (_PARTICLES,)))
-    return as_choice(searcher.simplified(best, weights), best.thresholds)
+    weights = searcher.simplified(best, weights, space.bits)
+    holds = searcher.holds_up(best.losses(weights), objective.losses(sets.array), objective.user, len(leader))
+    return as_choice(weights, best.thresholds) if holds else sets
 
 
 def predict_by_neighbours(
-    holdout: Holdout, choices: Sequence[Choice], neighbours: int | None, progress: Progress
+    holdout: Holdout, choices: Sequence[Choice], likeness: Likeness, progress: Progress
 ) -> list[tuple[Floats, Flags]]:
     relaxations = [_relaxation(choice.weights, choice.thresholds) for choice in choices]
-    return predictions(Index(holdout, neighbours), relaxations, progress)
+    return predictions(Index(holdout, likeness), relaxations, progress)

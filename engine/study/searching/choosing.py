@@ -1,5 +1,6 @@
 """One fold's searches. They are handed the training rows alone, so no test row can sway them."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -7,9 +8,11 @@ from zlib import crc32
 import numpy as np
 
 from engine.base.progress import Progress
-from engine.study.folds import Holdout, validation
+from engine.study.folds import Holdout, validation, validation_parts
 from engine.study.methods.catalogue import GIVEN, Run
+from engine.study.methods.events import Board, EventObjective, boards_for_search
 from engine.study.methods.relaxing import NeighbourObjective, as_choice, objective_of, weighted
+from engine.study.methods.similarity import Likeness
 from engine.study.ratings import Ratings
 from engine.study.results import Choice
 from engine.study.searching.search import Searcher, Watcher, search_for
@@ -57,18 +60,42 @@ class Chooser:
 
         return LatentSearch(self._validation, self._settings.seed, self._rng("sample"), self._progress)
 
+    @cached_property
+    def _boards(self) -> list[Board]:
+        parts = validation_parts(
+            self._training, self._settings.split, _VALIDATION_ROWS, self._rng("validation")
+        )
+        return boards_for_search(parts, self._settings.neighbours, self._rng("sample"))
+
+    def _for_events(self, run: Run, searcher: Searcher) -> Choice:
+        self._progress.check()
+        objective = EventObjective(run.family, self._boards, self._progress)
+        choice = replace(given(run, self._training, self._settings), mixture=objective.mixture)
+        return (
+            choice.weighted(searcher.best(objective, run.space)) if search_of(run, self._settings) else choice
+        )
+
     def _objective(self, family: str) -> NeighbourObjective:
         if family not in self._objectives:
             rows = self._validation.transposed() if family == "item_dcr" else self._validation
-            objective = objective_of(rows, self._settings.neighbours, self._rng("sample"), self._progress)
+            objective = objective_of(rows, Likeness.of(self._settings), self._rng("sample"), self._progress)
             self._objectives = {family: objective}
         return self._objectives[family]
 
     def choose(self, run: Run, watch: Watcher | None) -> Choice:
         def searcher(purpose: str, watch: Watcher | None) -> Searcher:
             sizes = SIZES if run.whole else SIZES[-1:]  # the smaller swarms are there for their curves
-            return Searcher(self._settings.search, self._rng(purpose), self._progress, watch, sizes)
+            return Searcher(
+                self._settings.search,
+                self._rng(purpose),
+                self._progress,
+                watch,
+                sizes,
+                run.method != "latent",
+            )
 
+        if self._training.implicit:
+            return self._for_events(run, searcher(run.name, watch))
         if run.method == "latent":
             self._objectives.clear()
             return self._latent.choose(run.space, searcher(run.name, watch))

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Protocol
 
 import numpy as np
+from scipy.special import ndtri
 
 from engine.base.errors import InputError
 from engine.base.messages import tr
@@ -20,6 +21,7 @@ from engine.study.settings import Search
 MOST_EXHAUSTIVE_BITS = 22
 _QUICK_BITS = 16
 _QUICK_COMPONENT_BITS = 8  # each option of a component takes a pass over the ratings
+_QUICK_COSTLY_BITS = 6
 
 Watcher = Callable[[tuple[Curve, ...], float | None], None]
 
@@ -29,12 +31,12 @@ class Objective(Protocol):
 
     user: Ints  # of each row
 
-    def rmse(self, weights: Floats) -> float: ...
+    def error(self, weights: Floats) -> float: ...
 
-    def every_rmse(self, space: Space) -> Floats:
+    def every_error(self, space: Space) -> Floats:
         """Of all positions, by their number."""
 
-    def squared_errors(self, weights: Floats) -> Floats: ...
+    def losses(self, weights: Floats) -> Floats: ...
 
 
 @dataclass(frozen=True)
@@ -46,18 +48,19 @@ class Searcher:
     progress: Progress
     watch: Watcher | None = None
     sizes: tuple[int, ...] = SIZES
+    wary: bool = True  # of each single attribute; a method that shrinks weak effects need not be
 
     def best(self, objective: Objective, space: Space) -> Floats:
         """The chosen weights."""
 
         def cost(position: Floats) -> float:
-            return objective.rmse(space.weights(position))
+            return objective.error(space.weights(position))
 
         if not space.bits:
             return np.zeros(space.allowed.shape)
         search = search_for(space, self.search)
         if search is Search.EXHAUSTIVE:
-            table = objective.every_rmse(space)
+            table = objective.every_error(space)
             position = space.position(int(table.argmin()))
             if self.watch and not self.progress.cancelled:
                 # With every score at hand the swarms cost nothing, and show how they would have fared.
@@ -65,6 +68,8 @@ class Searcher:
                     partial(look_up, table), space.bits, self.rng, improved=True, sizes=self.sizes
                 )
                 self.follow(swarms, self.sizes, float(table.min()))
+        elif search is Search.GREEDY:
+            position = self._grown(cost, space.bits)
         else:
             swarms = binary_swarms(
                 cost, space.bits, self.rng, improved=search is Search.BPSO, sizes=self.sizes
@@ -72,7 +77,7 @@ class Searcher:
             position = self.follow(swarms, self.sizes)
             if self.search is Search.AUTO:
                 position = min((self._descended(cost, start) for start in (0 * position, position)), key=cost)
-        return self.simplified(objective, space.weights(position))
+        return self.simplified(objective, space.weights(position), space.bits)
 
     def follow(self, steps: Iterator[Swarms], sizes: tuple[int, ...], optimum: float | None = None) -> Floats:
         history = []
@@ -85,6 +90,16 @@ class Searcher:
                 break
         return swarms.best
 
+    def _grown(self, cost: Cost, bits: int) -> Floats:
+        """Tries each bit alone, and then adds those that helped, the best first, if they still help."""
+        position, flips = np.zeros(bits), np.eye(bits)
+        least = empty = cost(position)
+        alone = [empty if self.progress.cancelled else cost(flip) for flip in flips]
+        for bit in np.argsort(alone, kind="stable"):
+            if alone[bit] < empty and (score := cost(position + flips[bit])) < least:
+                position, least = position + flips[bit], score
+        return position
+
     def _descended(self, cost: Cost, position: Floats) -> Floats:
         """Flips single bits while that helps. A swarm keeps flipping one bit in eight, and never settles."""
         least, improved = cost(position), True
@@ -95,17 +110,22 @@ class Searcher:
                     position, least, improved = near, score, True
         return position
 
-    def simplified(self, objective: Objective, weights: Floats) -> Floats:
-        """Drops, the least useful first, whatever gains too little to be trusted."""
+    def holds_up(self, losses: Floats, simpler: Floats, user: Ints, bits: int) -> bool:
+        """Whether a gain exceeds what the luckiest of `bits` useless attributes would show."""
+        return clearly_worse(simpler, losses, user, max(1, np.sqrt(2 * np.log(bits))))
+
+    def simplified(self, objective: Objective, weights: Floats, bits: int) -> Floats:
+        """Drops, the least useful first, whatever gains too little to be trusted; at worst, everything."""
+        errors = max(1, float(ndtri(1 - 0.5 / bits))) if self.wary else 1
         if self.progress.cancelled:
             return weights
-        current = objective.squared_errors(weights)
+        current = objective.losses(weights)
         places = [(int(component), int(attribute)) for component, attribute in np.argwhere(weights)]
-        for place in sorted(places, key=lambda place: objective.rmse(without(weights, *place))):
-            errors = objective.squared_errors(simpler := without(weights, *place))
-            if not clearly_worse(errors, current, objective.user):
-                weights, current = simpler, errors
-        return weights
+        for place in sorted(places, key=lambda place: objective.error(without(weights, *place))):
+            losses = objective.losses(simpler := without(weights, *place))
+            if not clearly_worse(losses, current, objective.user, errors):
+                weights, current = simpler, losses
+        return weights * self.holds_up(current, objective.losses(0 * weights), objective.user, bits)
 
 
 def without(weights: Floats, component: int | None, attribute: int) -> Floats:
@@ -123,6 +143,8 @@ def look_up(table: Floats, position: Floats) -> float:
 
 
 def search_for(space: Space, wanted: Search) -> Search:
+    if wanted is Search.AUTO and space.costly:
+        return Search.EXHAUSTIVE if space.bits <= _QUICK_COSTLY_BITS else Search.GREEDY
     if wanted is Search.AUTO:
         quick = space.bits <= _QUICK_BITS and space.allowed.sum(axis=1).max() <= _QUICK_COMPONENT_BITS
         return Search.EXHAUSTIVE if quick else Search.BPSO

@@ -21,6 +21,12 @@ _PLACES: dict[str, tuple[tuple[Role, ...], ...]] = {
     "item_dcr": (_OF_ITEM, _OF_USER, _OF_USER),
     "latent": (ATTRIBUTE_ROLES, _OF_ITEM, _OF_USER),
 }
+_EVENT_PLACES: dict[str, tuple[tuple[Role, ...], ...]] = {
+    "prefilter": (_OF_USER, (), ()),
+    "dcr": (_OF_USER, (Role.CONTEXT,), (Role.CONTEXT,)),
+    "latent": ((), (Role.ITEM_FEATURE,), _OF_USER),
+}
+EVENT_METHODS = tuple(_EVENT_PLACES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +34,7 @@ class Space:
     """A position has a number for each place that is allowed, component by component."""
 
     allowed: Flags  # components × attributes
+    costly: bool = False  # whether each position takes a pass of its own over the rows
 
     @property
     def bits(self) -> int:
@@ -48,7 +55,10 @@ class Space:
 
 
 def space_of(ratings: Ratings, method: str, roles: tuple[Role, ...] = ATTRIBUTE_ROLES) -> Space:
-    return Space(np.array([ratings.having(*place) & ratings.having(*roles) for place in _PLACES[method]]))
+    places = (_EVENT_PLACES if ratings.implicit else _PLACES)[method]
+    return Space(
+        np.array([ratings.having(*place) & ratings.having(*roles) for place in places]), ratings.implicit
+    )
 
 
 def parse_relaxation(text: str, ratings: Ratings, method: str) -> Floats:

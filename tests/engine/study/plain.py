@@ -1,12 +1,16 @@
 """The neighbourhood formulas written out as loops, and small random ratings to compare on."""
 
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
 
+from engine.base.progress import UNWATCHED
 from engine.study.loading.dataset import Dataset
+from engine.study.protocol import run_study
 from engine.study.ratings import Attribute, Ratings
-from engine.study.settings import Role
+from engine.study.results import Source
+from engine.study.settings import Role, Settings
 
 ROLES = (Role.CONTEXT, Role.CONTEXT, Role.USER_FEATURE, Role.ITEM_FEATURE)
 NAMES = ("mood", "weather", "gender", "genre")
@@ -79,3 +83,26 @@ def plain_predictions(known, held, relaxation, neighbours):
         base = _mean(of_user[user], target, third) if of_user[user] else known.value.mean()
         term = fmean([d for _, d in found], [s for s, _ in found]) if found else 0
         yield np.clip(base + term, known.value.min(), known.value.max()), bool(found)
+
+
+def sparse_ratings(seed, rows=1500):
+    """Each user rates few of many items and has a mean of their own, so that any filter improves on CF."""
+    rng = np.random.default_rng(seed)
+    ratings = random_ratings(rng, rows, 75, 190)
+    ratings.value[:] = 3 + rng.normal(0, 0.5, 75)[ratings.user] + rng.normal(0, 0.8, rows)
+    return Dataset(ratings, tuple(map(str, range(75))), tuple(map(str, range(190))), None, 0, ())
+
+
+def events(seed=0, effect=2.0, rows=1500):
+    """Choices among 40 items that depend on the item and, by `effect`, on how it suits the mood."""
+    rng = np.random.default_rng(seed)
+    ratings = random_ratings(rng, rows, 30, 40)
+    appeal = rng.normal(0, 0.5, 40) + effect * rng.normal(size=(3, 40))[ratings.codes[0]]
+    ratings.item[:] = (appeal + rng.gumbel(size=(rows, 40))).argmax(axis=1)
+    ratings.codes[3], ratings.value[:] = ratings.item % 3, 1
+    names = (tuple(f"{kind}{n}" for n in range(count)) for kind, count in (("u", 30), ("i", 40)))
+    return Dataset(replace(ratings, implicit=True), *names, None, 0, ())
+
+
+def study(data, progress=UNWATCHED, **settings):
+    return run_study(data, Source("r.csv"), (), Settings(**{"methods": ("dcr",)} | settings), progress)[0]

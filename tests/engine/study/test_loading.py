@@ -42,16 +42,18 @@ def test_each_kind_of_column_is_recognised(table_of):
         "long": Role.ITEM_FEATURE,
         "mood": Role.CONTEXT,
         "heat": Role.CONTEXT,
+        "day": Role.TIME,
+        "timestamp": Role.TIME,
     }
     notes = " ".join(loaded(table).notes)
-    assert '"day" and "timestamp": dates' in notes
+    assert '"day" yields these contexts: weekend and weekday.' in notes
     assert '"row" and "comment": a different value in nearly every row' in notes
     assert "binned: 0 to 10.73, 11.1 to 21.83, 22.2 to 32.93 and 33.3 to 44.03" in notes
 
 
-def test_unnamed_and_missing_headers_follow_the_customary_order(table_of):
+def test_unknown_names_and_missing_headers_follow_the_customary_order(table_of):
     rows = ("1,10,4", "1,11,2", "2,10,0")
-    for table in (table_of("wer,was,wie", *rows), table_of(*rows)):
+    for table in (table_of("wer,was,note", *rows), table_of(*rows)):
         data = loaded(table)
         assert (data.user_names, data.item_names) == (("1", "2"), ("10", "11"))
         assert data.ratings.value.tolist() == [4, 2, 0]

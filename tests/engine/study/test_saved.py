@@ -16,15 +16,21 @@ SAMPLE = Path(__file__).parents[2] / "samples" / "format-1.study.json"
 def test_the_first_format_still_opens_and_survives_saving(tmp_path):
     study = open_study(SAMPLE)
     assert (study.source.file, study.settings.seed) == (str(EXAMPLE_FILE), 7)
-    assert study.verdict.context_helps
+    assert (study.verdict.context_helps, study.verdict.outcome) == (True, "helps")
     save_study(study, tmp_path / "again.study.json")
     assert open_study(tmp_path / "again.study.json") == study
+
+
+def test_the_third_format_opens_with_its_values_and_its_scores_by_fold():
+    study = open_study(SAMPLE.with_name("format-3.study.json"))
+    assert (study.verdict.outcome, study.values[0].attribute) == ("helps", "real hunger")
+    assert len(study.outcome("popular").by_fold) == study.folds
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('{"format": 3}', "Update Kitwright"),
+        ('{"format": 4}', "Update Kitwright"),
         (SAMPLE.read_text()[:900], "damaged"),
         ("[" * 100_000, "damaged"),
     ],

@@ -143,3 +143,42 @@ def test_the_sheet_of_a_workbook_that_holds_ratings_is_found(qtbot, tab, wait, t
     confirm_import(qtbot, tab)
     wait()
     assert (tab.loaded.tables.source.sheet, len(tab.loaded.data.ratings)) == ("Ratings", 60)
+
+
+@pytest.mark.parametrize(
+    ("header", "answer", "rows", "implicit"),
+    [
+        ("rating", "It means missing", 48, False),
+        ("rating", "It is a rating", 60, False),
+        ("y", "Each row is an event", 60, True),
+    ],
+)
+def test_the_preview_asks_what_it_cannot_know(qtbot, tab, wait, tmp_path, header, answer, rows, implicit):
+    lines = (f"u{n % 9},i{n % 7},{n % 5 or -1}" for n in range(60))
+    (path := tmp_path / "r.csv").write_text("\n".join((f"user,item,{header}", *lines)))
+    tab.open(path)
+    preview = preview_in(qtbot, tab)
+    assert not preview.ok.isEnabled()
+    next(button for button in preview.answers if button.text() == answer).click()
+    confirm_import(qtbot, tab)
+    wait()
+    ratings = tab.loaded.checked().data.ratings
+    assert (len(ratings), ratings.implicit, tab.form.implicit.isChecked()) == (rows, implicit, implicit)
+
+
+def test_a_file_of_items_gives_titles_and_predictions_are_exported(
+    tab, ratings, click, wait, monkeypatch, tmp_path
+):
+    (items := tmp_path / "items.csv").write_text(
+        "item,title\n" + "".join(f"i{n},Dish {n}\n" for n in range(10))
+    )
+    monkeypatch.setattr(files, "ask_to_open", lambda *_: items)
+    monkeypatch.setattr(files, "ask_to_save", lambda *_: tmp_path / "p.csv")
+    click(tab.form.files["item_file"])
+    click(tab.run_button)
+    assert tab.values.table.cell(0, 0).text() == "c"
+    click(tab.details.predictions)
+    assert len((tmp_path / "p.csv").read_text("utf-8").splitlines()) == 601
+    tab.pages.setCurrentWidget(tab.trying)
+    wait(lambda: not tab.trying.runner.busy)
+    assert tab.trying.items.cell(0, 1).text().startswith("Dish")

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.engine.study.plain import planted, write_csv
+from tests.engine.study.plain import events, planted, write_csv
 
 QUICK = ("--methods", "dcr", "--folds", "2")
 
@@ -19,7 +19,16 @@ def ratings(tmp_path):
 def test_json_holds_every_method_and_the_size_of_the_space(cli, ratings):
     outcome = cli("study", ratings, "--folds", "2", "--json")
     document = json.loads(outcome.out)
-    assert list(document["methods"]) == ["global_mean", "cf", "prefilter", "dcr", "dcw", "item_dcr", "latent"]
+    assert list(document["methods"]) == [
+        "global_mean",
+        "popular",
+        "cf",
+        "prefilter",
+        "dcr",
+        "dcw",
+        "item_dcr",
+        "latent",
+    ]
     assert all(0 < m["mae"] < m["rmse"] and 0 < m["coverage"] <= 1 for m in document["methods"].values())
     assert (outcome.status, document["relaxations"], document["context_helps"]) == (0, 512, True)
 
@@ -83,6 +92,8 @@ def test_top_items_follow_the_context(cli, ratings, tmp_path, method):
         (("--relaxation", "wether;;"), 'Did you mean "weather"?'),
         (("--neighbours", "0"), "neighbours"),
         (("--neighbours", "few"), "whole number"),
+        (("--split", "time"), "needs a timestamp"),
+        (("--predictions", "p.html"), ".csv"),
         (("--folds", "1"), "2 to 20 folds"),
         (("--in", "mood=a"), "goes with --try"),
         (("--try", "nobody"), 'no user "nobody"'),
@@ -108,3 +119,26 @@ def test_a_small_dcr_study_imports_nothing_that_it_does_not_need(ratings):
         "numpy",
         "scipy",
     ]
+
+
+def test_predictions_and_scores_by_fold_add_up_to_the_scores(cli, ratings, tmp_path):
+    options = ("--predictions", tmp_path / "p.csv", "--fold-scores", tmp_path / "f.csv", "--json")
+    document = json.loads(cli("study", ratings, *QUICK, *options).out)
+    rows, folds = (
+        list(csv.DictReader((tmp_path / n).read_text("utf-8-sig").splitlines())) for n in ("p.csv", "f.csv")
+    )
+    mae = document["methods"]["dcr"]["mae"]
+    assert [int(row["line"]) for row in rows] == list(range(2, 602))
+    assert sum(abs(float(row["dcr"]) - float(row["rating"])) for row in rows) / 600 == pytest.approx(mae)
+    assert sum(float(row["mae"]) for row in folds if row["method"] == "dcr") / 2 == pytest.approx(mae)
+    assert document["outcome"] == "helps"
+
+
+def test_a_study_of_events_is_asked_for_saved_and_exported(cli, tmp_path):
+    path, saved = write_csv(events(), tmp_path / "log.csv"), tmp_path / "s.study.json"
+    path.write_text(path.read_text().replace("rating", "version"))
+    assert "--implicit" in cli("study", path).err
+    first = cli("study", path, *QUICK, "--implicit", "-o", saved, "-o", tmp_path / "s.html", "--json").out
+    methods = json.loads(first)["methods"]
+    assert methods["dcr"]["recall"] > methods["popular"]["recall"] > methods["popular"]["ndcg"] > 0
+    assert cli("study", saved, "--json").out == cli("study", saved, "--rerun", "--json").out == first
