@@ -84,10 +84,10 @@ class Events:
             self._lifts[component, attribute] = table.astype(np.float32)
         found = self._lifts[component, attribute]
         if not per_user:
-            return found.take(held.codes[attribute], axis=0)
+            return np.asarray(found[held.codes[attribute]])
         feature = np.zeros(known.items, np.int64)
         feature[known.item] = codes
-        return found.take(held.user, axis=0).take(feature, axis=1)
+        return np.asarray(found[held.user][:, feature])
 
 
 class Board:
