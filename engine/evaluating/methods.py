@@ -42,7 +42,7 @@ def build_methods(
     recipes = {
         "basic_net": paper_recipe(lesson.learnt, 0),
         "semantic_net": paper_recipe(lesson.learnt, lesson.mu),
-        "plain_net": default_recipe(lesson.learnt, lesson.mu).without_semantic_term(),
+        "plain_net": default_recipe(lesson.learnt, lesson.mu, lesson.sizes).without_semantic_term(),
     }
     for name in (name for name in recipes if name in wanted):
         from engine.training import export, network

@@ -35,7 +35,7 @@ class PastOrder:
 def similar_orders(
     configurator: Configurator, terms: Terms, most: int = 12, customer: str = ""
 ) -> list[PastOrder]:
-    """Those that share most choices first, then the commonest. Only what today's rules allow.
+    """The closest to the choices first, then the commonest, then the latest. Only what today's rules allow.
 
     Given a `customer`'s name or a part of it, only the orders of such customers.
     """
@@ -46,11 +46,12 @@ def similar_orders(
     history = read_history(kb, HistorySource())
     wanted = placed_by(history, customer) if customer.strip() else True
     placed = history.orders.thinned(history.orders.counts * wanted)
+    placed = placed.aged(None) if len(placed) else placed
     orders, kinds, names = placed.merged(), distinct_rows(placed.cells)[1], history.customer_names
     positions = np.array(kb.layout.positions(chosen), np.intp)
     shared = (orders.cells[:, kb.layout.owners[positions]] == positions).sum(1)
     found: list[PastOrder] = []
-    for row in np.lexsort((-orders.counts, -shared))[:_MOST_TRIED].tolist():
+    for row in np.lexsort((-orders.recent_weights, -orders.counts, -shared))[:_MOST_TRIED].tolist():
         values = kb.layout.named(orders.cells[row][orders.cells[row] != MISSING])
         if not configurator.is_possible(values):
             continue

@@ -15,13 +15,14 @@ from engine.tables.sheet import Column, Sheet
 from engine.tables.spreadsheets import unguarded
 from engine.text.dates import dates, is_date
 from engine.text.wording import listed
-from engine.text.words import fold, is_blank
+from engine.text.words import fold, is_blank, says_not_applicable
 
 # Each list runs from the surest heading to the least sure.
 _DATE_HEADINGS = (
     r"order(ed)? ?(date|day|on|at)|ordered|date ?(of ?order|ordered)|(bestell|auftrags)datum|bestellt am",
     r"date|day|datum",
 )
+_NO_NAMES = ("null", "nan", "none", "unknown", "unbekannt")
 _WHO = r"(customer|client|buyer|account|kunden?|auftraggeber|käufer)"
 _CUSTOMER_HEADINGS = (rf"{_WHO}( ?name)?", rf"{_WHO} ?(id|no|nr|number|nummer|code|#)")
 
@@ -47,7 +48,7 @@ class OrderCustomers:
 
 def customer_key(name: str) -> int:
     """The number that stands for a customer in arrays and files, whatever the name's case and spacing."""
-    if is_blank(name.strip()):
+    if is_blank(name.strip()) or says_not_applicable(name) or fold(name) in _NO_NAMES:
         return NOBODY
     return int.from_bytes(sha256(fold(name).encode(errors="replace")).digest()[:7]) + 1
 
@@ -78,7 +79,11 @@ def read_dates(sheet: Sheet, named: str, free: Sequence[Column]) -> OrderDates:
         )
         return OrderDates(notes=(question,))
     if not found:
-        return OrderDates()
+        notes = (
+            tr('The column "{name}" is not used as dates. Write them as 2024-12-31.', name=column.name)
+            for column in _by_heading(free, _DATE_HEADINGS)
+        )
+        return OrderDates(notes=tuple(notes))
     try:
         days = days_in(sheet, found[0])[found[0].codes]
     except InputError as error:
@@ -98,7 +103,7 @@ def days_in(sheet: Sheet, column: Column) -> Floats:
         days = dates(column.values)
     except InputError as error:
         raise error.at(file=sheet.path, place=tr('column "{name}"', name=column.name)) from None
-    return np.array([days[text].toordinal() if text in days else np.nan for text in column.values])
+    return np.array([days[text].toordinal() if text in days else np.nan for text in column.values], float)
 
 
 def read_customers(sheet: Sheet, named: str, free: Sequence[Column]) -> OrderCustomers:

@@ -68,6 +68,11 @@ class Orders:
             )[1:]
         return found
 
+    @cached_property
+    def tally(self) -> Floats:
+        """How many orders have each value, whatever their age."""
+        return replace(self, weights=self.counts * 1.0).popularity
+
     @property
     def customer_keys(self) -> NDArray[np.int64]:
         return np.full(len(self), NOBODY, np.int64) if self.customers is None else self.customers

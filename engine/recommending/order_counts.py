@@ -34,7 +34,7 @@ class OrderCounts:
         for column in orders.cells.T:
             np.add.at(bits, (column[rows], word), bit)
         self._bits = self._similar = bits[:MISSING]
-        if sizes and sizes.reach:
+        if sizes and sizes.is_made_to_measure:
             # An order has one value of a variable, so a run of its rows is the XOR of two running XORs.
             running = np.bitwise_xor.accumulate(np.vstack([np.zeros_like(bits[:1]), self._bits]), axis=0)
             self._similar = np.bitwise_xor(running[sizes.high], running[sizes.low])

@@ -47,6 +47,11 @@ class Sizes:
                     reach[name] = float(f"{_REACH * (high - low):.2g}")
         return cls(layout, reach)
 
+    @property
+    def is_made_to_measure(self) -> bool:
+        """Whether any range is so fine that different values of it are similar."""
+        return bool((self.high - self.low > 1).any())
+
     def places(self, name: str) -> slice:
         """The positions of a range's numbers, which leaves out its `n/a`."""
         start = self.layout.span(name).start

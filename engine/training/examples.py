@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.knowledge.layout import Layout
-from engine.orders.orders import MISSING, Orders
+from engine.orders.orders import MISSING, Orders, Positions
+from engine.recommending.sizes import Sizes
+from engine.training.ramps import STANDARD_SIZE
 
 Marks = NDArray[np.bool_]
 
@@ -47,9 +49,14 @@ class Examples:
 
 
 class Masker:
-    """Draws orders by their weight, and hides a uniformly random share of each one's variables."""
+    """Draws orders by their weight, and hides a uniformly random share of each one's variables.
 
-    def __init__(self, orders: Orders) -> None:
+    With `sizes`, a size that few orders have is shown as any similar one. The net could otherwise tell the
+    order by its exact measures, and learn it by heart.
+    """
+
+    def __init__(self, orders: Orders, sizes: Sizes | None = None) -> None:
+        self._sizes = sizes if sizes and sizes.is_made_to_measure else None
         weights = orders.weights
         if orders.recent is not None:  # what goes together changes slowly, so old orders keep a say
             weights = weights + _SHARE_OF_ALL_AGES * weights.sum() * orders.counts / orders.total
@@ -59,6 +66,15 @@ class Masker:
         layout = self._orders.layout
         cells = self._orders.cells[np.searchsorted(self._bounds, rng.random(size) * self._bounds[-1])]
         hidden = rng.random(cells.shape, np.float32) >= rng.random((size, 1), np.float32)
-        present = np.repeat(cells, layout.sizes, axis=1) == np.arange(len(layout), dtype=cells.dtype)
-        known = present & np.repeat(~hidden, layout.sizes, axis=1)
+        present = self._marked(cells)
+        shown = self._marked(self._blurred(cells, self._sizes, rng)) if self._sizes else present
+        known = shown & np.repeat(~hidden, layout.sizes, axis=1)
         return Examples.asking(layout, known, present, hidden & (cells != MISSING))
+
+    def _marked(self, cells: Positions) -> Marks:
+        layout = self._orders.layout
+        return np.asarray(np.repeat(cells, layout.sizes, axis=1) == np.arange(len(layout), dtype=cells.dtype))
+
+    def _blurred(self, cells: Positions, sizes: Sizes, rng: np.random.Generator) -> Positions:
+        is_rare = (cells != MISSING) & (self._orders.tally[cells] < STANDARD_SIZE)
+        return np.where(is_rare, rng.integers(sizes.low[cells], sizes.high[cells]), cells).astype(cells.dtype)

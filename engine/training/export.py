@@ -25,6 +25,19 @@ def exported(weights: Weights) -> onnx.ModelProto:
     return model
 
 
+def reweighted(net: onnx.ModelProto, old: Weights, new: Weights) -> onnx.ModelProto:
+    """What `exported(new)` would give, from the `net` that `old` gave, without converting again."""
+    found = onnx.ModelProto()
+    found.CopyFrom(net)
+    successors = {before.tobytes(): after.tobytes() for before, after in zip(old, new, strict=True)}
+    tensors = [tensor for tensor in found.graph.initializer if tensor.raw_data in successors]
+    if len(tensors) != len(old) or len(successors) != len(old):  # equal arrays cannot be told apart
+        return exported(new)
+    for tensor in tensors:
+        tensor.raw_data = successors[tensor.raw_data]
+    return found
+
+
 def as_predictor(layout: Layout, net: onnx.ModelProto) -> NetPredictor:
     return NetPredictor(layout, runtime.Net(net.SerializeToString(), len(layout)))
 

@@ -75,7 +75,7 @@ def fit_net(
 ) -> Fitted:
     """The last running average of the weights, unless an earlier one validated clearly better."""
     orders, bank = lesson.learnt, lesson.bank if recipe.mu else None
-    layout, masker = orders.layout, Masker(orders)
+    layout, masker = orders.layout, Masker(orders, lesson.sizes)
     ramps = Ramps.of(orders, lesson.sizes or Sizes(layout))
     learner = _Learner(layout, _initial(orders, bank, ramps, recipe, rng), ramps, recipe)
     probes = max(64, min(4096, 8_000_000 // len(layout)))
@@ -108,7 +108,7 @@ def fit_net(
     blind = learner.finished()
     if lesson.up_to_date is None:
         return Fitted(blind, blind)
-    masker = Masker(lesson.up_to_date)
+    masker = Masker(lesson.up_to_date, lesson.sizes)
     brief = replace(recipe, steps=max(16, int(step * _CATCH_UP)), rate=recipe.rate * _CATCH_UP)
     for step in range(1, brief.steps + 1):
         progress.report(tr("Learning from the latest orders"), step, brief.steps)

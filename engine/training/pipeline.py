@@ -103,14 +103,15 @@ def teach(
 
     rng, layout = np.random.default_rng([seed, 3]), lesson.learnt.layout
     sizes = lesson.sizes or Sizes(layout)
-    nets = network.fit_net(lesson, default_recipe(lesson.learnt, lesson.mu), rng, progress)
+    nets = network.fit_net(lesson, default_recipe(lesson.learnt, lesson.mu, sizes), rng, progress)
 
     progress.report(tr("Testing on held-out orders"))
     kept, tried = lesson.learnt.sampled(most_rows(layout), rng), trials(lesson.held_out, rng, least=400)
-    raw = export.as_predictor(layout, export.exported(nets.blind))
+    converted = export.exported(nets.blind)
+    raw = export.as_predictor(layout, converted)
     net_weight, temperature = tuning.calibrated(raw, kept, tried, progress, sizes)
     weights = network.softened(nets.blind, temperature)
-    graph = export.exported(weights)
+    graph = export.reweighted(converted, nets.blind, weights)
     tested, outcomes = Blend(export.as_predictor(layout, graph), kept, net_weight, sizes), None
     if tried:
         tested.relaxation, outcomes = fitted_relaxation(tested, tried, progress)
@@ -123,12 +124,12 @@ def teach(
 
     files = blind = export.model_files(graph, described(private.orders), private)
     if lesson.up_to_date is not None:
-        weights, orders = (
-            network.softened(nets.final, temperature),
-            lesson.up_to_date.sampled(most_rows(layout), rng),
-        )
+        weights = network.softened(nets.final, temperature)
+        orders = lesson.up_to_date.sampled(most_rows(layout), rng)
         private = replace(private, orders=orders, held_out=np.zeros(len(orders), np.int64))
-        files = export.model_files(export.exported(weights), described(orders), private)
+        files = export.model_files(
+            export.reweighted(converted, nets.blind, weights), described(orders), private
+        )
     export.verify(files, weights, Masker(kept).draw(64, rng).known)
     return Taught(files, blind, described(private.orders), tried, outcomes, tested)
 

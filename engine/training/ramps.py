@@ -1,6 +1,6 @@
 """Lets the net see a range as an ordered quantity, so that what it learns of one size holds for the next."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from engine.orders.orders import Orders
 from engine.recommending.sizes import Sizes
 
 _FEWEST_RAMPS, _MOST_RAMPS = 3, 16
-_STANDARD_SIZE = 20  # a size that was ordered so often has half a say of its own
+STANDARD_SIZE = 10  # a size that was ordered so often has half a say of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +25,12 @@ class Ramps:
 
     @classmethod
     def of(cls, orders: Orders, sizes: Sizes) -> "Ramps":
-        size, counts = len(orders.layout), replace(orders, weights=orders.counts * 1.0).popularity
+        size, counts = len(orders.layout), orders.tally
         own, blocks = np.ones(size, np.float32), [np.zeros((size, 0))]
         for name, numbers in sizes.numbers.items():
             places = sizes.places(name)
             ordered = counts[places]
-            own[places] = ordered / (ordered + _STANDARD_SIZE)
+            own[places] = ordered**2 / (ordered**2 + STANDARD_SIZE**2)
             ramps = int(np.clip(np.sqrt(ordered.sum()) / 3, _FEWEST_RAMPS, _MOST_RAMPS))
             shares = np.linspace(0, 1, ramps + 1)
             knots = np.unique(np.quantile(numbers, shares, weights=ordered + 1e-9, method="inverted_cdf"))

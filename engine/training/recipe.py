@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.orders.orders import Orders
+from engine.recommending.sizes import Sizes
 
 _MOST_WORK = 1.6e12  # weights times examples; a multiplication and an addition, three times over, for each
 
@@ -25,7 +26,7 @@ class Recipe:
         return replace(self, mu=0, bank_batch=0)
 
 
-def default_recipe(orders: Orders, mu: float) -> Recipe:
+def default_recipe(orders: Orders, mu: float, sizes: Sizes | None = None) -> Recipe:
     """`orders` are merged."""
     values, size = len(orders.layout), min(orders.total, 4 * len(orders))
     width, blocks = (256, 3) if size > 3000 and 60 < values < 10_000 else (128 if values > 40 else 64, 2)
@@ -34,6 +35,8 @@ def default_recipe(orders: Orders, mu: float) -> Recipe:
     steps = max(200 * size // batch, min(10 * size, 1000), min(10 * values, 2000) if mu else 0, 300)
     weights = 2 * width * (values + blocks * width)
     steps = min(steps, 9000, max(int(_MOST_WORK / weights / (batch + bank_batch)), 300))
+    if sizes and sizes.is_made_to_measure:  # each order is then unique, and soon learnt by heart
+        steps = max(steps // 2, 300)
     dropout = 0.1 if size < 3000 else 0
     temperature = max(1, (2000 / max(size, 20)) ** 0.17)
     return Recipe(

@@ -49,6 +49,14 @@ def test_dates_that_can_be_read_in_two_ways_are_not_guessed(read):
         read(columns, date_column="date")
 
 
+def test_a_date_column_of_plain_numbers_is_not_passed_over_in_silence(read):
+    assert '"Date" is not used as dates' in read({"Date": ["45292", "45300"]}).notes[-1]
+
+
+def test_a_stand_in_for_a_missing_name_is_no_customer(read):
+    assert list(read({"customer": ["NULL", "n/a", "Shop A"]}).customer_names.values()) == ["Shop A"]
+
+
 def test_of_several_customer_columns_the_name_is_taken_or_the_user_is_asked(read):
     assert (
         read({"customer id": "12", "customer name": "AB", "customer type": "XY"}).customer_column

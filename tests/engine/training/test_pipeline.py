@@ -73,3 +73,11 @@ def test_an_export_that_computes_something_else_is_not_accepted():
     other = [np.zeros(shape, np.float32) for shape in ((size, 4), 4, (4, size), size)]
     with pytest.raises(KitwrightError, match="differs from the trained one"):
         export.verify(trained()[0], other, np.eye(size, dtype=bool))
+
+
+def test_new_weights_in_an_exported_net_give_what_exporting_them_gives(monkeypatch):
+    rng, shapes = np.random.default_rng(0), ((6, 4), 4, (4, 4), 4, (4, 4), 4, (4, 6), 6)
+    old, new = ([rng.random(shape, np.float32) for shape in shapes] for _ in range(2))
+    before, expected = export.exported(old), export.exported(new)
+    monkeypatch.delattr(export, "exported")
+    assert export.reweighted(before, old, new) == expected
