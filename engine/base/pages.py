@@ -53,10 +53,13 @@ th, figcaption { color: #5d697b; }
 figure { margin: 1.2rem 0; break-inside: avoid; } img { max-width: 100%; }
 td { white-space: pre-line; } td.figure { white-space: pre; }
 @page { margin: 16mm; }
+@media print, (max-width: 62rem) {
+  table { font-size: 8pt; } th, td { padding: .25rem .4rem; }
+  td:not(.figure) { overflow-wrap: anywhere; min-width: 4em; }
+}
 @media print {
   body { font-size: 10pt; margin: 0; padding: 0; } h2 { break-after: avoid; } tr { break-inside: avoid; }
-  .table { overflow: visible; } table { font-size: 8pt; } th, td { padding: .25rem .4rem; }
-  td:not(.figure) { overflow-wrap: anywhere; min-width: 4em; } .finding { border: 1px solid #d3d9e2; }
+  .table { overflow: visible; } .finding { border: 1px solid #d3d9e2; }
 }
 """
 

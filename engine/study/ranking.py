@@ -12,10 +12,15 @@ _REPEATED_SHARE = 0.1
 
 
 def places(scores: NDArray[np.floating], chosen: Ints, offered: Flags) -> Floats:
-    """For each row of scores, the chosen column's place among those offered, from 1. Ties fall by lot."""
-    own = scores[np.arange(len(chosen)), chosen][:, None]
+    """For each row of scores, the chosen column's place among those offered, from 1.
+
+    Ties fall by lot. A column that is not offered comes after all the columns, and outside the top.
+    """
+    rows = np.arange(len(chosen))
+    own = scores[rows, chosen][:, None]
     above, tied = (np.count_nonzero(flags & offered, axis=1) for flags in (scores > own, scores == own))
-    return np.asarray(1 + above + np.floor(tied * np.random.default_rng(0).random(len(chosen))))
+    place = 1 + above + np.floor(tied * np.random.default_rng(0).random(len(chosen)))
+    return np.where(offered[rows, chosen], place, 1 + max(TOP, scores.shape[1]))
 
 
 def ndcg(place: Floats) -> Floats:
@@ -29,7 +34,7 @@ def recall(place: Floats) -> Floats:
 
 def users_return(known: Ratings) -> bool:
     """Whether users come back to items. If they do not, a list leaves out the items that its user has had."""
-    return bool(known.pair.max() + 1 <= (1 - _REPEATED_SHARE) * len(known))
+    return bool((np.bincount(known.pair)[known.pair] > 1).mean() >= _REPEATED_SHARE)
 
 
 def lists_for(known: Ratings, liked: Ratings, length: int, rng: np.random.Generator) -> tuple[Ratings, Flags]:
@@ -46,7 +51,7 @@ def lists_for(known: Ratings, liked: Ratings, length: int, rng: np.random.Genera
     for place in np.flatnonzero(known.having(Role.ITEM_FEATURE)):
         lists.codes[place, others] = known.codes[place, drawn.ravel()]
     offered = lists.item != np.repeat(liked.item, width)
+    offered[::width] = True
     if not users_return(known):
         offered &= ~np.isin(lists.user * known.items + lists.item, known.user * known.items + known.item)
-    offered[::width] = True
     return lists, offered.reshape(-1, width)

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 SHUFFLED = "shuffled"
 """Names the rival that is a method itself, with its contexts shuffled."""
+CLUES = 14
+CORRECTION_SIZE = 3 * CLUES + CLUES * (CLUES + 1) // 2 + 2
+"""How many clues the latent model's second stage has, and how many numbers describe it."""
 EXAMPLE_FILE = shipped("resources", "synthetic-food-ratings.csv").resolve()
 
 

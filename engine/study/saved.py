@@ -12,7 +12,7 @@ from engine.base.errors import InputError, check_format
 from engine.base.files import read_text, relative_path
 from engine.base.messages import tr
 from engine.base.writing import write_output
-from engine.study.results import EXAMPLE_FILE, Finding, Study
+from engine.study.results import CORRECTION_SIZE, EXAMPLE_FILE, Finding, Study
 from engine.study.settings import EXAMPLE, METHODS
 
 FORMAT = 3
@@ -76,6 +76,8 @@ def _check(study: Study) -> None:
         for choice in outcome.choices:
             shape = [len(weights) for weights in choice.weights], len(choice.penalties), len(choice.factors)
             if shape not in [([attributes] * 3, penalties, n) for n in (0, 3)]:
+                raise ValueError(choice)
+            if len(choice.correction) not in (0, CORRECTION_SIZE):
                 raise ValueError(choice)
             if len(choice.mixture) != study.implicit * (3 + latent):
                 raise ValueError(choice)

@@ -157,8 +157,8 @@ class DetailsView(QWidget):
         )
         scores = column(heading, self.scores, self._overview, margin=12)
         choices = column(label(tr("What each fold chose"), "heading"), self._choices, margin=12)
-        layout = row(panel(scores), panel(choices))
-        layout.setStretch(0, 7)
+        layout = column(panel(scores), panel(choices))
+        layout.setStretch(0, 6)
         layout.setStretch(1, 3)
         self.setLayout(layout)
 

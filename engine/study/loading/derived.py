@@ -20,6 +20,9 @@ MOST_TAGS = 20
 _DAY, _HOUR = 86_400, 3600
 _EPOCH = datetime(1970, 1, 1)
 _UNIX = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")  # in seconds, or in thousandths and finer
+SERIAL_DATE = re.compile(r"[3-5]\d{4}(?:[.,]\d+)?")
+"""A spreadsheet's date that lost its format: the days since the end of 1899."""
+_SERIAL_EPOCH = 25_569
 _CLOCK = re.compile(r"[T ,](\d{1,2}):(\d\d)(?::(\d\d))?(?:\.\d+)?\s*([ap]\.?m)?", re.IGNORECASE)
 _DAYS = (
     later("Monday"),
@@ -47,6 +50,9 @@ def seconds(column: Column) -> Floats:
         if is_unix_time(text):
             digits = len(text.partition(".")[0])
             found[text] = float(text) / 1000 ** ((digits - 8) // 3)
+            continue
+        if SERIAL_DATE.fullmatch(text):
+            found[text] = round((float(text.replace(",", ".")) - _SERIAL_EPOCH) * _DAY)
             continue
         with suppress(ValueError):
             if "-" in text or len(text) == len("20241231"):

@@ -63,10 +63,11 @@ def tightened(table: Sheet) -> Sheet:
     others = [column for column in table.columns if column not in (dimension, condition)]
     if dimension is None or condition is None or not len(table):
         return table
-    titles = {fold(name): name for name in reversed(dimension.values)}
-    kinds = list(dict.fromkeys(map(fold, dimension.values)))
-    kind = np.array([kinds.index(fold(name)) for name in dimension.values])[dimension.codes]
-    key = combined((column.codes for column in others), len(table))
+    spelt = [fold(name).removesuffix(".") for name in dimension.values]
+    titles = dict(reversed(list(zip(spelt, dimension.values, strict=True))))
+    kinds = list(dict.fromkeys(spelt))
+    kind = np.array(list(map(kinds.index, spelt)))[dimension.codes]
+    key = combined((recoded("", list(map(fold, c.values)), c.codes).codes for c in others), len(table))
     slot = combined((key, kind), len(table))
     order = np.argsort(slot, kind="stable")
     turn = np.empty(len(table), np.int64)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.study.arrays import compact
-from engine.study.loading.derived import is_unix_time, separator_in
+from engine.study.loading.derived import SERIAL_DATE, is_unix_time, separator_in
 from engine.study.loading.table import as_categories, as_names, is_missing, known_values, mostly
 from engine.study.settings import ATTRIBUTE_ROLES, KEY_ROLES, ColumnRole, Role
 from engine.tables.options import NO_HEADER
@@ -37,6 +37,7 @@ _COUNT_WORDS = {
     "weight",
     "anzahl",
 }
+_DATE_WORDS = {"date", "datum", "timestamp", "zeitstempel"}
 _TITLE_WORDS = {"title", "name", "titel", "bezeichnung"}
 _WHOLE = re.compile(r"[-+−]?\d+(?:[.,]0{1,2})?")
 _MOST_GRADES = 21
@@ -168,6 +169,8 @@ def _is_truth(text: str) -> bool:
 
 
 def _is_time(column: Column) -> bool:
+    if _DATE_WORDS.intersection(_words(column.name)) and mostly(SERIAL_DATE.fullmatch, column):
+        return True
     named = re.search("time|date|datum|zeit|^ts$|_at$", column.name, re.IGNORECASE) or column.name.startswith(
         "column "
     )
@@ -197,7 +200,7 @@ def _guess_attribute(column: Column, owners: Mapping[Role, Column]) -> ColumnRol
         lasting = any(_follows(column, owner) for owner in owners.values())  # such as a birthday
         return left_out(tr("dates")) if lasting else ColumnRole(column.name, Role.TIME)
     guess, rows = _in_role(column, Role.CONTEXT), len(column.codes)
-    if "timestamp" in _words(column.name) and is_numeric(column):
+    if _DATE_WORDS.intersection(_words(column.name)) and is_numeric(column):
         return left_out(tr("dates"))
     grouped = guess.binned is not False or bool(guess.separator)
     measured = grouped and (len(column.values) < 0.9 * rows or not mostly(str.isdigit, column))

@@ -25,8 +25,9 @@ from engine.study.searching.space import Space
 Scores = NDArray[np.float32]  # rows × items
 
 _CELLS = 1_000_000  # of one table of scores
-_CACHED_TABLES = 24
-_SEARCH_ROWS = (1000, 4000)
+_MOST_CELLS = 5_000_000  # however few rows that leaves to a search
+_CACHED_TABLES, _CACHED_LOSSES = 12, 500
+SEARCH_ROWS = 2500
 _PRIOR_EVENTS = (20.0, 5.0, 2.0)  # how strongly each component's matching events are pulled to all its events
 _RANK = 16
 _LEAST_SHARE = 0.05  # of a part of the mix, so that a context in it can still show
@@ -37,6 +38,7 @@ class Events:
 
     def __init__(self, known: Ratings, neighbours: int | None) -> None:
         self.known, self._neighbours = known, min(neighbours or known.users, known.users)
+        self.users_return = users_return(known)
         self.weight = np.log2(1 + known.value)  # a hundredth play says less than the first
         self.matrix = csr_array((self.weight, (known.user, known.item)), (known.users, known.items))
         totals = self.matrix.sum(axis=0) + 0.5
@@ -95,11 +97,9 @@ class Board:
 
     def __init__(self, events: Events, held: Ratings) -> None:
         self._events, self.held = events, held
-        known, rows = events.known, np.arange(len(held))
-        self._offered = np.ones((len(held), known.items), bool)
-        if not users_return(known):
+        self._offered = np.ones((len(held), held.items), bool)
+        if not events.users_return:
             self._offered = events.matrix[held.user].toarray() == 0
-            self._offered[rows, held.item] = True
         self._shares: dict[tuple[int, tuple[int, ...]], Scores] = {}
 
     @cached_property
@@ -113,7 +113,7 @@ class Board:
     def covered(self) -> Flags:
         return np.asarray(np.diff(self._voters[1].indptr) > 0)
 
-    def votes(self, component: int, matched: Sequence[int]) -> csr_array:
+    def votes(self, component: int, matched: Sequence[int]) -> Scores:
         """Rows × items: the weight of the component's events that equal the row on `matched` attributes."""
         known, voters = self._events.known, self._voters[component].tocoo()
         columns = (np.concatenate((known.codes[place], self.held.codes[place])) for place in matched)
@@ -121,9 +121,14 @@ class Board:
         size = int(situation.max()) + 1
         theirs = known.user * bool(component) * size + situation[: len(known)]
         asked = voters.col.astype(np.int64) * size + situation[len(known) :][voters.row]
-        keys, key = compact(np.concatenate((theirs, asked)))
-        events = csr_array((self._events.weight, (key[: len(known)], known.item)), (len(keys), known.items))
-        return sparse(voters.data, voters.row, key[len(known) :], (len(self.held), len(keys))) @ events
+        keys, key = compact(asked)
+        counted = np.flatnonzero(np.isin(theirs, keys))
+        where = np.searchsorted(keys, theirs[counted]), known.item[counted]
+        events = csr_array((self._events.weight[counted].astype(np.float32), where), (len(keys), known.items))
+        if not component:  # a row has one voter there, who has had most items
+            return np.asarray(events.toarray()[key])
+        weights = sparse(voters.data, voters.row, key, (len(self.held), len(keys))).astype(np.float32)
+        return np.asarray((weights @ events).toarray())
 
     def _share(self, component: int, matched: tuple[int, ...]) -> Scores:
         """Each item's share of the votes. The fewer events match, the more all events count."""
@@ -131,7 +136,7 @@ class Board:
             if component == len(_PRIOR_EVENTS):
                 found = self._events.tastes(self.held.user).astype(np.float32)
             else:
-                found = self.votes(component, matched).astype(np.float32).toarray()
+                found = self.votes(component, matched)
             if matched:
                 found += _PRIOR_EVENTS[component] * self._share(component, ())
             else:
@@ -143,10 +148,11 @@ class Board:
         return found
 
     def chances_of_chosen(self, parts: int) -> Floats:
-        """Parts of the mix × rows, without any attribute."""
-        rows = np.arange(len(self.held))
-        offered = (self._share(part, ()) * self._offered for part in range(parts))
-        return np.array([share[rows, self.held.item] / share.sum(axis=1) for share in offered], float)
+        """Parts of the mix × the rows whose item is on offer, without any attribute."""
+        rows = np.flatnonzero(self._offered[np.arange(len(self.held)), self.held.item])
+        offered = ((self._share(part, ()) * self._offered)[rows] for part in range(parts))
+        chosen = np.arange(len(rows)), self.held.item[rows]
+        return np.array([share[chosen] / share.sum(axis=1) for share in offered], float)
 
     def scores(self, family: str, weights: Floats, mixture: Sequence[float]) -> Scores:
         used = [tuple(np.flatnonzero(row).tolist()) for row in weights]
@@ -171,17 +177,22 @@ class EventObjective:
 
     def __post_init__(self) -> None:
         self.user: Ints = np.concatenate([board.held.user for board in self.boards])
+        self._losses: dict[bytes, Floats] = {}
         parts = len(_PRIOR_EVENTS) + (self.family == "latent")
         chances = np.concatenate([board.chances_of_chosen(parts) for board in self.boards], axis=1)
         mixture = np.full(parts, 1 / parts)
-        for _ in range(30):  # expectation–maximisation
+        for _ in range(30 if chances.size else 0):  # expectation–maximisation
             credit = mixture[:, None] * chances
             mixture = np.maximum((credit / credit.sum(axis=0)).mean(axis=1), _LEAST_SHARE)
         self.mixture: tuple[float, ...] = tuple((mixture / mixture.sum()).round(3).tolist())
 
     def losses(self, weights: Floats) -> Floats:
-        found = [board.places(board.scores(self.family, weights, self.mixture)) for board in self.boards]
-        return 1 - ndcg(np.concatenate(found))
+        if (key := weights.tobytes()) not in self._losses:
+            found = [board.places(board.scores(self.family, weights, self.mixture)) for board in self.boards]
+            if len(self._losses) >= _CACHED_LOSSES:
+                self._losses.clear()
+            self._losses[key] = 1 - ndcg(np.concatenate(found))
+        return self._losses[key]
 
     def error(self, weights: Floats) -> float:
         return float(self.losses(weights).mean())
@@ -199,7 +210,7 @@ def boards_for_search(
     parts: Sequence[Holdout], neighbours: int | None, rng: np.random.Generator
 ) -> list[Board]:
     """Validation rows drawn at random: as many as can be ranked quickly."""
-    rows = int(np.clip(_CELLS // parts[0].known.items, *_SEARCH_ROWS)) // len(parts)
+    rows = max(1, min(SEARCH_ROWS, _MOST_CELLS // parts[0].known.items) // len(parts))
     return [Board(Events(p.known, neighbours), p.held[rng.permutation(len(p.held))[:rows]]) for p in parts]
 
 

@@ -1,11 +1,13 @@
 """The latent model: regularised effects of users, items and attributes, with factors where they help.
 
 Its terms are the user, the item and their pair, and then each attribute overall, per user and per item.
-Every penalty is chosen on validation rows, by descending the gradient of their error.
+Every penalty is chosen on validation rows, by descending the gradient of their error. A second stage
+corrects the sum of the effects, where that helps.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from engine.base.progress import Progress
 from engine.study.arrays import Flags, Floats, Ints, combined, dot, sums
 from engine.study.folds import Holdout, sample_of_users
 from engine.study.intervals import clearly_worse
+from engine.study.methods import correction
 from engine.study.methods.effects import Effects
 from engine.study.methods.factors import factor_part
 from engine.study.methods.relaxing import as_choice
@@ -53,6 +56,26 @@ class Model:
     def predict(self, penalties: Floats) -> Floats:
         predicted = self.expected + self.effects.held @ self.fit(penalties)
         return np.asarray(predicted.clip(*self.holdout.known.scale))
+
+    @cached_property
+    def _clues(self) -> correction.Clues:
+        return correction.Clues(self.holdout)
+
+    def first_stage(self, choice: Choice) -> tuple[Floats, Floats]:
+        """The held-out rows' predictions within the ratings' range, and the clues for correcting them."""
+        known, effects = self.holdout.known, self.effects
+        fitted = self.fit(self.penalties(choice.penalties, choice.array))
+        part = np.minimum(self.kinds, _PLAIN)[effects.term]  # all the attributes are one part
+        parts = np.array([effects.held @ (fitted * (part == number)) for number in range(_PLAIN + 1)])
+        parts[_PLAIN - 1] += self.expected - known.value.mean()  # the factors are about the pair, too
+        predicted = (known.value.mean() + parts.sum(axis=0)).clip(known.value.min(), known.value.max())
+        return predicted, self._clues.of(predicted, parts)
+
+    def corrected(self, choice: Choice) -> Floats:
+        if not choice.correction:
+            return self.predict(self.penalties(choice.penalties, choice.array))
+        predicted, clues = self.first_stage(choice)
+        return (predicted + correction.correction(clues, choice.correction)).clip(*self.holdout.known.scale)
 
     def losses(self, penalties: Floats) -> Floats:
         return (self.predict(penalties) - self.holdout.held.value) ** 2
@@ -139,7 +162,7 @@ class LatentSearch:
 
     def __init__(self, validation: Holdout, seed: int, rng: np.random.Generator, progress: Progress) -> None:
         known, held = validation.known, validation.held
-        self._progress = progress
+        self._validation, self._progress = validation, progress
         drawn = sample_of_users(held, _SEARCH_ROWS // 4, rng) if len(known) > _SEARCH_ROWS else None
         kept = [np.ones(len(r), bool) if drawn is None else drawn[r.user] for r in (known, held)]
         kept[0][0] = True  # users who are all new would leave nothing to learn from
@@ -148,7 +171,7 @@ class LatentSearch:
         penalties = Model(self._sample, nothing, progress).tuned()
         plain = Model(validation, nothing, progress)
         self._factors: tuple[float, ...] = ()
-        self._offset = None
+        self._offset = self._whole_offset = None
         without_factors = plain.losses(penalties)
         least = float(without_factors.mean())
         for penalty in _FACTOR_PENALTIES:
@@ -159,7 +182,7 @@ class LatentSearch:
                 break
             if errors.mean() < least and clearly_worse(without_factors, errors, held.person):
                 self._factors, self._offset = factors, offset[np.concatenate(kept)]
-                least = float(errors.mean())
+                self._whole_offset, least = offset, float(errors.mean())
 
     def choose(self, space: Space, searcher: Searcher) -> Choice:
         weights = np.zeros(space.allowed.shape)
@@ -167,7 +190,14 @@ class LatentSearch:
             model = Model(self._sample, space.allowed, self._progress, self._offset)
             weights = searcher.best(_Objective(model, space), space)
         model = Model(self._sample, weights > 0, self._progress, self._offset)
-        return replace(as_choice(weights), penalties=model.packed(model.tuned()), factors=self._factors)
+        choice = replace(as_choice(weights), penalties=model.packed(model.tuned()), factors=self._factors)
+        # A sample of users would show the second stage items with too few ratings.
+        whole, held = (
+            Model(self._validation, weights > 0, self._progress, self._whole_offset),
+            self._validation.held,
+        )
+        predicted, clues = whole.first_stage(choice)
+        return replace(choice, correction=correction.fitted(clues, held.value - predicted, held.person))
 
 
 def predict_by_effects(
@@ -182,7 +212,5 @@ def predict_by_effects(
         offset = _factors(plain, factors, seed, progress)
     model = Model(holdout, allowed, progress, offset)
     covered = np.isin(held.user, known.user) | np.isin(held.item, known.item)
-    predicted = {
-        c: model.predict(model.penalties(c.penalties, np.array(c.weights))) for c in dict.fromkeys(choices)
-    }
+    predicted = {choice: model.corrected(choice) for choice in dict.fromkeys(choices)}
     return [(predicted[choice], covered) for choice in choices]

@@ -31,8 +31,8 @@ def on_protocol(
         yield tr("Users seldom return to an item, so their lists leave out the items that they have had.")
     if not scored.all():
         yield plural(
-            "Every rating is trained on, and the {count:,} rating of users drawn at random are scored.",
-            "Every rating is trained on, and the {count:,} ratings of users drawn at random are scored.",
+            "Training uses all the data, and {count:,} row of a user drawn at random is scored.",
+            "Training uses all the data, and {count:,} rows of users drawn at random are scored.",
             int(sum((test & scored).sum() for test in tests)),
         )
     if settings.relaxation is not None and {"dcw", "latent"} & set(settings.methods):

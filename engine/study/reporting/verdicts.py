@@ -10,13 +10,15 @@ import numpy as np
 from engine.base.messages import plural, tr
 from engine.study.arrays import Floats
 from engine.study.methods.catalogue import Run
+from engine.study.methods.events import SEARCH_ROWS
 from engine.study.reporting.findings import Findings
 from engine.study.results import SHUFFLED, Finding, Interval, Verdict
+from engine.study.searching.search import luck
 from engine.study.settings import Role, measure, title
 from engine.text.wording import listed
 
-_WORTHWHILE_RMSE, _WORTHWHILE_NDCG = 0.02, 0.05  # "no help" rules out a gain of this share
-_FEWEST_ROWS = 400  # in fewer, a search would overlook a worthwhile gain
+# The gain that "no help" excludes, as a share of the score: as small as the rows allow, between these.
+_OF_RMSE, _OF_NDCG = (0.02, 0.05), (0.05, 0.15)
 
 
 class _Rival(NamedTuple):
@@ -30,7 +32,7 @@ class _Judge:
     """Sets one method that uses context against its rivals."""
 
     def __init__(self, findings: Findings, run: Run) -> None:
-        self._findings, self.name = findings, run.name
+        self._findings, self.name, self._bits = findings, run.name, run.space.bits
         self._losses = findings.losses(run.name)
         plain = [other for other in findings.runs.values() if not other.uses_context]
         own = [other.name for other in plain if other.method == run.method]
@@ -49,19 +51,28 @@ class _Judge:
         findings = self._findings
         if self.helps:
             return self._helping()
-        share = _WORTHWHILE_NDCG if findings.ratings.implicit else _WORTHWHILE_RMSE
+        least, most = _OF_NDCG if findings.ratings.implicit else _OF_RMSE
+        share = max(least, self._overlooked())
         close = [r for r in self._unbeaten if r.is_own and r.gain.high <= share * findings.score(r.losses)]
-        if close and findings.scored >= _FEWEST_ROWS:
-            why = tr("For this method, a gain of more than {share:.0f} % is ruled out.", share=100 * share)
+        if close and share <= most:
+            why = tr("For this method, a gain of more than {share:.0f} % is unlikely.", share=100 * share)
             return self._worded(Finding.NO_HELP, tr("No context helps here."), close[0], why)
         rival = min(self._unbeaten, key=lambda each: (not each.is_own, each.losses.sum()))
         if not rival.is_own:
             why = tr("Context improves this method, but not enough to beat a method without it.")
-        elif findings.scored < _FEWEST_ROWS:
-            why = tr("There are too few test rows to show a gain or to rule one out.")
+        elif share > most:
+            why = tr("There are too few rows to show a gain or to rule one out.")
         else:
             why = tr("These data neither show a worthwhile gain nor rule one out.")
         return self._worded(Finding.INCONCLUSIVE, tr("The study is inconclusive."), rival, why)
+
+    def _overlooked(self) -> float:
+        """Roughly the largest gain that the search could miss, leaving no trace in the test rows."""
+        findings, errors = self._findings, luck(self._bits) + 1
+        rows = 0.8 * len(findings.ratings)
+        if findings.ratings.implicit:  # a row's change in NDCG spreads by about half the root of the mean
+            return float(errors / 2 / np.sqrt(min(rows, SEARCH_ROWS) * findings.score(self._losses) + 1e-9))
+        return 2 * errors**2 / rows  # a gain g in RMSE shows as √(g · rows / 2) standard errors
 
     def _helping(self) -> Verdict:
         findings = self._findings

@@ -44,6 +44,7 @@ class Chooser:
     def __init__(self, training: Ratings, settings: Settings, fold: int, progress: Progress) -> None:
         self._training, self._settings, self._fold, self._progress = training, settings, fold, progress
         self._objectives: dict[str, NeighbourObjective] = {}
+        self._rankings: dict[str, EventObjective] = {}
         self._sets: dict[str, Choice] = {}
 
     def _rng(self, purpose: str) -> np.random.Generator:
@@ -69,7 +70,9 @@ class Chooser:
 
     def _for_events(self, run: Run, searcher: Searcher) -> Choice:
         self._progress.check()
-        objective = EventObjective(run.family, self._boards, self._progress)
+        if run.family not in self._rankings:
+            self._rankings[run.family] = EventObjective(run.family, self._boards, self._progress)
+        objective = self._rankings[run.family]
         choice = replace(given(run, self._training, self._settings), mixture=objective.mixture)
         return (
             choice.weighted(searcher.best(objective, run.space)) if search_of(run, self._settings) else choice

@@ -112,7 +112,7 @@ class Searcher:
 
     def holds_up(self, losses: Floats, simpler: Floats, user: Ints, bits: int) -> bool:
         """Whether a gain exceeds what the luckiest of `bits` useless attributes would show."""
-        return clearly_worse(simpler, losses, user, max(1, np.sqrt(2 * np.log(bits))))
+        return clearly_worse(simpler, losses, user, luck(bits))
 
     def simplified(self, objective: Objective, weights: Floats, bits: int) -> Floats:
         """Drops, the least useful first, whatever gains too little to be trusted; at worst, everything."""
@@ -126,6 +126,11 @@ class Searcher:
             if not clearly_worse(losses, current, objective.user, errors):
                 weights, current = simpler, losses
         return weights * self.holds_up(current, objective.losses(0 * weights), objective.user, bits)
+
+
+def luck(bits: int) -> float:
+    """About how many standard errors the best of that many useless attributes gains by chance."""
+    return max(1, float(np.sqrt(2 * np.log(bits))))
 
 
 def without(weights: Floats, component: int | None, attribute: int) -> Floats:

@@ -15,6 +15,7 @@ def test_the_measures_follow_their_definitions():
     scores = np.array([[5, 9, 7, 1], [5, 9, 7, 1]], float)
     offered = np.array([[1, 1, 1, 1], [1, 0, 1, 1]], bool)
     assert ranking.places(scores, np.array([0, 0]), offered).tolist() == [3, 2]
+    assert ranking.places(scores, np.array([1, 1]), offered).tolist() == [1, 11]
     places = np.array([1, 3, 10, 11.0])
     assert ranking.ndcg(places) == pytest.approx([1, 0.5, 1 / np.log2(11), 0])
     assert ranking.recall(places).tolist() == [1, 1, 1, 0]
@@ -38,7 +39,7 @@ def test_votes_equal_a_plain_count(component):
                 expected[row, item] += (
                     np.log2(1 + count) * (1, neighbours[row, other], other == user)[component]
                 )
-    assert Board(index, held).votes(component, (0, 1)).toarray() == pytest.approx(expected)
+    assert Board(index, held).votes(component, (0, 1)) == pytest.approx(expected, rel=1e-5)
 
 
 def test_a_context_that_steers_choices_is_found_and_tried():

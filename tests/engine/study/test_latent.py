@@ -7,6 +7,7 @@ from engine.base.progress import UNWATCHED
 from engine.study.folds import Holdout
 from engine.study.methods.effects import Effects
 from engine.study.methods.latent import LatentSearch, Model, predict_by_effects
+from engine.study.results import CORRECTION_SIZE
 from engine.study.searching.search import Searcher
 from engine.study.searching.space import space_of
 from engine.study.settings import Search
@@ -55,3 +56,18 @@ def test_factors_are_used_only_where_users_have_tastes(tastes):
     [(predicted, _)] = predict_by_effects(Holdout(ratings[500:], ratings[:500]), [choice], 0, UNWATCHED)
     assert bool(choice.factors) == bool(tastes)
     assert np.std(predicted - ratings.value[:500]) < 0.45
+
+
+@pytest.mark.parametrize("additive", [True, False])
+def test_the_second_stage_is_used_only_where_effects_do_not_add_up(additive):
+    rng = np.random.default_rng(0)
+    ratings = random_ratings(rng, 4000, 100, 60)
+    total = rng.normal(size=100)[ratings.user] + rng.normal(size=60)[ratings.item] + ratings.codes[0] - 1
+    ratings = replace(ratings, value=(total if additive else np.tanh(2 * total)) + rng.normal(0, 0.2, 4000))
+    search = LatentSearch(Holdout(ratings[1700:], ratings[500:1700]), 0, rng, UNWATCHED)
+    choice = search.choose(space_of(ratings, "latent"), Searcher(Search.AUTO, rng, UNWATCHED))
+    choices = [choice, replace(choice, correction=())]
+    found = predict_by_effects(Holdout(ratings[500:], ratings[:500]), choices, 0, UNWATCHED)
+    corrected, summed = (np.std(predicted - ratings.value[:500]) for predicted, _ in found)
+    assert len(choice.correction) == (0 if additive else CORRECTION_SIZE)
+    assert corrected <= (1 if additive else 0.9) * summed

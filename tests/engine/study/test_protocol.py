@@ -83,7 +83,7 @@ def test_a_large_file_scores_a_sample_of_users_and_says_so(monkeypatch):
     monkeypatch.setattr(protocol, "SCORED_ROWS", 200)
     sampled = study(planted(), methods=())
     assert 200 <= sampled.scored < 260
-    assert f"{sampled.scored} ratings of users drawn at random" in sampled.cautions[-1]
+    assert f"{sampled.scored} rows of users drawn at random" in sampled.cautions[-1]
     assert study(planted(), methods=(), all_rows=True).scored == 600
 
 
