@@ -78,7 +78,7 @@ class ColumnsView(QWidget):
             bins = self.bins[name] = QCheckBox(tr("Quartiles"))
             bins.setAccessibleName(tr("Bin {name} into quartiles", name=name))
             bins.setTristate(True)
-            bins.setToolTip(tip(tr("Half ticked, the study tries both quartiles and single values.")))
+            bins.setToolTip(tip(tr("Click for quartiles, single values, or whichever predicts better.")))
             bins.clicked.connect(partial(self._bin, name))
             for x, widget in enumerate((box, bins), 1):
                 layout = column(widget)
@@ -86,7 +86,7 @@ class ColumnsView(QWidget):
                 self._columns.setCellWidget(place, x, panel(layout, ""))
                 QWidget.setTabOrder(previous, previous := widget)
         self._columns.setColumnWidth(1, 150)
-        self._columns.setColumnWidth(2, 104)
+        self._columns.setColumnWidth(2, 124)
         self._binnable = {each.name for each in columns if loaded and loaded.can_bin(each.name)}
         self._columns.setColumnHidden(2, not self._binnable)
         self.notes.clear()
@@ -98,6 +98,9 @@ class ColumnsView(QWidget):
             self.boxes[each.name].setCurrentIndex(_ROLES.index(each.role))
             self.boxes[each.name].setToolTip(tip(each.note and f"{capitalised(tr(each.role))}: {each.note}."))
             self.bins[each.name].setCheckState(_BINNING[each.binned])
+            self.bins[each.name].setText(
+                capitalised(tr("automatic")) if each.binned is None else tr("Quartiles")
+            )
             self.bins[each.name].setVisible(each.role in ATTRIBUTE_ROLES and each.name in self._binnable)
             flags = Qt.ItemFlag.NoItemFlags if each.role is Role.IGNORED else Qt.ItemFlag.ItemIsEnabled
             for x in (0, 3, 4):

@@ -70,3 +70,16 @@ def test_no_test_event_can_sway_a_choice():
     for method in ("dcr", "latent"):
         assert honest.outcome(method).choices == altered.outcome(method).choices
         assert honest.outcome(method).ndcg > 2 * altered.outcome(method).ndcg
+
+
+@pytest.mark.parametrize("change", ["one user", "one item", "no repeats"])
+def test_degenerate_events_give_finite_scores_and_no_finding(change):
+    data, zeros = events(effect=0, rows=40), np.zeros(40, np.int64)
+    changes = {
+        "one user": {"user": zeros, "users": 1},
+        "one item": {"item": zeros, "items": 1},
+        "no repeats": {"user": np.arange(40), "item": np.arange(40), "users": 40},
+    }
+    result = study(replace(data, ratings=replace(data.ratings, **changes[change])), methods=METHODS, folds=2)
+    assert np.isfinite([(o.ndcg, o.against_cf.low, o.against_cf.high) for o in result.outcomes]).all()
+    assert result.verdict.outcome is not Finding.HELPS
