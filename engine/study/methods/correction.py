@@ -16,6 +16,8 @@ from engine.study.results import CLUES
 _PENALTIES = (30, 100, 300, 1000, 3000, 10_000, 30_000)
 _GROUPS = 5  # of users, for cross-validating the penalty
 _REACH = 3  # in standard deviations; a quadratic must not be asked about what it has never seen
+# Where all users rate equally many items, counts barely vary, yet all grow once the validation rows are back.
+_LEAST_SPREAD = 0.1
 _ROWS_AT_ONCE = 20_000
 
 
@@ -59,7 +61,7 @@ def fitted(clues: Floats, errors: Floats, user: Ints) -> tuple[float, ...]:
     """
     step = 1 + len(errors) // _ROWS_AT_ONCE
     clues, errors, user = clues[::step], errors[::step], user[::step]
-    centre, spread = clues.mean(axis=0), clues.std(axis=0) + 1e-6
+    centre, spread = clues.mean(axis=0), np.maximum(clues.std(axis=0), _LEAST_SPREAD)
     terms = _terms(clues, centre, spread)
     terms -= (middle := terms.mean(axis=0))
     groups = [user % _GROUPS == number for number in range(_GROUPS)]
