@@ -7,7 +7,7 @@ from engine.compiling.lookups import Lookups
 from engine.compiling.problem import Problem
 from engine.compiling.source_map import SourceMap
 from engine.compiling.totals import spell_out_totals
-from engine.compiling.undefined import guard_undefined
+from engine.compiling.undefined import Guarded, guard_undefined, guarded_amount
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
 from engine.knowledge.rules import Constraint, Table
@@ -36,3 +36,7 @@ def flat_condition(condition: x.Condition, variables: Mapping[str, Variable]) ->
     if x.is_boolean(condition):
         return condition
     return guard_undefined(spell_out_totals(condition), variables)
+
+
+def flat_amount(amount: x.Amount, variables: Mapping[str, Variable]) -> Guarded:
+    return guarded_amount(spell_out_totals(amount), variables)

@@ -1,6 +1,7 @@
 """Evaluates flat conditions and amounts, for one product or for many at once."""
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import reduce
 from typing import Any, assert_never
 
@@ -75,7 +76,33 @@ class Evaluation:
                 return self.amount(left).times(self.amount(right))
             case x.Over(left, right):
                 return self.amount(left).over(self.amount(right))
+            case x.If(condition, then, otherwise):
+                return self.amount(then).where(self.holds(condition), self.amount(otherwise))
+            case x.Apply(function, operands):
+                return _applied(function, [self.amount(operand) for operand in operands])
+            case x.Pick(numbers, place):
+                above, below = Fractions.of([Fraction(number) for number in numbers])
+                return Fractions(above[np.asarray(self.amount(place).floor().above, np.intp)], below)
         raise not_flat(node)
+
+
+def _applied(function: x.Function, operands: list[Fractions]) -> Fractions:
+    number = operands[0]
+    match function:
+        case "floor":
+            return number.floor()
+        case "ceil":
+            return number.negative().floor().negative()
+        case "abs":
+            return Fractions(abs(number.above), number.below)
+        case "round":
+            size = _applied("abs", operands).plus(Fractions(1, 2)).floor()
+            return size.where(number.above >= 0, size.negative())
+        case "min":
+            return reduce(lambda a, b: a.where(a.minus(b).above <= 0, b), operands)
+        case "max":
+            return reduce(lambda a, b: a.where(a.minus(b).above >= 0, b), operands)
+    assert_never(function)
 
 
 def each_value(problem: Problem, variable: str) -> Evaluation:

@@ -32,7 +32,7 @@ class Fractions(NamedTuple):
         return Fractions(_plus(_times(self.above, ours), _times(other.above, theirs)), below)
 
     def minus(self, other: "Fractions") -> "Fractions":
-        return self.plus(Fractions(-other.above, other.below))
+        return self.plus(other.negative())
 
     def times(self, other: "Fractions") -> "Fractions":
         return Fractions(_times(self.above, other.above), _times(self.below, other.below))
@@ -41,6 +41,18 @@ class Fractions(NamedTuple):
         """A quotient by 0 is 0."""
         sign = (other.above > 0) * 1 - (other.above < 0) * 1
         return self.times(Fractions(_times(other.below, sign), abs(other.above) + (other.above == 0)))
+
+    def negative(self) -> "Fractions":
+        return Fractions(-self.above, self.below)
+
+    def floor(self) -> "Fractions":
+        above, below = self
+        if _size(above) >= _MACHINE or _size(below) >= _MACHINE:
+            above, below = _unbounded(above), _unbounded(below)
+        return Fractions(above // below)
+
+    def where(self, is_taken: Any, otherwise: "Fractions") -> "Fractions":
+        return self.times(Fractions(is_taken * 1)).plus(otherwise.times(Fractions(1 - is_taken * 1)))
 
     def each(self) -> list[Fraction]:
         above, below = np.broadcast_arrays(*(np.atleast_1d(np.asarray(part, object)) for part in self))

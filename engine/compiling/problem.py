@@ -21,7 +21,7 @@ class Problem:
     source: SourceMap
 
 
-def not_flat(node: x.Total) -> AssertionError:
+def not_flat(node: x.Total | x.Computed) -> AssertionError:
     """Ends a `match` over a flat tree. It takes only the nodes that the passes remove, so that the type
     check fails for any other node that the `match` leaves out.
     """

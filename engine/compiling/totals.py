@@ -3,8 +3,8 @@
 from engine.knowledge.language import expressions as x
 
 
-def spell_out_totals(condition: x.Condition) -> x.Condition:
-    return x.rewritten(condition, _spelt_out)
+def spell_out_totals(expression: x.Node) -> x.Node:
+    return x.rewritten(expression, _spelt_out)
 
 
 def _spelt_out(node: x.Expression) -> x.Expression:

@@ -42,12 +42,22 @@ class Completer:
         return Optimiser(self._reasoner, costs_of(self._kb))
 
     def _ranking(self, choices: Choices) -> Positions:
-        """By the recommender; where that knows nothing, the cheaper value first, and no before yes."""
-        plain = self._optimiser.by_cost
-        if not self._adviser:
-            return plain
-        learnt = self._adviser.ranking(choices)
-        return np.concatenate([learnt, plain[~np.isin(plain, learnt)]])
+        """The house standard, then by the recommender; else the cheaper value first, and no before yes."""
+        ranking = self._optimiser.by_cost
+        standards = self.standards(choices)
+        learnt = self._adviser.ranking({**choices, **standards}) if self._adviser else []
+        for first in (learnt, self._kb.layout.positions(standards)):
+            if len(first):
+                ranking = np.concatenate([first, ranking[~np.isin(ranking, first)]])
+        return ranking
+
+    def standards(self, choices: Choices) -> dict[str, str]:
+        """The defaults of unchosen variables that fit the choices and the defaults before them."""
+        taken: dict[str, str] = {}
+        for name, value in self._kb.defaults.items():
+            if name not in choices and self._reasoner.satisfiable({**choices, **taken, name: value}):
+                taken[name] = value
+        return taken
 
     def complete(self, choices: Choices, cheapest: bool, budget: Decimal | None) -> dict[str, str]:
         kb, ranking = self._kb, self._ranking(choices)
@@ -58,10 +68,9 @@ class Completer:
             if budget is not None and (amount := bill(kb, least).price.amount) > budget:
                 raise OverBudget(budget, amount, kb.product.currency)
             if budget is not None and not cheapest:
-                spare = budget - (kb.product.base_price or 0)
-                least = kb.layout.named(self._optimiser.within(choices, ranking, spare))
+                least = kb.layout.named(self._optimiser.within(choices, ranking, budget))
             # Whatever has no price is still free to be the likeliest.
-            choices = {**choices, **{name: v for name, v in least.items() if kb.variables[name].is_priced}}
+            choices = {**choices, **{name: v for name, v in least.items() if name in kb.price_inputs}}
         return kb.layout.named(self._reasoner.prefer(choices, ranking))
 
     def cheapest_total(self, choices: Choices) -> UnitPrice:

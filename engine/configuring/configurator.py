@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Cancelled, Progress
@@ -19,7 +20,8 @@ from engine.configuring.configuration import Configuration
 from engine.configuring.conflict import Conflict
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
-from engine.pricing.bill import bill
+from engine.pricing.bill import Part, bill, parts_of
+from engine.pricing.soundness import unsound_formulas
 from engine.reasoning.explaining import Explainer, Explanation
 from engine.reasoning.reasoner import Choices, Mask, Reasoner
 from engine.reasoning.repairing import Repair, diagnoses, minimal_clash
@@ -40,6 +42,8 @@ class Configurator:
     ) -> None:
         self.kb = kb
         self.reasoner = Reasoner(compiled(kb), progress)
+        for error in unsound_formulas(self.reasoner.problem, progress):
+            raise error
         self.log = ChoiceLog()
 
         self.use_model(model)
@@ -82,7 +86,13 @@ class Configurator:
 
     @property
     def choices(self) -> Choices:
-        return self.log.values
+        entries = self.log.values
+        return {n: v for n, v in entries.items() if n not in self.kb.texts} if self.kb.texts else entries
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """What was typed into the text variables."""
+        return {name: self.log.values[name] for name in self.kb.texts if name in self.log.values}
 
     @property
     def accepted(self) -> frozenset[str]:
@@ -93,14 +103,15 @@ class Configurator:
 
     def choose(self, variable: str, value: str) -> None:
         """Replaces an earlier choice of the same variable. Raises `Conflict` if the value is ruled out."""
-        self.kb.position(variable, value)
+        if variable not in self.kb.texts:
+            self.kb.position(variable, value)
         self.apply({variable: value})
 
     def retract(self, variable: str) -> None:
         self.apply({variable: None})
 
     def reset(self) -> None:
-        self.log.change(dict.fromkeys(self.choices))
+        self.log.change(dict.fromkeys(self.log.values))
 
     def start_with(self, choices: Choices, accepted: Collection[str] = ()) -> dict[str, Conflict]:
         """Begins anew, with nothing to undo. Returns why some of the choices do not fit, as `fit` does."""
@@ -117,23 +128,27 @@ class Configurator:
 
     def apply(self, changes: Mapping[str, str | None], accepted: Collection[str] = ()) -> None:
         """Makes all the changes or, raising `Conflict`, none. None retracts."""
+        texts = {name: _checked_text(changes[name]) for name in self.kb.texts if name in changes}
+        changes = {name: value for name, value in changes.items() if name not in texts}
         for name, value in changes.items():
             self.kb.variable(name) if value is None else self.kb.position(name, value)
         kept = {name: value for name, value in self.choices.items() if name not in changes}
         wishes = {name: value for name, value in changes.items() if value is not None}
         if wishes and not self.reasoner.satisfiable(kept | wishes):
             raise next(iter(self._sorted_out(kept, wishes)[1].values()))
-        self.log.change(changes, accepted)
+        self.log.change({**changes, **texts}, accepted)
 
     def fit(self, wishes: Choices, accepted: Collection[str] = ()) -> dict[str, Conflict]:
         """Takes each wish that fits the choices and the wishes before it; returns why the others do not."""
+        texts = {name: _checked_text(wishes[name]) for name in self.kb.texts if name in wishes}
+        wishes = {name: value for name, value in wishes.items() if name not in texts}
         for pair in wishes.items():
             self.kb.position(*pair)
         kept = {name: value for name, value in self.choices.items() if name not in wishes}
         # A wish that fails leaves the earlier choice of its variable, so it is tried with that in place.
         together = self.reasoner.satisfiable(kept | dict(wishes))
         taken, refused = (wishes, {}) if together else self._sorted_out(self.choices, wishes)
-        self.log.change(taken, accepted)
+        self.log.change({**taken, **texts}, accepted)
         return refused
 
     def accept(self, variables: Iterable[str] | None = None) -> None:
@@ -221,20 +236,44 @@ class Configurator:
 
     def configuration(self, choices: Choices | None = None) -> Configuration:
         """As it is now, or as it would be with other choices."""
-        choices = self.choices if choices is None else choices
+        entries = self.log.values if choices is None else choices
+        texts = {name: entries[name] for name in self.kb.texts if name in entries}
+        choices = {name: value for name, value in entries.items() if name not in texts} if texts else entries
         accepted, model = self.accepted.intersection(choices), self.model.path if self.model else None
-        return Configuration(self.kb, choices, accepted, self.settled(choices), model)
+        return Configuration(self.kb, choices, accepted, self.settled(choices), model, texts)
+
+    def computed(self) -> dict[str, Decimal | None]:
+        """Each computed value, unrounded; None while it is open, and where it does not apply."""
+        calculator = self.configuration().calculator
+        return {name: calculator.number(value.node) for name, value in self.kb.computed.items()}
+
+    def parts(self) -> list[Part]:
+        """Those that are settled, for one product, with equal ones added up."""
+        configuration = self.configuration()
+        return parts_of(self.kb, configuration.settled, configuration.bill)
 
     def price(self) -> Decimal:
-        """The base price plus the chosen and forced values, less any that are on request."""
+        """The base price plus the settled values and charges, less any that are on request."""
         return self._price(self.choices)
 
     def _price(self, choices: Choices) -> Decimal:
         return bill(self.kb, self.settled(choices) if self.kb.is_priced else {}).price.amount
 
     def suggest(self) -> "dict[str, Suggestion]":
-        """A value for each open variable; with the choices, they are a valid product. Needs a model."""
-        return self.adviser.suggest(self.choices) if self.adviser else {}
+        """A value for each open variable; with the choices, they are a valid product.
+
+        The house standard comes first. Without a model there is nothing else.
+        """
+        if not self.kb.defaults:
+            return self.adviser.suggest(self.choices) if self.adviser else {}
+        from engine.recommending.advice import Suggestion
+
+        settled = self.settled()
+        standards = {n: v for n, v in self.completer.standards(self.choices).items() if n not in settled}
+        given = {**self.choices, **standards}
+        following = self.settled(given) if self.adviser else standards
+        found = {name: Suggestion(value, None) for name, value in following.items() if name not in settled}
+        return found | (self.adviser.suggest(given) if self.adviser else {})
 
     def why_not(self, variable: str, value: str, despite: Collection[str] = ()) -> Explanation | None:
         """None if the value is allowed. The choices of the variables in `despite` are left aside."""
@@ -282,3 +321,11 @@ class Configurator:
         return self.completer.complete(
             self.choices, aim == "cheapest", None if budget is None else Decimal(budget)
         )
+
+
+def _checked_text(text: str | None) -> str | None:
+    """An empty one retracts."""
+    if not isinstance(text, str | None):
+        raise InputError(tr("Values are given as text."))
+    limits.within(len(text or ""), limits.TEXT_LENGTH, tr("characters in a text"))
+    return " ".join((text or "").split()) or None

@@ -9,7 +9,7 @@ from engine.base.progress import UNWATCHED, Progress
 from engine.configuring.configurator import Configurator
 from engine.formats.files import load_knowledge_base
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.renames import Names, Renames
+from engine.knowledge.renames import Names, Renames, texts_today
 from engine.text.wording import listed
 
 if TYPE_CHECKING:
@@ -66,7 +66,9 @@ def carried_over(
     renames = Renames(Names.of(old.kb), Names.of(kb))
     today = {name: renames.choice(name, value) for name, value in old.choices.items()}
     accepted = [pair[0] for name, pair in today.items() if pair and name in old.accepted]
-    refused = new.start_with(dict(pair for pair in today.values() if pair), accepted)
+    refused = new.start_with(
+        dict(pair for pair in today.values() if pair) | texts_today(old.texts, kb), accepted
+    )
     lost = [
         f'"{old.kb.phrase(name, old.choices[name])}"'
         for name, pair in today.items()

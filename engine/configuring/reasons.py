@@ -1,16 +1,20 @@
 """An explanation in the modeller's own words."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
 
 import numpy as np
 
 from engine.base.messages import later, plural, tr
+from engine.knowledge.formulas import ComputedValue
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.language import expressions as x
 from engine.knowledge.language.printing import sentence
 from engine.knowledge.rules import Cell, Table
+from engine.pricing.formulas import Calculator
 from engine.reasoning.explaining import Explanation
-from engine.text.wording import listed
+from engine.text.wording import capitalised, listed
 
 _ROWS_SHOWN = 4
 
@@ -29,8 +33,51 @@ def reasons(kb: KnowledgeBase, explanation: Explanation) -> list[Reason]:
         if isinstance(rule, Table):
             text = tr('{sentence} (Table "{table}")', sentence=text, table=rule.id) if rule.text else text
             rows = _rows(kb, rule, known)
+        else:
+            rows = list(_figures(kb, rule.expression, known))
         found.append(Reason(rule.id, text, rows))
     return found
+
+
+def _figures(kb: KnowledgeBase, condition: x.Condition, known: Mapping[str, str]) -> Iterator[str]:
+    """What the computed values in a rule's comparisons would come to, and what they are held against."""
+    calculator = Calculator(kb, known)
+    if isinstance(condition, x.Compare):
+        for side, other, is_left in (
+            (condition.left, condition.right, True),
+            (condition.right, condition.left, False),
+        ):
+            if isinstance(side, x.Computed) and not kb.is_hidden(value := kb.computed[side.name]):
+                yield from _figure(
+                    kb, value, known, calculator.number(other), ("<" in condition.relation) == is_left
+                )
+    for part in x.parts_of(condition):
+        if isinstance(part, x.Condition):
+            yield from _figures(kb, part, known)
+
+
+def _figure(
+    kb: KnowledgeBase, value: ComputedValue, known: Mapping[str, str], limit: Decimal | None, is_capped: bool
+) -> Iterator[str]:
+    """Where inputs are open, it gives the end of the value's range that comes nearest to the limit."""
+    calculator = Calculator(kb, known)
+    if (number := calculator.number(value.node)) is not None:
+        text = tr("{name} would be {number}", name=value.title, number=as_shown(value, number))
+    else:
+        low, high = calculator.reach(value.node)
+        if limit is None or not (low > limit if is_capped else high < limit):
+            return
+        form = (
+            later("{name} would be at least {number}")
+            if is_capped
+            else later("{name} would be at most {number}")
+        )
+        text = tr(form, name=value.title, number=as_shown(value, low if is_capped else high))
+    if limit is not None:
+        text = tr(
+            "{figure}; the limit is {limit}", figure=text, limit=as_shown(replace(value, digits=None), limit)
+        )
+    yield f"{capitalised(text)}."
 
 
 def _rows(kb: KnowledgeBase, table: Table, known: Mapping[str, str]) -> list[str]:

@@ -43,14 +43,19 @@ class State:
     is_example: bool  # the model is a shipped one, whose orders are synthetic
     can_undo: bool
     can_redo: bool
+    computed: Mapping[str, str]  # as they are shown
 
     @classmethod
     def of(cls, configurator: Configurator) -> "State":
         kb, choices, adviser = configurator.kb, configurator.choices, configurator.adviser
         allowed = configurator.reasoner.allowed(choices)
         model = configurator.model.path if configurator.model else None
+        settled = configurator.settled_by(allowed)
+        configuration = Configuration(kb, choices, configurator.accepted, settled, model, configurator.texts)
+        calculator = configuration.calculator
+        _ = configuration.bill if kb.charges else None  # cached here, and not on the interface thread
         return cls(
-            Configuration(kb, choices, configurator.accepted, configurator.settled_by(allowed), model),
+            configuration,
             allowed,
             kb.layout.counts(allowed) > 1,
             configurator.suggest(),
@@ -59,6 +64,7 @@ class State:
             bool(model and is_shipped(model)),
             configurator.log.can_undo,
             configurator.log.can_redo,
+            {name: calculator.shown(value) for name, value in kb.computed.items() if not kb.is_hidden(value)},
         )
 
     @property
@@ -83,7 +89,7 @@ class State:
 
     @property
     def is_complete(self) -> bool:
-        return not self.is_open.any()
+        return not (self.is_open.any() or self.configuration.missing_texts)
 
     def allowed_values(self, variable: str) -> list[str]:
         flags = self._allowed[self.kb.layout.span(variable)]

@@ -1,12 +1,14 @@
 """What is wrong or needless in a knowledge base. Finding is quick; a reason is worked out when asked for."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from decimal import ROUND_HALF_UP
 from enum import StrEnum
 from itertools import compress
 
 import numpy as np
 
+from engine.base.errors import InputError
 from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.compiler import compiled
@@ -17,15 +19,20 @@ from engine.knowledge.language.printing import source
 from engine.knowledge.renames import Names, reused_names
 from engine.knowledge.rules import Case, Constraint
 from engine.knowledge.variables import NO, NOT_APPLICABLE, YES, Group, Kind, Variable
+from engine.pricing.bill import bill
+from engine.pricing.formulas import Calculator
+from engine.pricing.soundness import unsound_formulas
 from engine.reasoning.explaining import Explainer, Explanation
 from engine.reasoning.reasoner import Mask, Reasoner, reasoner_of
 from engine.reasoning.redundancy import redundant_rules
+from engine.text.numbers import EXACT
 from engine.text.wording import listed
 
 
 class Fault(StrEnum):
     VOID = later("No valid product")
     FAILING_TEST = later("Failing test")
+    UNSOUND = later("Faulty formula")
     REUSED_NAME = later("Name with two meanings")
     FORCED_TO_APPLY = later("Forces an option to apply")
     DEAD = later("Dead value")
@@ -70,6 +77,14 @@ def diagnoses(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> Iterator[Dia
     pairs = map(kb.layout.pair, np.flatnonzero(~alive).tolist())
     dead = tuple((name, value) for name, value in pairs if not (value == NO and name in required))
     findings = [failure for case in kb.cases.values() if (failure := _failure(reasoner, case))]
+    findings += (
+        Finding(
+            Fault.UNSOUND,
+            "",
+            str(InputError(error.cause, line=error.line, place=error.place, mend=error.mend)),
+        )
+        for error in unsound_formulas(reasoner.problem, progress)
+    )
     findings += _reused_names(kb)
     findings += _forced_to_apply(kb, [name for name, value in dead if value == NOT_APPLICABLE], progress)
     findings += _dead(kb, dead, alive)
@@ -219,6 +234,31 @@ def _failure(reasoner: Reasoner, case: Case) -> Finding | None:
             return failing(
                 tr("no rule stops {variable} from being {others}", variable=variable.title, others=others)
             )
+    return _wrong_figure(reasoner, case, failing) if case.computed or case.price is not None else None
+
+
+def _wrong_figure(reasoner: Reasoner, case: Case, failing: Callable[[str], Finding]) -> Finding | None:
+    kb, allowed = reasoner.problem.source.kb, reasoner.allowed(case.choices)
+    settled = kb.layout.named(np.flatnonzero(allowed & (kb.layout.counts(allowed) == 1)[kb.layout.owners]))
+    figures = [
+        (kb.computed[n].title, Calculator(kb, settled).number(kb.computed[n].node), v)
+        for n, v in case.computed.items()
+    ]
+    if case.price is not None:
+        whole = bill(kb, settled)
+        is_settled = kb.price_inputs <= settled.keys()
+        figures.append(
+            (
+                tr("the price"),
+                whole.price.amount if is_settled else None,
+                case.price.quantize(whole.price.amount + case.price),
+            )
+        )
+    for name, found, stated in figures:
+        if found is None:
+            return failing(tr("its choices leave {name} open", name=name))
+        if found.quantize(stated, ROUND_HALF_UP, EXACT) != stated:
+            return failing(tr("{name} is {found:f}, not {stated:f}", name=name, found=found, stated=stated))
     return None
 
 

@@ -20,6 +20,7 @@ from engine.formats.xcsp import parse_xcsp
 from engine.formats.xml_tree import parse_xml
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.tables.rows import TABLE_SUFFIXES
+from engine.text.wording import listed
 
 EXAMPLES = ("switchgear", "car")
 READABLE = (".toml", ".uvl", ".xml", ".dimacs", ".cnf")
@@ -93,9 +94,9 @@ def save_knowledge_base(kb: KnowledgeBase, path: str | Path) -> None:
             case ".toml":
                 text = toml_text(relocated(kb, file))
             case ".uvl":
-                text = uvl_text(kb)
+                text = uvl_text(_without_formulas(kb))
             case ".dimacs" | ".cnf":
-                text = dimacs_text(kb)
+                text = dimacs_text(_without_formulas(kb))
             case _:
                 mend = tr("End the name in .toml, .uvl or .dimacs.")
                 raise InputError(tr("Kitwright does not write knowledge bases of this kind"), mend=mend)
@@ -105,6 +106,15 @@ def save_knowledge_base(kb: KnowledgeBase, path: str | Path) -> None:
     except InputError as error:
         raise error.at(file=file) from None
     write_output(file, data, [kb.history_path])
+
+
+def _without_formulas(kb: KnowledgeBase) -> KnowledgeBase:
+    sections = {"computed": kb.computed, "charges": kb.charges, "parts": kb.parts, "variables": kb.texts}
+    if names := [f"[{kind}.{name}]" for kind, items in sections.items() for name in items]:
+        raise InputError(
+            tr("this format cannot hold {names}", names=listed(names)), mend=tr("End its name in .toml.")
+        )
+    return kb
 
 
 def relocated(kb: KnowledgeBase, path: Path) -> KnowledgeBase:

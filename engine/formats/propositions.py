@@ -124,6 +124,8 @@ class Propositions:
                 return self.combined(self.cases(left), self.cases(right), lambda a, b: a * b)
             case x.Over(left, right):
                 return self.combined(self.cases(left), self.cases(right), lambda a, b: a / b if b else b)
+            case x.Apply() | x.If() | x.Pick() | x.Computed():
+                raise InputError(tr("this format has no functions such as ceil, min or if"))
         assert_never(node)
 
     def added(self, terms: Iterable[tuple[_Cases, int]], enough: int | None) -> _Cases:

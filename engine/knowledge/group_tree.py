@@ -45,6 +45,4 @@ class GroupTree:
                     owned.id, headings, owners if variable.id == self.root else (*owners, variable)
                 )
         for inner in self.inside(group):
-            yield from self.places(
-                inner.id, headings if owners else (*headings, inner.label or inner.id), owners
-            )
+            yield from self.places(inner.id, headings if owners else (*headings, inner.title), owners)

@@ -9,10 +9,13 @@ from pathlib import Path
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import is_shipped
 from engine.base.messages import tr
+from engine.knowledge.formulas import QUANTITY, ChargeFormula, ComputedValue, PartFormula, TextVariable
 from engine.knowledge.group_tree import GroupTree
+from engine.knowledge.language.expressions import variables_in, walk
+from engine.knowledge.languages import in_language
 from engine.knowledge.layout import Layout
 from engine.knowledge.rules import Case, Constraint, Rule, Table
-from engine.knowledge.structure import structural_rules
+from engine.knowledge.structure import grid_rules, structural_rules
 from engine.knowledge.variables import Group, Variable
 from engine.tables.options import AS_FOUND, TableOptions
 from engine.text.wording import listed
@@ -27,6 +30,7 @@ class Product:
     history: str = ""  # paths relative to the knowledge base's file
     model: str = ""
     history_options: TableOptions = AS_FOUND
+    image: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,10 @@ class KnowledgeBase:
     cases: Mapping[str, Case] = field(default_factory=dict, repr=False)
     product: Product = Product()
     path: Path | None = field(default=None, compare=False)
+    computed: Mapping[str, ComputedValue] = field(default_factory=dict, repr=False)
+    charges: Mapping[str, ChargeFormula] = field(default_factory=dict, repr=False)
+    parts: Mapping[str, PartFormula] = field(default_factory=dict, repr=False)
+    texts: Mapping[str, TextVariable] = field(default_factory=dict, repr=False)
 
     @cached_property
     def layout(self) -> Layout:
@@ -60,16 +68,39 @@ class KnowledgeBase:
     @cached_property
     def constraints(self) -> Mapping[str, Constraint]:
         """All that a valid product obeys: what groups and conditions imply, the rules and the tables."""
-        implied = structural_rules(self.variables, self.groups, self.members)
+        implied = [
+            *structural_rules(self.variables, self.groups, self.members),
+            *grid_rules(self.computed, self.variables),
+        ]
         return {**{rule.id: rule for rule in implied}, **self.rules, **self.tables}
 
     @cached_property
     def is_priced(self) -> bool:
-        return self.product.base_price is not None or any(v.is_priced for v in self.variables.values())
+        return (
+            self.product.base_price is not None
+            or bool(self.charges)
+            or any(v.is_priced for v in self.variables.values())
+        )
+
+    @cached_property
+    def has_quantity_breaks(self) -> bool:
+        formulas = (formula for each in self.charges.values() for formula in (each.amount, each.condition))
+        return any(node is QUANTITY for formula in formulas for node in walk(formula))
+
+    @cached_property
+    def price_inputs(self) -> frozenset[str]:
+        """The variables on which the price depends."""
+        formulas = (formula for each in self.charges.values() for formula in (each.amount, each.condition))
+        priced = (name for name, variable in self.variables.items() if variable.is_priced)
+        return frozenset(priced).union(*map(variables_in, formulas))
+
+    @cached_property
+    def defaults(self) -> Mapping[str, str]:
+        return {name: variable.default for name, variable in self.variables.items() if variable.default}
 
     @property
     def title(self) -> str:
-        return self.product.name or (self.path.stem if self.path else tr("Product"))
+        return in_language(self.product.name) or (self.path.stem if self.path else tr("Product"))
 
     @property
     def history_path(self) -> Path | None:
@@ -83,6 +114,18 @@ class KnowledgeBase:
     @property
     def model_path(self) -> Path | None:
         return self._beside(self.product.model)
+
+    def picture(self, image: str) -> Path | None:
+        return self._beside(image)
+
+    def is_hidden(self, item: Variable | ComputedValue | TextVariable) -> bool:
+        """Whether it, or a group around it, is kept from customers."""
+        group = self.groups.get(item.group)
+        while group and not group.hidden:
+            group = self.groups.get(
+                group.parent or (self.variables[group.owner].group if group.owner else "")
+            )
+        return item.hidden or group is not None
 
     def _beside(self, relative: str) -> Path | None:
         return (self.path.parent if self.path else Path()) / relative if relative else None
@@ -102,6 +145,8 @@ class KnowledgeBase:
 
     def phrase(self, name: str, value: str) -> str:
         """A choice as people read it: `Rated voltage: 145 kV`."""
+        if name in self.texts:
+            return f"{self.texts[name].title}: {value}"
         variable = self.variables[name]
         return f"{variable.title}: {variable.spoken(value)}"
 

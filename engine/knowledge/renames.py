@@ -40,6 +40,14 @@ def by_former_name(formers: Formers) -> dict[str, str]:
     return {former: name for name, names in formers.items() for former in names}
 
 
+def texts_today(entries: Mapping[str, str], kb: KnowledgeBase) -> dict[str, str]:
+    """Those of the entries that are free texts, under today's names."""
+    names = by_former_name({name: text.former for name, text in kb.texts.items()}) | {
+        name: name for name in kb.texts
+    }
+    return {names[name]: text for name, text in entries.items() if name in names}
+
+
 class Renames:
     """Translates the names of an earlier version into today's. None means that one is gone.
 

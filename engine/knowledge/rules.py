@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import TypeAlias
 
 import numpy as np
@@ -87,3 +88,5 @@ class Case:
     forces: Mapping[str, str] = field(default_factory=dict)
     text: str = ""
     line: int | None = field(default=None, compare=False)
+    computed: Mapping[str, Decimal] = field(default_factory=dict)  # right to as many decimals as are given
+    price: Decimal | None = None

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from engine.base.messages import tr
+from engine.knowledge.formulas import ComputedValue
+from engine.knowledge.grids import Grid
 from engine.knowledge.language.expressions import (
     And,
     Compare,
@@ -15,13 +17,14 @@ from engine.knowledge.language.expressions import (
     Not,
     Number,
     Or,
+    variables_in,
 )
 from engine.knowledge.language.printing import prose
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import NOT_APPLICABLE, Group, Kind, Variable
 from engine.text.wording import listed
 
-PREFIXES = ("applies:", "member:", "mandatory:", "group:")
+PREFIXES = ("applies:", "member:", "mandatory:", "group:", "grid:")
 """How the ids of these rules begin; the rest is the id of the variable or group."""
 
 
@@ -45,6 +48,15 @@ def structural_rules(
                 prose=prose(variable.condition, variables),
             )
             yield Rule(f"applies:{variable.id}", applies, text)
+
+
+def grid_rules(computed: Mapping[str, ComputedValue], variables: Mapping[str, Variable]) -> Iterator[Rule]:
+    for value in computed.values():
+        if isinstance(value.formula, Grid):
+            made = Implies(value.node.condition, value.formula.is_made)
+            inputs = listed(variables[name].title for name in variables_in(value.formula.is_made))
+            text = tr("The product is not made with every {inputs}.", inputs=inputs)
+            yield Rule(f"grid:{value.id}", made, text, value.line)
 
 
 def _membership(option: Variable, owner: Variable | None) -> Iterator[Rule]:

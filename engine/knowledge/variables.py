@@ -12,6 +12,7 @@ from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.messages import figure, tr
 from engine.knowledge.language.expressions import Condition
+from engine.knowledge.languages import in_language
 from engine.text.numbers import Bounds, plain
 
 YES, NO, NOT_APPLICABLE = "yes", "no", "n/a"
@@ -39,6 +40,7 @@ class Details:
     part: str = ""
     numbers: Mapping[str, Decimal] = field(default_factory=dict)
     former: tuple[str, ...] = ()
+    image: str = ""  # a path inside the knowledge base's folder
 
 
 NO_DETAILS = Details()
@@ -82,10 +84,12 @@ class Variable:
     abstract: bool = False  # only gives a feature tree its shape, and is no part of the delivery
     former: tuple[str, ...] = ()
     condition: Condition | None = None
+    default: str = ""  # the house standard
+    hidden: bool = False  # from customers
 
     @property
     def title(self) -> str:
-        return self.label or self.id
+        return in_language(self.label) or self.id
 
     @property
     def is_numeric(self) -> bool:
@@ -106,8 +110,8 @@ class Variable:
     def title_of(self, value: str) -> str:
         """A value as people read it: its label, or its id with the unit."""
         if self.unit and value != NOT_APPLICABLE and self.kind is not Kind.YES_NO:
-            return self.about(value).label or f"{value} {self.unit}"
-        return self.about(value).label or value
+            return in_language(self.about(value).label) or f"{value} {self.unit}"
+        return in_language(self.about(value).label) or value
 
     def spoken(self, value: str) -> str:
         """As `title_of`, but with yes, no and the decimal mark in the user's language."""
@@ -160,3 +164,9 @@ class Group:
     owner: str = ""
     least: int = 0
     most: int | None = None
+    hidden: bool = False
+    image: str = ""
+
+    @property
+    def title(self) -> str:
+        return in_language(self.label) or self.id

@@ -218,7 +218,20 @@ def _line(keys: Fields) -> Line:
     # Format 1 does not state the amount, which is the value of a line with a price per unit.
     amount = keys.number("amount") if "amount" in keys or per_unit is None else checked_number(value)
     return Line(
-        variable, value, section, option, choice, part, price, per_unit, unit, abstract, implied, amount
+        variable,
+        value,
+        section,
+        option,
+        choice,
+        part,
+        price,
+        per_unit,
+        unit,
+        abstract,
+        implied,
+        amount,
+        keys.text("kind"),
+        keys.flag("once"),
     )
 
 

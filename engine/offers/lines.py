@@ -1,14 +1,18 @@
 """The lines of a quote: which values it names, in which order and under which headings."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from engine.base.messages import tr
 from engine.configuring.configuration import Configuration
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE, YES, Kind, Price, Variable
 from engine.pricing.bill import NO_CHARGE, Charge
+from engine.pricing.formulas import OPEN
 
 STEP = " › "
+TEXT, COMPUTED, CHARGE, PART = KINDS = "text", "computed", "charge", "part"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,8 @@ class Line:
     abstract: bool = False  # no part of the delivery; it has a line only for its price
     implied: bool = False  # free of charge, and named by the lines of the features below it
     amount: Decimal | None = None  # for a number with a price per unit, how many of its part there are
+    kind: str = ""  # one of `KINDS`, for a line that is not a variable's value
+    once: bool = False  # its price is not multiplied by the quantity
 
     @property
     def title(self) -> str:
@@ -43,8 +49,82 @@ class OpenOption:
     implied: bool = False  # another open one stands for it
 
 
-def lines_of(configuration: Configuration) -> tuple[tuple[Line, ...], tuple[OpenOption, ...]]:
-    """The lines for the chosen and forced values, and what is still open."""
+def lines_of(
+    configuration: Configuration, quantity: int = 1
+) -> tuple[tuple[Line, ...], tuple[OpenOption, ...]]:
+    """The lines for what is settled, and what is still open. Neither names anything hidden."""
+    kb, (lines, questions) = configuration.kb, _values(configuration)
+    hidden = {name for name, variable in kb.variables.items() if kb.is_hidden(variable)}
+    shown = [line for line in lines if line.variable not in hidden]
+    for line in _texts_and_computed(configuration):
+        after = (place + 1 for place in reversed(range(len(shown))) if shown[place].section == line.section)
+        shown.insert(next(after, len(shown)), line)
+    priced, whole = tr("Price"), configuration.bill_for(quantity)
+    for extra in whole.extras:
+        if extra.price:
+            choice = tr("once") if extra.once and quantity > 1 else ""
+            shown.append(
+                Line(
+                    f"{CHARGE}:{extra.id}",
+                    "",
+                    priced,
+                    extra.label,
+                    choice,
+                    price=extra.price,
+                    kind=CHARGE,
+                    once=extra.once,
+                )
+            )
+    shown += (
+        replace(
+            line, section=priced, option=tr("Further item"), choice="", per_unit=None, implied=not line.price
+        )
+        for line in lines
+        if line.variable in hidden and (line.price or line.part)
+    )
+    shown += (
+        Line(
+            f"{PART}:{name}",
+            "",
+            "",
+            part.label,
+            part=part.number,
+            unit=part.unit,
+            amount=part.quantity,
+            kind=PART,
+        )
+        for name, part in whole.parts.items()
+    )
+    unnamed = (
+        OpenOption(each.variable, implied=True) if each.variable in hidden else each for each in questions
+    )
+    missing = (kb.texts[name] for name in configuration.missing_texts)
+    return tuple(shown), (
+        *unnamed,
+        *(OpenOption(t.id, _section(kb, t.group), t.title, kb.is_hidden(t)) for t in missing),
+    )
+
+
+def _texts_and_computed(configuration: Configuration) -> Iterator[Line]:
+    kb, calculator = configuration.kb, configuration.calculator
+    for text in (kb.texts[name] for name in configuration.asked_texts if name in configuration.texts):
+        if not kb.is_hidden(text):
+            typed = configuration.texts[text.id]
+            yield Line(text.id, typed, _section(kb, text.group), text.title, typed, kind=TEXT)
+    for value in kb.computed.values():
+        if not kb.is_hidden(value) and (shown := calculator.shown(value)) != OPEN:
+            yield Line(value.id, "", _section(kb, value.group), value.title, shown, kind=COMPUTED)
+
+
+def _section(kb: KnowledgeBase, group: str) -> str:
+    return (
+        STEP.join(filter(None, (_section(kb, kb.groups[group].parent), kb.groups[group].title)))
+        if group in kb.groups
+        else ""
+    )
+
+
+def _values(configuration: Configuration) -> tuple[tuple[Line, ...], tuple[OpenOption, ...]]:
     kb, settled, charges = configuration.kb, configuration.settled, configuration.bill.charges
     places = [(variable, STEP.join(headings), owners) for variable, headings, owners in kb.tree.places()]
     listed = {

@@ -30,7 +30,13 @@ class Offer(Terms):
     def quote(self) -> Quote:
         """What it comes to now."""
         assert self.configuration
-        held = self.standing_quote(self.configuration.choices) if self.holds_prices else None
+        held = self.standing_quote(self.configuration.entries) if self.holds_prices else None
+        if (
+            held
+            and self.configuration.kb.has_quantity_breaks
+            and self.quotes[-1].terms.quantity != self.quantity
+        ):
+            held = None  # its prices were those of another quantity
         return held or priced(self.configuration, self.terms)
 
     def issued(self, quote: Quote) -> Quote:

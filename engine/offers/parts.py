@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from engine.offers.lines import STEP, Line
+from engine.offers.lines import PART, STEP, Line
 from engine.text.numbers import EXACT
 
 
@@ -24,19 +24,24 @@ class ListedPart:
     @property
     def title(self) -> str:
         """A number that says how many there are is left to the quantity."""
-        return "; ".join(line.title if line.amount is None else line.option for line in self.lines)
+        return "; ".join(
+            dict.fromkeys(line.title if line.amount is None else line.option for line in self.lines)
+        )
 
 
 def parts_list(lines: Sequence[Line], products: int) -> list[ListedPart]:
-    delivered = [line for line in lines if not line.abstract and line.amount != 0]
+    delivered = [line for line in lines if line.kind in ("", PART) and not line.abstract and line.amount != 0]
     has_numbers = any(line.part for line in delivered)
+    if any(line.kind == PART for line in delivered):  # the modeller has said what the product is made of
+        delivered = [line for line in delivered if line.part or line.kind == PART]
     equal: dict[object, list[Line]] = {}
     for line in delivered:
-        equal.setdefault((line.part, line.unit) if line.part else line, []).append(line)
+        label = line.option if line.kind == PART else ""
+        equal.setdefault((line.part, label, line.unit) if line.part or label else line, []).append(line)
 
     def quantity(same: list[Line]) -> Decimal | None:
-        is_property = has_numbers and not (same[0].part or same[0].price)  # such as 50 Hz
-        if same[0].implied or is_property:
+        is_property = has_numbers and not (same[0].part or same[0].price or same[0].kind)  # such as 50 Hz
+        if (same[0].implied and not same[0].part) or is_property:
             return None
         return EXACT.multiply(sum(1 if line.amount is None else line.amount for line in same), products)
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from hashlib import sha256
 
-from engine.base.messages import tr
+from engine.base.messages import Speech, speaking, tr
 from engine.configuring.configuration import Configuration
 from engine.offers.company import Company, remembered_company
 from engine.offers.lines import Line, OpenOption, lines_of, product_name
@@ -39,7 +39,8 @@ class Quote:
 
     @cached_property
     def totals(self) -> Totals:
-        unit = summed(self.base_price, ((line.variable, line.price) for line in self.lines))
+        prices = ((line.variable, line.price) for line in self.lines)
+        unit = summed(self.base_price, prices, (line.price for line in self.lines if line.once))
         return totals(unit, self.terms, self.digits)
 
     @property
@@ -73,10 +74,11 @@ def fingerprint(choices: Mapping[str, str]) -> str:
 def priced(configuration: Configuration, terms: Terms) -> Quote:
     """At today's prices, and from no company yet."""
     kb, currency = configuration.kb, configuration.kb.product.currency
-    lines, questions = lines_of(configuration)
-    base_price, basis = configuration.bill.base_price, fingerprint(configuration.choices)
+    with speaking(Speech()):
+        (lines, questions), name = lines_of(configuration, terms.quantity), product_name(kb)
+    base_price, basis = configuration.bill.base_price, fingerprint(configuration.entries)
     digits = currency_digits(currency)
-    return Quote(product_name(kb), currency, base_price, kb.is_priced, lines, questions, terms, basis, digits)
+    return Quote(name, currency, base_price, kb.is_priced, lines, questions, terms, basis, digits)
 
 
 def signed(quote: Quote) -> Quote:

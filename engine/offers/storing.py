@@ -27,7 +27,7 @@ class Work(NamedTuple):
     @classmethod
     def of(cls, offer: Offer) -> "Work":
         assert offer.configuration
-        return cls(offer.key, dict(offer.configuration.choices), offer.configuration.accepted, offer.terms)
+        return cls(offer.key, dict(offer.configuration.entries), offer.configuration.accepted, offer.terms)
 
     @classmethod
     def saved_in(cls, saved: Saved) -> "Work":
@@ -90,7 +90,7 @@ def write_offer(offer: Offer, path: Path) -> None:
     """As it is, over whatever is there."""
     configuration = offer.configuration
     assert configuration
-    saved = Saved(_source(configuration, path), configuration.choices, configuration.accepted, offer, path)
+    saved = Saved(_source(configuration, path), configuration.entries, configuration.accepted, offer, path)
     write_atomically(path, document_text(saved))
 
 

@@ -33,7 +33,7 @@ def totals(unit: UnitPrice, terms: Terms, digits: int) -> Totals:
     """`digits` are those of the currency's smallest unit."""
     with localcontext(EXACT):
         coin = Decimal(1).scaleb(-digits)
-        subtotal = (unit.amount * terms.quantity).quantize(coin)
+        subtotal = ((unit.amount - unit.once) * terms.quantity + unit.once).quantize(coin)
         discount = (subtotal * terms.discount / 100).quantize(coin)
         net = subtotal - discount
         tax = (net * terms.tax / 100).quantize(coin)

@@ -1,11 +1,13 @@
 """The one pricing function: from a product's values to its charges and parts. All of it is exact."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
 
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.language import expressions as x
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST, Price, Variable
+from engine.pricing.formulas import Calculator, charged
 from engine.text.money import money
 from engine.text.numbers import EXACT
 
@@ -29,22 +31,79 @@ class UnitPrice:
 
     amount: Decimal
     on_request: tuple[str, ...] = ()  # the variables whose price is not in the amount
+    once: Decimal = Decimal(0)  # how much of the amount is charged once, whatever the quantity
+
+
+@dataclass(frozen=True)
+class Extra:
+    """What a charge with a formula comes to. Its price is None until its inputs are settled."""
+
+    id: str
+    label: str
+    price: Decimal | None
+    once: bool
+
+
+@dataclass(frozen=True)
+class Part:
+    """A line of the parts list, for one product."""
+
+    number: str
+    label: str
+    quantity: Decimal
+    unit: str = ""
 
 
 @dataclass(frozen=True)
 class Bill:
     base_price: Decimal | None
     charges: Mapping[str, Charge]  # by variable, for the values that have any
+    extras: tuple[Extra, ...] = ()  # but for those that are known not to apply
+    parts: Mapping[str, Part] = field(default_factory=dict)  # those with a formula that are settled, by id
 
     @property
     def price(self) -> UnitPrice:
-        return summed(self.base_price, ((name, charge.price) for name, charge in self.charges.items()))
+        prices = [(name, charge.price) for name, charge in self.charges.items()]
+        prices += ((extra.id, extra.price) for extra in self.extras)
+        return summed(self.base_price, prices, (extra.price for extra in self.extras if extra.once))
 
 
-def bill(kb: KnowledgeBase, values: Mapping[str, str]) -> Bill:
-    """For a whole product, or for as much of one as is settled."""
-    charges = ((name, charge_for(kb.variables[name], value)) for name, value in values.items())
-    return Bill(kb.product.base_price, {name: charge for name, charge in charges if charge is not NO_CHARGE})
+def bill(
+    kb: KnowledgeBase, values: Mapping[str, str], texts: Mapping[str, str] | None = None, quantity: int = 1
+) -> Bill:
+    """For a whole product, or for as much of one as is settled. `quantity` matters to quantity breaks."""
+    calculator, charges = Calculator(kb, values, texts), {}
+    for name, value in values.items():
+        if (charge := charge_for(kb.variables[name], value)) is not NO_CHARGE:
+            charges[name] = (
+                replace(charge, part=calculator.part_number(charge.part)) if "{" in charge.part else charge
+            )
+    extras, parts = [], {}
+    for each in kb.charges.values():
+        amount = charged(kb, each, quantity)
+        if calculator.holds(x.Compare("<=", amount, amount)) is not False:
+            extras.append(Extra(each.id, calculator.label(each.title), calculator.number(amount), each.once))
+    for part in kb.parts.values():
+        if count := calculator.number(x.Computed(part.id, part.quantity, part.condition)):
+            parts[part.id] = Part(
+                calculator.part_number(part.number), calculator.label(part.title), count, part.unit
+            )
+    return Bill(kb.product.base_price, charges, tuple(extras), parts)
+
+
+def parts_of(kb: KnowledgeBase, values: Mapping[str, str], whole: Bill) -> list[Part]:
+    """The values' own parts and those with a formula. Those of one number, label and unit are added up."""
+    own = []
+    for name, charge in whole.charges.items():
+        variable, is_counted = kb.variables[name], charge.amount is not None
+        label = variable.title if is_counted or variable.is_yes_or_no else kb.phrase(name, values[name])
+        if charge.part and not variable.abstract and charge.amount != 0:
+            own.append(Part(charge.part, label, charge.amount or Decimal(1), variable.unit * is_counted))
+    equal: dict[tuple[str, str, str], Decimal] = {}
+    for part in (*own, *whole.parts.values()):
+        key = part.number, part.label, part.unit
+        equal[key] = EXACT.add(equal.get(key, 0), part.quantity)
+    return [Part(number, label, quantity, unit) for (number, label, unit), quantity in equal.items()]
 
 
 def charge_for(variable: Variable, value: str) -> Charge:
@@ -56,8 +115,10 @@ def charge_for(variable: Variable, value: str) -> Charge:
     return Charge(variable.price_of(value), details.part, Decimal(value), per_unit)
 
 
-def summed(base_price: Decimal | None, prices: Iterable[tuple[str, Price | None]]) -> UnitPrice:
-    """Adds up prices, each with its variable."""
+def summed(
+    base_price: Decimal | None, prices: Iterable[tuple[str, Price | None]], once: Iterable[Price | None] = ()
+) -> UnitPrice:
+    """Adds up prices, each with its variable. `once` are those among them that a quantity leaves alone."""
     amount, on_request = base_price or Decimal(0), []
     with localcontext(EXACT):
         for name, price in prices:
@@ -65,7 +126,8 @@ def summed(base_price: Decimal | None, prices: Iterable[tuple[str, Price | None]
                 amount += price
             elif price == ON_REQUEST:
                 on_request.append(name)
-    return UnitPrice(amount, tuple(on_request))
+        single = sum((price for price in once if isinstance(price, Decimal)), Decimal(0))
+    return UnitPrice(amount, tuple(on_request), single)
 
 
 def price_text(price: Price | None, currency: str) -> str:

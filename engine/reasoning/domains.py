@@ -23,6 +23,7 @@ class Domain:
         self.has_ladder = ordered and size >= _LADDER_FROM
         self._sets: dict[frozenset[int], int] = {}
         self._bounds: dict[int, int] = {}
+        self._bits: dict[bytes, int] = {}
         self._literals: list[int] = []
 
     def among(self, offsets: Iterable[int]) -> int:
@@ -64,6 +65,18 @@ class Domain:
         runs = zip(ends[::2], ends[1::2], strict=True)
         any_of = self._clauses.any_of
         return any_of([-any_of([self._up_to(start - 1), -self._up_to(end - 1)]) for start, end in runs])
+
+    def bit(self, is_set: NDArray[np.bool_]) -> int:
+        """As `where`, for a bit of a long number, which has many runs: a clause for each."""
+        ends = [*np.flatnonzero(np.diff(is_set)).tolist(), self._size - 1]
+        if not self.has_ladder or len(ends) <= 3:
+            return self.where(is_set)
+        if (key := is_set.tobytes()) not in self._bits:
+            bit = self._bits[key] = self._clauses.fresh()
+            bounds = [FALSE, *map(self._up_to, ends)]
+            runs = zip(ends, bounds, bounds[1:], strict=False)
+            self._define(*([below, -bound, bit if is_set[end] else -bit] for end, below, bound in runs))
+        return self._bits[key]
 
     def tell_apart(self) -> None:
         """Gives each value a literal of its own, so that any rule can still be added after `seal`."""

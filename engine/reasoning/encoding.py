@@ -12,6 +12,7 @@ from engine.compiling.evaluation import Evaluation, each_value
 from engine.compiling.problem import Problem
 from engine.knowledge.language import expressions as x
 from engine.knowledge.rules import Cell, Constraint, Table
+from engine.reasoning.circuits import Circuits, needs_circuit
 from engine.reasoning.clauses import FALSE, TRUE, Clause, Clauses
 from engine.reasoning.diagrams import allow_rows, forbid_rows
 from engine.reasoning.domains import Domain
@@ -34,6 +35,7 @@ class Encoder:
             for name, values in problem.layout.domains.items()
         }
 
+        self.circuits = Circuits(problem, self.domains, self.clauses)
         self._cells: dict[tuple[str, Cell], int] = {}
         self._named: dict[x.Condition, int] = {}
 
@@ -128,6 +130,14 @@ class Encoder:
             self._require(node, False, (literal,))
         return literal
 
+    def defined(self, node: x.Condition) -> int:
+        """As `_exactly`, by definitions that outlast the constraint at hand."""
+        pending, named, self._named = self.clauses.take(), self._named, {}
+        literal = self._exactly(node)
+        self.clauses.definitions += self.clauses.take()
+        self.clauses.pending, self._named = pending, named
+        return literal
+
     def _same(self, node: x.Same, true: bool, unless: list[int]) -> None:
         for value in self._layout.domains[node.left]:
             shared = self._layout.has(node.right, value)
@@ -139,6 +149,9 @@ class Encoder:
         if true and node.relation == "<=" and isinstance(node.left, x.Count) and node.right == x.ONE:
             for clause in self.clauses.at_most_one([self._exactly(part) for part in node.left.operands]):
                 add(*unless, *clause)
+            return
+        if needs_circuit(node, self._problem):
+            add(*unless, self.circuits.comparison(node, self.defined) * (1 if true else -1))
             return
         expander = Expander(self._problem, self.domains, self._exactly)
         difference = expander.terms(node.left) + negated(expander.terms(node.right))

@@ -1,17 +1,20 @@
 """`sum of terms ≤ 0` as clauses: a decision diagram where that stays small, else binary adders."""
 
 from bisect import bisect_left, bisect_right, insort
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby, product
+from itertools import accumulate, groupby
 from typing import cast
 
+from engine.reasoning.binary import added
 from engine.reasoning.clauses import FALSE, TRUE, Clauses
 from engine.reasoning.terms import Piece, Term, common_denominator, size, whole_numbers, within_expansion
+from engine.reasoning.watchdog import require_at_most
 
 _FAR = 10**4000  # stands for infinity; a float would overflow beside large integers
 _SPARE_EDGES = 3000
+_LONG_SUM, _MOST_STEPS = 12, 1000  # terms, and the steps of all of them, between which a watchdog pays
 
 
 def require_at_most_zero(terms: list[Term], strict: bool, unless: Sequence[int], clauses: Clauses) -> None:
@@ -23,7 +26,11 @@ def require_at_most_zero(terms: list[Term], strict: bool, unless: Sequence[int],
     try:
         root = diagram.node(bound)
     except _TooLarge:
-        _adders(terms, unit, bound, unless, clauses)
+        is_plain = all(len(level) == 1 and not level[0].piece.guard for level in levels)
+        if is_plain and len(terms) >= _LONG_SUM and sum(size(term) - 1 for term in terms) <= _MOST_STEPS:
+            _watched([ramp for (ramp,) in levels], bound, unless, clauses)
+        else:
+            _adders(terms, unit, bound, unless, clauses)
     else:
         diagram.emit(root, unless, clauses)
 
@@ -132,6 +139,15 @@ class _Diagram:
                 clauses.add(*excuses, *off, -ramp.from_step(step), child.literal)
 
 
+def _watched(ramps: list[_Ramp], bound: int, unless: Sequence[int], clauses: Clauses) -> None:
+    weights: Counter[int] = Counter()
+    for ramp in ramps:
+        bound -= ramp.factor * ramp.numbers[0]
+        for step in range(1, len(ramp.numbers)):
+            weights[ramp.from_step(step)] += ramp.factor * (ramp.numbers[step] - ramp.numbers[step - 1])
+    require_at_most(weights, bound, unless, clauses)
+
+
 def _adders(terms: list[Term], unit: int, bound: int, unless: Sequence[int], clauses: Clauses) -> None:
     within_expansion(10 * sum(map(size, terms)))
     columns: list[deque[int]] = []
@@ -149,7 +165,7 @@ def _adders(terms: list[Term], unit: int, bound: int, unless: Sequence[int], cla
                 if patterns not in bits:
                     bits[patterns] = _bit(term, patterns, clauses)
                 columns[place].append(bits[patterns])
-    total = _added(columns, clauses)
+    total = added(columns, clauses, clauses.pending)
     if bound < 0:
         clauses.add(*unless)
     elif bound.bit_length() <= len(total):
@@ -170,22 +186,3 @@ def _bit(term: Term, patterns: tuple[bytes, ...], clauses: Clauses) -> int:
             clauses.add(*(-literal for literal in guard), bit if is_set else -bit)
             first = beyond
     return bit
-
-
-def _added(columns: list[deque[int]], clauses: Clauses) -> list[int]:
-    """The bits of the sum of all bits in the columns, lowest first."""
-    for place, column in enumerate(columns):
-        while len(column) > 1:
-            inputs = [column.popleft(), column.popleft(), column.popleft() if column else FALSE]
-            odd, carry = clauses.fresh(), clauses.fresh()
-            for signs in product((1, -1), repeat=3):
-                others = (-sign * bit for sign, bit in zip(signs, inputs, strict=True))
-                clauses.add(*others, odd if signs.count(1) % 2 else -odd)
-            for a, b in ((0, 1), (0, 2), (1, 2)):
-                clauses.add(-inputs[a], -inputs[b], carry)
-                clauses.add(inputs[a], inputs[b], -carry)
-            column.append(odd)
-            if place + 1 == len(columns):
-                columns.append(deque())
-            columns[place + 1].append(carry)
-    return [column[0] if column else FALSE for column in columns]

@@ -1,8 +1,11 @@
 """The cheapest product, and the most wanted one within a budget."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -12,21 +15,27 @@ from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF
 
 from engine.base.progress import Progress
+from engine.knowledge.language import expressions as x
+from engine.knowledge.rules import Table
 from engine.reasoning.clauses import TRUE
+from engine.reasoning.descending import Descent
+from engine.reasoning.linear import NotLinear, Programme
 from engine.reasoning.reasoner import Choices, Positions, Reasoner
 from engine.reasoning.solver import patiently, python_handles_ctrl_c
 from engine.reasoning.witnesses import Truth
 
 _OPTIMA_KEPT = 256
+_LONG, _TRIES_OF_A_LONG_ONE = 200, 3  # within a budget, a long range soon settles for its cheapest value
 
 
 @dataclass(frozen=True, eq=False)
 class Costs:
     """What each value costs, by its position."""
 
-    amounts: Sequence[Decimal]  # which a budget limits
+    money: Callable[[Positions], Decimal]  # of a whole product, which a budget limits
     weights: NDArray[np.object_]  # whole numbers, whose sum is minimised
     cheapest_first: Positions
+    formula: x.Amount | None = None  # flat; it takes the place of the weights where charges need one
 
 
 class Optimiser:
@@ -34,15 +43,41 @@ class Optimiser:
 
     def __init__(self, reasoner: Reasoner, costs: Costs) -> None:
         self._reasoner = reasoner
-        self._money, self._costs, self.by_cost = costs.amounts, costs.weights, costs.cheapest_first
+        self.money, self._costs, self.by_cost = costs.money, costs.weights, costs.cheapest_first
+        self._formula = costs.formula
         self._optima: dict[tuple[int, frozenset[int]], Truth] = {}
 
-    def money(self, product: Positions) -> Decimal:
-        """Without the base price."""
-        return sum((self._money[position] for position in product.tolist()), Decimal(0))
+    @cached_property
+    def _descent(self) -> Descent | None:
+        return self._formula and Descent(self._reasoner.problem, self._formula, self._reasoner.progress)
+
+    @cached_property
+    def _programme(self) -> Programme | None:
+        """Only where rules calculate; on logic and tables, MaxSAT is quicker."""
+        rules = (rule for rule in self._reasoner.problem.constraints.values() if not isinstance(rule, Table))
+        nodes = (
+            node for rule in rules if not x.is_boolean(rule.expression) for node in x.walk(rule.expression)
+        )
+        if self._costs.any() and any(isinstance(n, x.Compare) and len(x.variables_in(n)) > 1 for n in nodes):
+            with suppress(NotLinear):
+                return Programme(self._reasoner.problem, self._costs)
+        return None
 
     def cheapest(self, choices: Choices) -> Positions:
         """The choices must be satisfiable."""
+        reasoner = self._reasoner
+        if self._descent:
+            return self._positions(self._descent.cheapest(choices, reasoner.progress))
+        if self._programme:
+            with suppress(NotLinear):
+                if reasoner.satisfiable(product := self._programme.cheapest(choices, reasoner.progress)):
+                    return self._positions(product)
+        return self._by_maxsat(choices)
+
+    def _positions(self, product: Choices) -> Positions:
+        return np.sort(self._reasoner.layout.positions(product))
+
+    def _by_maxsat(self, choices: Choices) -> Positions:
         reasoner = self._reasoner
         solution, assumed = reasoner.some_solution(), reasoner.assumptions(choices)
         for part in range(len(reasoner.parts)):
@@ -89,12 +124,15 @@ class Optimiser:
         if self.money(wanted) <= budget:
             return wanted
         best = self.cheapest(choices)
-        taken = dict(choices)
+        taken, tries = dict(choices), Counter[str]()
         for position in ranking[reasoner.allowed(choices)[ranking]].tolist():
             variable, value = layout.pair(position)
             if variable in taken:
                 continue
             if best[layout.index[variable]] != position:
+                tries[variable] += 1
+                if layout.sizes[layout.index[variable]] > _LONG and tries[variable] > _TRIES_OF_A_LONG_ONE:
+                    continue
                 trial = {**taken, variable: value}
                 if not reasoner.satisfiable(trial) or self.money(other := self.cheapest(trial)) > budget:
                     continue

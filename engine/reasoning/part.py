@@ -42,6 +42,9 @@ class Part:
         return self.truth(literals[np.abs(literals) <= self._top])
 
     def satisfiable(self, assumed: list[int], progress: Progress) -> bool:
+        before = self._results.get(frozenset(assumed[:-1])) if assumed else None
+        if before is not None and before[assumed[-1]]:
+            return True
         return bool(self._witnesses.fitting(assumed).any()) or self._solver.solve(assumed, progress)
 
     def core(self, assumed: list[int], progress: Progress) -> set[int] | None:
@@ -57,16 +60,20 @@ class Part:
         progress: Progress,
         widen: Callable[[Truth, Truth], Literals] | None = None,
         only: Literals | None = None,
+        shortcut: Callable[[Truth, Truth], None] | None = None,
     ) -> Truth:
         """Which wanted literals, or which of `only`, some solution has together with the assumed ones.
 
-        `widen` may name more literals that a solution proves, given those still in question.
+        `widen` may name more literals that a solution proves, given those still in question. `shortcut`
+        may mark literals as proven, and as no longer possible, before the solver is asked.
         """
         key = frozenset(assumed)
         if key in self._results:
             self._results[key] = self._results.pop(key)
             return self._results[key]
         proven, open_ = self._bounds(key)
+        if shortcut and self.satisfiable(assumed, progress):
+            shortcut(proven, open_)
         if only is not None:
             open_ &= self.truth(only)
         self._search(assumed, proven, open_, progress, widen)

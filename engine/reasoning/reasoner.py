@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from engine.base.errors import InputError
 from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.problem import Problem
+from engine.reasoning.boxes import BoxSearch
 from engine.reasoning.clauses import FALSE, TRUE
 from engine.reasoning.encoding import Encoder
 from engine.reasoning.explaining import Explainer
@@ -53,6 +54,9 @@ class Reasoner:
             raise problem.source.no_valid_product(Explainer(problem, progress).rules_against({})) from None
         self._places = list(zip(self.part_of.tolist(), self.literal_of.tolist(), strict=True))
         self._sweepers, self._rng = self._long_variables(), np.random.default_rng(0)
+        self._box_searches = {
+            part: BoxSearch.around(problem, sweeper.variables) for part, sweeper in self._sweepers.items()
+        }
 
     def assumptions(self, choices: Choices) -> defaultdict[int, list[int]]:
         """The choices' literals by part. Part -1 has those that are always TRUE or FALSE."""
@@ -166,7 +170,25 @@ class Reasoner:
 
     def _possible(self, part: int, assumed: list[int], only: Literals | None = None) -> Truth:
         widen = partial(self._swept, part, assumed) if part in self._sweepers else None
-        return self.parts[part].possible(assumed, self.progress, widen, only)
+        shortcut = partial(self._boxed, part, assumed) if self._box_searches.get(part) else None
+        return self.parts[part].possible(assumed, self.progress, widen, only, shortcut)
+
+    def _boxed(self, part: int, assumed: list[int], proven: Truth, open_: Truth) -> None:
+        search, chosen = self._box_searches[part], self.parts[part].truth(assumed)
+        assert search
+        literals, candidates, asked = {}, {}, {}
+        for name in search.variables:
+            span = self.layout.span(name)
+            own = literals[name] = np.where(self.part_of[span] == part, self.literal_of[span], 0)
+            candidates[name] = np.where(own == 0, self.literal_of[span] != FALSE, open_[own])
+            if (picked := chosen[own]).any():
+                candidates[name] = np.arange(len(own)) == picked.argmax()  # any other is just as good
+            asked[name] = candidates[name] & open_[own] & ~proven[own]
+        found, is_complete = search.possible(candidates, asked, self.progress)
+        for name, own in literals.items():
+            proven[own[found[name]]] = True
+        for own in literals.values() if is_complete else ():
+            open_[own] = proven[own]
 
     def _long_variables(self) -> dict[int, Sweeper]:
         found, layout = defaultdict(list), self.layout
@@ -184,11 +206,21 @@ class Reasoner:
         literals = {name: own[layout.span(name)] for name in sweeper.variables}
         chosen, left = self.parts[part].truth(assumed), in_question.copy()
         free = [name for name in literals if not chosen[literals[name]].any()]
-        for leader in free[:]:
+        products = [product]
+        for leader in [*free, *free[:-1]]:
             if left[literals[leader]].sum() > 3:
-                self._rng.shuffle(free)
-                for name, offsets in sweeper.swept(product, leader, free).items():
-                    left[literals[name][offsets]] = False
+                self._rng.shuffle(followers := free[:])
+                ends = []
+                for start in products:
+                    moves = sweeper.swept(start, leader, followers)
+                    for name, offsets in moves.items():
+                        left[literals[name][offsets]] = False
+                    # The next variable is likely to reach furthest with this one at an end of its run.
+                    for end in (0, -1)[: len(moves[leader])]:
+                        ends.append(
+                            start | {n: layout.domains[n][offsets[end]] for n, offsets in moves.items()}
+                        )
+                products = [ends[0], ends[-1]] if ends else products
         return np.flatnonzero(in_question & ~left)
 
 

@@ -104,7 +104,7 @@ class Expander:
         self._problem, self._domains, self._literal = problem, domains, literal
 
     def terms(self, node: x.Amount) -> list[Term]:
-        if len(involved := x.variables_in(node)) == 1 and not self._has_count(node):
+        if len(involved := x.variables_in(node)) == 1 and not isinstance(node, x.Count):
             return [self._tabulated(node, involved[0])]
         match node:
             case x.Number(value):
@@ -125,11 +125,9 @@ class Expander:
                 sides = self.terms(left), self.terms(right)
                 few, many = sorted(sides, key=lambda side: prod(map(size, side)))
                 return self._scaled(many, combinations(few))
+            case x.Apply() | x.If() | x.Pick():
+                raise AssertionError("over several variables, it needs a circuit")
         raise not_flat(node)
-
-    @staticmethod
-    def _has_count(node: x.Amount) -> bool:
-        return any(isinstance(part, x.Count) for part in x.walk(node))
 
     @staticmethod
     def _indicator(literal: int) -> Term:

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
+from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.messages import tr
 from engine.formats.integrity import checked_number
+from engine.knowledge.languages import Multilingual
 from engine.knowledge.variables import ON_REQUEST, Price
 from engine.text.wording import listed
 
@@ -72,6 +74,26 @@ class Fields:
 
     def text(self, key: str) -> str:
         return self.typed(key, "", tr("text in quotation marks"))
+
+    def wording(self, key: str) -> str:
+        """A text that users read, which may be given in several languages."""
+        versions = self.table.get(key)
+        if not (isinstance(versions, dict) and versions):
+            return self.text(key)
+        with blaming(key):
+            return Multilingual.of(
+                {language: Fields(versions, versions).text(language) for language in versions}
+            )
+
+    def picture(self, key: str, folder: Path | None) -> str:
+        written = self.text(key).replace("\\", "/")
+        is_inside = not (PureWindowsPath(written).anchor or ".." in written.split("/") or "\0" in written)
+        if written and not (
+            is_inside and (not folder or (folder / written).resolve().is_relative_to(folder.resolve()))
+        ):
+            cause = tr('the picture "{path}" lies outside the folder of the knowledge base', path=written)
+            raise FieldError(key, cause, tr("Give it relative to this file."))
+        return written
 
     def flag(self, key: str) -> bool:
         return self.typed(key, False, tr("true or false"))

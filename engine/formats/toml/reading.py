@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,25 +12,27 @@ from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
 from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
-from engine.formats.integrity import check_constraint_id, checked_number, misplaced_groups
+from engine.formats.integrity import check_constraint_id, misplaced_groups
 from engine.formats.toml.document import toml_document as toml_document
-from engine.formats.toml.fields import FieldError, Fields, blaming, is_number
+from engine.formats.toml.fields import FieldError, Fields, blaming
+from engine.formats.toml.formulas import Formulas
 from engine.formats.toml.options import read_options
 from engine.formats.toml.sections import Section, toml_sections
 from engine.formats.toml.table_text import CellReader, parse_rows
-from engine.formats.toml.variables import read_variable
-from engine.knowledge.knowledge_base import KnowledgeBase, Product, unknown_value
+from engine.formats.toml.variables import is_text, read_variable, written_value
+from engine.knowledge.formulas import ComputedValue, Labelled, TextVariable
+from engine.knowledge.knowledge_base import KnowledgeBase, Product
 from engine.knowledge.language.expressions import Condition
-from engine.knowledge.language.resolving import Scope, parse_condition
+from engine.knowledge.language.resolving import parse_condition
 from engine.knowledge.language.tokens import RuleError
 from engine.knowledge.rules import Case, Rule, Table
-from engine.knowledge.variables import NO, YES, Group, Kind, Variable
-from engine.text.numbers import plain
+from engine.knowledge.variables import Group, Kind, Variable
 
 FORMAT = 1
-KINDS = ("groups", "variables", "rules", "tables", "tests")
+KINDS = ("groups", "variables", "computed", "rules", "tables", "charges", "parts", "tests")
 
 _T = TypeVar("_T")
+_Labelled = TypeVar("_Labelled", bound=Labelled)
 _MOST_LISTED = 5 * limits.VALUES  # a range in a cell is short to write and long to hold
 
 
@@ -73,6 +76,7 @@ class _Reader:
         self.variables: dict[str, Variable] = {}
         self.readers: dict[str, CellReader] = {}
         self.values = self.listed = 0
+        self.folder = path.parent if path else None
 
     def knowledge_base(self) -> KnowledgeBase:
         for key in [key for key in self.document if key not in ("format", "product", *KINDS)]:
@@ -83,17 +87,48 @@ class _Reader:
             self.report(key, first, FieldError(key, tr('there is no section "{key}"', key=key), mend))
         limits.within(len(self.entries("variables")), limits.VARIABLES, tr("variables"))
         product = self.attempt(
-            "product", "", lambda _, table: _product(table), self.document.get("product", {})
+            "product", "", lambda _, table: _product(table, self.folder), self.document.get("product", {})
         )
         self.variables = self.each("variables", self.variable)
-        self.scope = Scope(self.variables)
+        free = {name: table for name, table in self.entries("variables").items() if is_text(table)}
+        formulas = Formulas(self.variables, self.entries("computed"), free)
+        self.scope = formulas.scope
+        computed = self.each("computed", lambda name, _: self.placed("computed", formulas.computed(name)))
+        texts = self.each(
+            "variables",
+            lambda name, table: (
+                self.placed("variables", formulas.text(name, table)) if name in free else None
+            ),
+        )
+        charges = self.each(
+            "charges", lambda name, table: self.placed("charges", formulas.charge(name, table))
+        )
+        parts = self.each("parts", lambda name, table: self.placed("parts", formulas.part(name, table)))
         for name, variable in self.variables.items():
             if variable.condition is not None:
                 self.variables[name] = self.attempt("variables", name, self.conditional, None) or variable
         groups = self.settled(self.each("groups", self.group))
         rules, tables = self.each("rules", self.rule), self.each("tables", self.table)
         cases = self.each("tests", self.case)
-        return KnowledgeBase(self.variables, rules, tables, groups, cases, product or Product(), self.path)
+        return KnowledgeBase(
+            self.variables,
+            rules,
+            tables,
+            groups,
+            cases,
+            product or Product(),
+            self.path,
+            computed,
+            charges,
+            parts,
+            texts,
+        )
+
+    def placed(self, kind: str, item: _Labelled) -> _Labelled:
+        group = item.group if isinstance(item, ComputedValue | TextVariable) else ""
+        if group and group not in self.entries("groups"):
+            raise self.unknown_group("group", group)
+        return replace(item, line=self.line(kind, item.id))
 
     def entries(self, kind: str) -> dict[str, Any]:
         if not isinstance(self.document.setdefault(kind, {}), dict):
@@ -105,7 +140,7 @@ class _Reader:
             )
         return self.document[kind]  # type: ignore[no-any-return]
 
-    def each(self, kind: str, read: Callable[[str, object], _T]) -> dict[str, _T]:
+    def each(self, kind: str, read: Callable[[str, object], _T | None]) -> dict[str, _T]:
         items = ((name, self.attempt(kind, name, read, table)) for name, table in self.entries(kind).items())
         return {name: item for name, item in items if item is not None}
 
@@ -142,8 +177,10 @@ class _Reader:
         section = self.sections.get((kind, name))
         return section.line if section else None
 
-    def variable(self, name: str, table: object) -> Variable:
-        variable = read_variable(name, table)
+    def variable(self, name: str, table: object) -> Variable | None:
+        if is_text(table):
+            return None
+        variable = read_variable(name, table, self.folder)
         self.values += len(variable.values)
         limits.within(self.values, limits.VALUES, tr("values"))
         if variable.group and variable.group not in self.entries("groups"):
@@ -164,6 +201,8 @@ class _Reader:
 
     def unknown_variable(self, key: str, name: str) -> FieldError | None:
         """Spares the modeller a search for a misspelling where the variable was only left out."""
+        if is_text(self.entries("variables").get(name)):
+            return FieldError(key, tr('"{name}" is free text, which rules cannot use', name=name))
         if name in self.entries("variables") and name not in self.variables:
             return FieldError(
                 key, tr('it needs the variable "{name}", which has a fault of its own', name=name)
@@ -188,7 +227,7 @@ class _Reader:
         return replace(self.variables[name], condition=condition)
 
     def group(self, name: str, table: object) -> Group:
-        fields = Fields(table, ("label", "help", "parent", "owner", "least", "most"))
+        fields = Fields(table, ("label", "help", "parent", "owner", "least", "most", "hidden", "image"))
         parent, owner = fields.text("parent"), fields.text("owner")
         least, most = fields.count("least") or 0, fields.count("most")
         if parent and parent not in self.entries("groups"):
@@ -197,7 +236,12 @@ class _Reader:
             raise FieldError("owner", tr('the owner "{owner}" is not a yes/no variable', owner=owner))
         if most is not None and most < least:
             raise FieldError("most", tr('"most" is less than "least"'))
-        return Group(name, fields.text("label"), fields.text("help"), parent, owner, least, most)
+        label, help_, image = (
+            fields.wording("label"),
+            fields.wording("help"),
+            fields.picture("image", self.folder),
+        )
+        return Group(name, label, help_, parent, owner, least, most, fields.flag("hidden"), image)
 
     def settled(self, groups: dict[str, Group]) -> dict[str, Group]:
         """Checks the nesting. What stood in a faulty group moves to the top."""
@@ -220,7 +264,7 @@ class _Reader:
         fields = Fields(table, ("text", "expression"))
         fields.require("expression")
         expression = self.condition("expression", fields.text("expression"))
-        return Rule(name, expression, fields.text("text"), self.line("rules", name))
+        return Rule(name, expression, fields.wording("text"), self.line("rules", name))
 
     def table(self, name: str, table: object) -> Table:
         check_constraint_id(name)
@@ -239,19 +283,28 @@ class _Reader:
         self.listed += sum(len(cell or ()) for column in cells for cell in column)
         limits.within(self.listed, _MOST_LISTED, tr("values listed in tables"))
         return Table(
-            name, columns, cells, codes, key == "allowed", fields.text("text"), self.line("tables", name)
+            name, columns, cells, codes, key == "allowed", fields.wording("text"), self.line("tables", name)
         )
 
     def case(self, name: str, table: object) -> Case:
-        fields = Fields(table, ("text", "choices", "expect", "forces"))
+        fields = Fields(table, ("text", "choices", "expect", "forces", "computed", "price"))
         expect = fields.text("expect") or "possible"
         if expect not in ("possible", "impossible"):
             raise FieldError("expect", tr('"expect" must be "possible" or "impossible"'))
         choices, forces = (self.choices(key, fields.pairs(key)) for key in ("choices", "forces"))
-        if forces and expect == "impossible":
+        stated = Fields(fields.pairs("computed"), self.entries("computed"))
+        computed = {name: stated.number(name) or Decimal(0) for name in stated.table}
+        if (forces or computed or "price" in fields) and expect == "impossible":
             raise FieldError("forces", tr("impossible choices cannot force a value"))
         return Case(
-            name, choices, expect == "possible", forces, fields.text("text"), self.line("tests", name)
+            name,
+            choices,
+            expect == "possible",
+            forces,
+            fields.text("text"),
+            self.line("tests", name),
+            computed,
+            fields.number("price"),
         )
 
     def choices(self, key: str, pairs: dict[str, Any]) -> dict[str, str]:
@@ -259,18 +312,20 @@ class _Reader:
         for name, written in pairs.items():
             variable = self.known(key, name)
             with blaming(key):
-                value = plain(checked_number(written)) if is_number(written) else written
-                found[name] = (YES if value else NO) if isinstance(value, bool) else value
-                if found[name] not in variable.values:
-                    raise unknown_value(variable, found[name])
+                found[name] = written_value(variable, written)
         return found
 
 
-def _product(table: object) -> Product:
+def _product(table: object, folder: Path | None) -> Product:
     fields = Fields(
-        table, ("name", "description", "currency", "base_price", "history", "history_options", "model")
+        table,
+        ("name", "description", "currency", "base_price", "history", "history_options", "model", "image"),
     )
-    name, description, currency = map(fields.text, ("name", "description", "currency"))
+    name, description, currency = (
+        fields.wording("name"),
+        fields.wording("description"),
+        fields.text("currency"),
+    )
     paths = [fields.text(key).replace("\\", "/") for key in ("history", "model")]
     for key, path in zip(("history", "model"), paths, strict=True):
         # Windows would connect to the server of such a path as soon as the knowledge base is opened.
@@ -282,4 +337,13 @@ def _product(table: object) -> Product:
             )
     with blaming("history_options", tr('in "{key}",', key="history_options") + " "):
         options = read_options(fields.pairs("history_options"))
-    return Product(name, description, currency, fields.number("base_price"), paths[0], paths[1], options)
+    return Product(
+        name,
+        description,
+        currency,
+        fields.number("base_price"),
+        paths[0],
+        paths[1],
+        options,
+        fields.picture("image", folder),
+    )

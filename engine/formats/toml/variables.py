@@ -1,25 +1,43 @@
 """Reads one [variables.ID] section, but for its condition."""
 
+from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
+from typing import Any
 
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.formats.integrity import checked_number
 from engine.formats.toml.fields import FieldError, Fields, blaming, is_number
+from engine.knowledge.knowledge_base import unknown_value
 from engine.knowledge.language.expressions import TRUE
-from engine.knowledge.variables import NO_DETAILS, NOT_APPLICABLE, YES, YES_NO, Details, Kind, Range, Variable
+from engine.knowledge.variables import (
+    NO,
+    NO_DETAILS,
+    NOT_APPLICABLE,
+    YES,
+    YES_NO,
+    Details,
+    Kind,
+    Range,
+    Variable,
+)
 from engine.text.numbers import plain
 
-_FOR_YES_NO = ("price", "part", "numbers", "mandatory", "abstract")
+_FOR_YES_NO = ("price", "part", "numbers", "mandatory", "abstract", "image")
 VARIABLE_KEYS = (
-    *("label", "help", "group", "basic", "former", "applies_if", "unit"),
+    *("label", "help", "group", "basic", "former", "applies_if", "unit", "default", "hidden"),
     *("values", "range", "type", "price_per_unit", *_FOR_YES_NO),
 )
-VALUE_KEYS = ("id", "label", "price", "part", "numbers", "former")
+VALUE_KEYS = ("id", "label", "price", "part", "numbers", "former", "image")
 
 
-def read_variable(name: str, table: object) -> Variable:
+def is_text(table: object) -> bool:
+    return isinstance(table, dict) and table.get("type") == "text"
+
+
+def read_variable(name: str, table: object, folder: Path | None = None) -> Variable:
     """A variable with `applies_if` gets the condition TRUE: its rule is parsed once all are known."""
     fields = Fields(table, VARIABLE_KEYS)
     span = None
@@ -30,27 +48,27 @@ def read_variable(name: str, table: object) -> Variable:
             if fields.text("type") != Kind.YES_NO:
                 raise FieldError(
                     "type",
-                    tr('the only "type" is "yes/no"'),
+                    tr('"type" is "yes/no" or "text"'),
                     tr('Other variables have "values" or a "range".'),
                 )
-            kind, values, details = Kind.YES_NO, YES_NO, {YES: _details(fields, own_names=False)}
+            kind, values, details = Kind.YES_NO, YES_NO, {YES: _details(fields, False, folder)}
         case "range":
             with blaming("range", tr('in "{key}",', key="range") + " "):
                 span = _range(fields.pairs("range"))
                 kind, values = Kind.RANGE, span.values()
         case _:
-            kind, details = _values(fields.items("values"))
+            kind, details = _values(fields.items("values"), folder)
             values = tuple(details)
     if "applies_if" in fields:
         values = (*(value for value in values if value != NOT_APPLICABLE), NOT_APPLICABLE)
     _check_keys_fit(fields, kind)
-    return Variable(
+    variable = Variable(
         name,
         kind,
         values,
         {value: about for value, about in details.items() if about != NO_DETAILS},
-        label=fields.text("label"),
-        help=fields.text("help"),
+        label=fields.wording("label"),
+        help=fields.wording("help"),
         group=fields.text("group"),
         unit=fields.text("unit"),
         price_per_unit=fields.number("price_per_unit"),
@@ -60,7 +78,21 @@ def read_variable(name: str, table: object) -> Variable:
         abstract=fields.flag("abstract"),
         former=fields.texts("former"),
         condition=TRUE if "applies_if" in fields else None,
+        hidden=fields.flag("hidden"),
     )
+    if "default" not in fields:
+        return variable
+    with blaming("default"):
+        return replace(variable, default=written_value(variable, fields.table["default"]))
+
+
+def written_value(variable: Variable, written: Any) -> str:
+    """A value as a file names it: as text, as a number, or as true or false."""
+    value = plain(checked_number(written)) if is_number(written) else written
+    value = (YES if value else NO) if isinstance(value, bool) else value
+    if value not in variable.values:
+        raise unknown_value(variable, value)
+    return str(value)
 
 
 def _check_keys_fit(fields: Fields, kind: Kind) -> None:
@@ -82,7 +114,7 @@ def _range(table: object) -> Range:
     return Range(least or Decimal(0), most or Decimal(0), Decimal(1) if step is None else step)
 
 
-def _values(items: list[object]) -> tuple[Kind, dict[str, Details]]:
+def _values(items: list[object], folder: Path | None) -> tuple[Kind, dict[str, Details]]:
     with blaming("values"):
         limits.within(len(items), limits.VALUES_PER_VARIABLE, tr("values in one variable"))
         ids = [_value_id(item) for item in items]
@@ -98,7 +130,9 @@ def _values(items: list[object]) -> tuple[Kind, dict[str, Details]]:
         if value in found:
             raise FieldError("values", tr('the value "{value}" is listed twice', value=value))
         try:
-            found[value] = _details(Fields(item, VALUE_KEYS), True) if isinstance(item, dict) else NO_DETAILS
+            found[value] = (
+                _details(Fields(item, VALUE_KEYS), True, folder) if isinstance(item, dict) else NO_DETAILS
+            )
         except InputError as fault:
             error = FieldError(
                 "values", tr('in the value "{value}", {cause}', value=value, cause=fault.cause), fault.mend
@@ -117,7 +151,7 @@ def _value_id(item: object) -> tuple[Kind, str]:
     raise InputError(tr('each value is a name in quotation marks, a number, or a table with such an "id"'))
 
 
-def _details(fields: Fields, own_names: bool) -> Details:
+def _details(fields: Fields, own_names: bool, folder: Path | None) -> Details:
     """In a yes/no variable's section, the label and former names are the variable's and not the value's."""
     table = fields.pairs("numbers")
     if "price" in table or "" in table:
@@ -127,5 +161,7 @@ def _details(fields: Fields, own_names: bool) -> Details:
     with blaming("numbers"):
         named = Fields(table, table)
         numbers = {name: number for name in table if (number := named.number(name)) is not None}
-    label, former = (fields.text("label"), fields.texts("former")) if own_names else ("", ())
-    return Details(label, fields.price("price"), fields.text("part"), numbers, former)
+    label, former = (fields.wording("label"), fields.texts("former")) if own_names else ("", ())
+    return Details(
+        label, fields.price("price"), fields.text("part"), numbers, former, fields.picture("image", folder)
+    )

@@ -6,10 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
+from engine.formats.toml.grid_text import grid_text
 from engine.formats.toml.reading import FORMAT
 from engine.formats.toml.table_text import rows_text
+from engine.knowledge.formulas import ComputedValue, Labelled, TextVariable
+from engine.knowledge.grids import Grid
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
+from engine.knowledge.language.expressions import TRUE, Amount
 from engine.knowledge.language.printing import source
+from engine.knowledge.languages import Multilingual
 from engine.knowledge.rules import Case, Rule, Table
 from engine.knowledge.variables import NO_DETAILS, NOT_APPLICABLE, YES, Details, Group, Kind, Variable
 
@@ -23,8 +28,15 @@ def toml_text(kb: KnowledgeBase) -> str:
         product_section(kb.product),
         *map(group_section, kb.groups.values()),
         *(variable_section(variable, kb.variables) for variable in kb.variables.values()),
+        *(_text_section(text, kb.variables) for text in kb.texts.values()),
+        *(_computed_section(value, kb.variables) for value in kb.computed.values()),
         *(rule_section(rule, kb.variables) for rule in kb.rules.values()),
         *(table_section(table, kb.variables) for table in kb.tables.values()),
+        *(_formula_section("charges", each, kb.variables, "amount", "once") for each in kb.charges.values()),
+        *(
+            _formula_section("parts", each, kb.variables, "number", "quantity", "unit")
+            for each in kb.parts.values()
+        ),
         *map(case_section, kb.cases.values()),
     ]
     return "\n".join(sections)
@@ -35,13 +47,16 @@ def product_section(product: Product) -> str:
 
 
 def group_section(group: Group) -> str:
-    keys: dict[str, object] = {key: getattr(group, key) for key in ("label", "help", "parent", "owner")}
+    keys: dict[str, object] = {
+        key: getattr(group, key) for key in ("label", "help", "parent", "owner", "hidden", "image")
+    }
     return section_text("groups", group.id, keys | {"least": group.least or None, "most": group.most})
 
 
 def variable_section(variable: Variable, variables: Mapping[str, Variable]) -> str:
     keys: dict[str, object] = {
-        key: getattr(variable, key) for key in ("label", "help", "group", "basic", "former", "unit")
+        key: getattr(variable, key)
+        for key in ("label", "help", "group", "basic", "former", "unit", "default", "hidden")
     }
     if variable.condition is not None:
         keys["applies_if"] = source(variable.condition, variables)
@@ -65,7 +80,36 @@ def _value(variable: Variable, value: str) -> object:
 
 
 def _details(details: Details) -> dict[str, object]:
-    return {"price": details.price, "part": details.part, "numbers": dict(details.numbers)}
+    return {
+        "price": details.price,
+        "part": details.part,
+        "numbers": dict(details.numbers),
+        "image": details.image,
+    }
+
+
+def _formula_section(kind: str, item: Labelled, variables: Mapping[str, Variable], *names: str) -> str:
+    keys = {name: getattr(item, name) for name in ("label", *names)}
+    keys |= {name: source(value, variables) for name, value in keys.items() if isinstance(value, Amount)}
+    return section_text(
+        kind, item.id, keys | {"applies_if": item.condition != TRUE and source(item.condition, variables)}
+    )
+
+
+def _text_section(text: TextVariable, variables: Mapping[str, Variable]) -> str:
+    head = _formula_section("variables", text, variables, "help", "group", "required", "hidden", "former")
+    return f'{head}type = "text"\n'
+
+
+def _computed_section(value: ComputedValue, variables: Mapping[str, Variable]) -> str:
+    head = _formula_section("computed", value, variables, "help", "unit", "group", "digits", "hidden")
+    if not isinstance(grid := value.formula, Grid):
+        return f"{head}expression = {value_text(source(grid, variables))}\n"
+    for key, axis in (("rows", grid.rows), ("columns", grid.columns)):
+        if axis:
+            written = axis.input if isinstance(axis.input, str) else source(axis.input, variables)
+            head += f"{key} = {value_text(written)}\n"
+    return f"{head}grid = '''\n{grid_text(grid)}'''\n"
 
 
 def rule_section(rule: Rule, variables: Mapping[str, Variable]) -> str:
@@ -83,7 +127,7 @@ def table_section(table: Table, variables: Mapping[str, Variable]) -> str:
 def case_section(case: Case) -> str:
     expect = "possible" if case.possible else "impossible"
     keys = {"text": case.text, "choices": dict(case.choices), "expect": expect, "forces": dict(case.forces)}
-    return section_text("tests", case.id, keys)
+    return section_text("tests", case.id, keys | {"computed": dict(case.computed), "price": case.price})
 
 
 def section_text(kind: str, name: str, keys: Mapping[str, object]) -> str:
@@ -118,6 +162,8 @@ def key_text(key: str) -> str:
 def value_text(value: object) -> str:
     """On one line."""
     match value:
+        case Multilingual():
+            return value_text(dict(value.versions))
         case str() if ('"' in value or "\\" in value) and "'" not in value and value.isprintable():
             return f"'{value}'"
         case Decimal():

@@ -95,7 +95,7 @@ class UvlFormulas(Propositions):
         """UVL counts no conditions."""
         if isinstance(node, x.Count):
             return all(isinstance(each, x.Is) and not self._counts_no(each) for each in node.operands)
-        return all(map(self._is_arithmetic, x.parts_of(node)))
+        return not isinstance(node, x.Apply | x.If) and all(map(self._is_arithmetic, x.parts_of(node)))
 
     def _counts_no(self, test: x.Is) -> bool:
         return NO in test.values and self.variables[test.variable].kind is Kind.YES_NO
@@ -116,7 +116,7 @@ class UvlFormulas(Propositions):
                 return x.Sum(tuple(map(self._amount, added)), tuple(map(self._amount, subtracted)))
             case x.Times(left, right) | x.Over(left, right):
                 return type(node)(self._amount(left), self._amount(right))
-            case x.Number() | x.Total():
+            case x.Number() | x.Total() | x.Apply() | x.If() | x.Pick() | x.Computed():
                 return node
         assert_never(node)
 
@@ -150,7 +150,7 @@ class UvlFormulas(Propositions):
                 return f"{self._text(left)} {'==' if relation == '=' else relation} {self._text(right)}"
             case x.And() | x.Or() | x.Implies() | x.Iff() | x.Times() | x.Over():
                 return f" {_SIGNS[type(node)]} ".join(map(self._operand, x.parts_of(node)))
-            case x.Same() | x.Count():
+            case x.Same() | x.Count() | x.Apply() | x.If() | x.Pick() | x.Computed():
                 raise AssertionError(f"{node} has not been restated over features")
         assert_never(node)
 

@@ -111,17 +111,54 @@ class Over:
     right: "Amount"
 
 
-Condition: TypeAlias = Is | Same | Not | And | Or | Implies | Iff | Compare
-Amount: TypeAlias = Number | Quantity | Total | Count | Sum | Times | Over
-Expression: TypeAlias = Condition | Amount
-
 TRUE = And(())
 FALSE = Or(())
+
+Function: TypeAlias = Literal["ceil", "floor", "round", "min", "max", "abs"]
+
+
+@dataclass(frozen=True, slots=True)
+class Apply:
+    """A function of numbers. The second operand of `ceil`, `floor` and `round`, if any, is the step."""
+
+    function: Function
+    operands: tuple["Amount", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    condition: "Condition"
+    then: "Amount"
+    otherwise: "Amount"
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """The number at a place in a list, which is how a grid is read."""
+
+    numbers: tuple[Decimal, ...]
+    place: "Amount"
+
+
+@dataclass(frozen=True, slots=True)
+class Computed:
+    """A computed value by its name, with its definition. It is `n/a` unless the condition holds."""
+
+    name: str
+    formula: "Amount"
+    condition: "Condition" = TRUE
+
+
+Condition: TypeAlias = Is | Same | Not | And | Or | Implies | Iff | Compare
+Amount: TypeAlias = Number | Quantity | Total | Count | Sum | Times | Over | Apply | If | Pick | Computed
+Expression: TypeAlias = Condition | Amount
+
+
 ZERO = Number(Decimal(0))
 ONE = Number(Decimal(1))
 
 
-_Node = TypeVar("_Node", Condition, Amount)
+Node = TypeVar("Node", Condition, Amount)
 
 
 def all_of(operands: Iterable[Condition]) -> Condition:
@@ -151,7 +188,7 @@ def parts_of(expression: Expression) -> tuple[Expression, ...]:
     match expression:
         case Is() | Same() | Number() | Quantity() | Total():
             return ()
-        case And() | Or() | Count():
+        case And() | Or() | Count() | Apply():
             return expression.operands
         case Not():
             return (expression.operand,)
@@ -159,6 +196,12 @@ def parts_of(expression: Expression) -> tuple[Expression, ...]:
             return expression.left, expression.right
         case Sum():
             return expression.added + expression.subtracted
+        case If():
+            return expression.condition, expression.then, expression.otherwise
+        case Pick():
+            return (expression.place,)
+        case Computed():
+            return expression.formula, expression.condition
     assert_never(expression)
 
 
@@ -168,8 +211,14 @@ def _with_parts(node: Expression, parts: tuple[Any, ...]) -> Expression:
             return node
         case And() | Or() | Count():
             return type(node)(parts)
-        case Not() | Implies() | Iff() | Times() | Over():
+        case Not() | Implies() | Iff() | Times() | Over() | If():
             return type(node)(*parts)
+        case Apply(function):
+            return Apply(function, parts)
+        case Pick(numbers):
+            return Pick(numbers, *parts)
+        case Computed(name):
+            return Computed(name, *parts)
         case Compare(relation):
             return Compare(relation, *parts)
         case Sum(added):
@@ -177,12 +226,12 @@ def _with_parts(node: Expression, parts: tuple[Any, ...]) -> Expression:
     assert_never(node)
 
 
-def rewritten(expression: _Node, change: Callable[[Expression], Expression]) -> _Node:
+def rewritten(expression: Node, change: Callable[[Expression], Expression]) -> Node:
     """The expression with `change` applied to every node, innermost first. A condition must stay one."""
     old = parts_of(expression)
     new = tuple(rewritten(cast(Any, part), change) for part in old)
     return cast(
-        _Node, change(expression if all(map(operator.is_, old, new)) else _with_parts(expression, new))
+        Node, change(expression if all(map(operator.is_, old, new)) else _with_parts(expression, new))
     )
 
 
@@ -190,7 +239,8 @@ def is_boolean(expression: Expression) -> bool:
     """Whether it does no more than join and count conditions, as the rules of a feature model do."""
     if isinstance(expression, Is):
         return True
-    return not isinstance(expression, Quantity | Total | Over) and all(map(is_boolean, parts_of(expression)))
+    is_plain = isinstance(expression, Not | And | Or | Implies | Iff | Same | Compare | Count | Number)
+    return is_plain and all(map(is_boolean, parts_of(expression)))
 
 
 def walk(expression: Expression) -> Iterator[Expression]:
@@ -213,7 +263,7 @@ def variables_in(expression: Expression) -> tuple[str, ...]:
                 found += node.variables
             case Not() | And() | Or() | Implies() | Iff() | Compare():
                 pass
-            case Number() | Count() | Sum() | Times() | Over():
+            case Number() | Count() | Sum() | Times() | Over() | Apply() | If() | Pick() | Computed():
                 pass
             case _:
                 assert_never(node)

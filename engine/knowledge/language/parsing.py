@@ -120,7 +120,7 @@ class _Parser:
                 return Word(Token("number", f"-{number.text}", start, ""), number.end)
             return Prefixed("-", self.operand(_SIGN), start, self.last.end)
         word = self.word()
-        if word.token.key in ("sum", "count") and self.accept("("):
+        if word.token.kind == "word" and self.accept("("):
             return Call(word, self.items(")", 0), start, self.last.end)
         return Dotted(word, self.word(), start, self.last.end) if self.accept(".") else word
 

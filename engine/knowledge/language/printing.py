@@ -123,6 +123,14 @@ class _Source:
             case x.Times(left, right) | x.Over(left, right):
                 sign = "*" if isinstance(node, x.Times) else "/"
                 return f"{text(left, _PRODUCT)} {sign} {text(right, _ATOM)}", _PRODUCT
+            case x.Apply(function, operands):
+                return f"{function}({', '.join(map(text, operands))})", _ATOM
+            case x.If():
+                return f"if({', '.join(map(text, x.parts_of(node)))})", _ATOM
+            case x.Computed(name):
+                return spelt_name(name), _ATOM
+            case x.Pick():
+                raise AssertionError("a grid is printed by its name")
         assert_never(node)
 
 

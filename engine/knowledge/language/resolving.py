@@ -16,13 +16,21 @@ from engine.knowledge.language.syntax import Call, Chain, Dotted, Membership, Pr
 from engine.knowledge.language.tokens import RuleError, spelt_name, spelt_value
 from engine.knowledge.variables import Kind, Variable
 from engine.text.numbers import plain
+from engine.text.wording import listed
+
+FUNCTIONS = ("abs", "ceil", "count", "floor", "if", "max", "min", "round", "sum")
+_EXAMPLES = {"abs": "abs(a - b)", "if": "if(a > 1, b, c)", "min": "min(a, b)", "max": "max(a, b)"}
+_ARGUMENTS = {"abs": (1, 1), "if": (3, 3), "min": (2, 1000), "max": (2, 1000)}  # others take a step or none
 
 
 class Scope:
-    """The variables that rules may name. Make one for all the rules of a knowledge base."""
+    """The variables and computed values that formulas may name. Make one for a whole knowledge base."""
 
-    def __init__(self, variables: Mapping[str, Variable]) -> None:
+    def __init__(
+        self, variables: Mapping[str, Variable], computed: Mapping[str, x.Computed] | None = None
+    ) -> None:
         self.variables = variables
+        self.computed = {} if computed is None else computed
 
     @cached_property
     def totals(self) -> Mapping[str, x.Total]:
@@ -50,6 +58,12 @@ def parse_condition(text: str, scope: Scope, references: list[Reference] | None 
     return resolver.condition(resolver.operand(parse(text)))
 
 
+def parse_amount(text: str, scope: Scope, references: list[Reference] | None = None) -> x.Amount:
+    """As `parse_condition`, for a formula that gives a number. A condition counts as 1 or 0."""
+    resolver = _Resolver(scope, references)
+    return resolver.amount(resolver.operand(parse(text)))
+
+
 class Operand(NamedTuple):
     """A resolved part of a rule, or a word that waits to see where it stands."""
 
@@ -69,7 +83,7 @@ class _Resolver:
     def _resolved(self, syntax: Syntax) -> x.Expression | Word:
         match syntax:
             case Word():
-                return syntax
+                return self._computed(syntax) or syntax
             case Dotted(owner, name):
                 return self.named_number(owner, name)
             case Prefixed(operator, inner):
@@ -77,12 +91,21 @@ class _Resolver:
                     return x.Not(self.condition(self.operand(inner)))
                 return x.Times(x.Number(Decimal(-1)), self.amount(self.operand(inner)))
             case Chain(operators, operands):
+                if operators in (("=",), ("!=",)):
+                    return self._chain(operators, [self.operand(operands[0]), self._beside(*operands)])
                 return self._chain(operators, [self.operand(each) for each in operands])
             case Membership(subject, items):
-                return self.membership(self.operand(subject), [self.operand(item) for item in items])
+                return self.membership(self.operand(subject), [self._beside(subject, item) for item in items])
             case Call():
                 return self._call(syntax)
         assert_never(syntax)
+
+    def _beside(self, subject: Syntax, other: Syntax) -> Operand:
+        """Beside a variable, one of its values is that value, even if a computed value has the same name."""
+        variable = self._find(subject) if isinstance(subject, Word) else None
+        if variable and isinstance(other, Word) and other.token.kind == "word" and not variable.is_numeric:
+            return Operand(other, other.start, other.end)
+        return self.operand(other)
 
     def _chain(self, operators: tuple[str, ...], operands: list[Operand]) -> x.Expression:
         first = operators[0]
@@ -98,8 +121,35 @@ class _Resolver:
         pairs = zip(operators, pairwise(operands), strict=True)
         return x.all_of([self.comparison(cast(x.Relation, relation), *sides) for relation, sides in pairs])
 
+    def _computed(self, word: Word) -> x.Computed | None:
+        """In quotation marks, a name is looked up only once it is known not to be a value."""
+        if word.token.kind not in ("word", "variable") or word.token.name not in self.scope.computed:
+            return None
+        return self._named_formula(word)
+
+    def _named_formula(self, word: Word) -> x.Computed:
+        self.references.append(Reference(word.start, word.end, word.token.name))
+        return self.scope.computed[word.token.name]
+
+    def _function(self, name: str, call: Call) -> x.Amount:
+        least, most = _ARGUMENTS.get(name, (1, 2))
+        if not least <= len(call.arguments) <= most:
+            example = _EXAMPLES.get(name, f"{name}(a, 0.5)")
+            cause = tr("{function} is written as in {example}", function=name, example=example)
+            raise RuleError(cause, call.start, call.end, tr("Write decimals with a point."))
+        first, *rest = map(self.operand, call.arguments)
+        if name == "if":
+            return x.If(self.condition(first), *map(self.amount, rest))
+        return x.Apply(cast(x.Function, name), tuple(map(self.amount, (first, *rest))))
+
     def _call(self, call: Call) -> x.Amount:
-        if call.function.token.key == "count":
+        name = call.function.token.text.lower()
+        if name not in FUNCTIONS:
+            mend = did_you_mean(name, FUNCTIONS) or tr("There are {names}.", names=listed(FUNCTIONS, 10))
+            raise call.function.error(tr('there is no function "{name}"', name=name), mend)
+        if name not in ("count", "sum"):
+            return self._function(name, call)
+        if name == "count":
             return x.Count(tuple(self.condition(self.operand(each)) for each in call.arguments))
         if len(call.arguments) > 1 or not isinstance(call.arguments[0], Word):
             raise RuleError(tr("sum takes the name of one number, as in sum(weight)"), call.start, call.end)
@@ -131,6 +181,8 @@ class _Resolver:
             return x.Count((node,))
         if node.token.kind == "number":
             return x.Number(self._numeral(node))
+        if node.token.name in self.scope.computed:
+            return self._named_formula(node)
         variable = self._variable(node)
         if variable.kind is Kind.YES_NO:
             return x.Count((x.Is(variable.id),))
@@ -170,7 +222,13 @@ class _Resolver:
         return x.Or(tuple(x.Compare("=", amount, self.amount(item)) for item in items))
 
     def comparison(self, relation: x.Relation, left: Operand, right: Operand) -> x.Condition:
-        if relation in ("=", "!=") and isinstance(left.node, Word) and isinstance(right.node, Word):
+        are_words = isinstance(left.node, Word) and left.node.token.name not in self.scope.computed
+        if (
+            relation in ("=", "!=")
+            and are_words
+            and isinstance(left.node, Word)
+            and isinstance(right.node, Word)
+        ):
             equality = self._equality(left.node, right.node)
             if equality:
                 return equality if relation == "=" else x.Not(equality)
@@ -216,7 +274,8 @@ class _Resolver:
         if variable is None:
             name = word.token.name
             raise word.error(
-                tr('there is no variable "{name}"', name=name), did_you_mean(name, self.scope.variables)
+                tr('there is no variable "{name}"', name=name),
+                did_you_mean(name, [*self.scope.variables, *self.scope.computed]),
             )
         self.references.append(Reference(word.token.start, word.end, variable.id))
         return variable

@@ -11,7 +11,7 @@ from babel.dates import format_date
 from engine.base.locales import locale_named
 from engine.base.messages import ENGLISH, later, plural, spoken, tr
 from engine.knowledge.variables import ON_REQUEST, Price
-from engine.offers.lines import STEP, Line
+from engine.offers.lines import PART, STEP, Line
 from engine.offers.parts import ListedPart
 from engine.offers.quote import Quote
 from engine.text.money import money
@@ -88,13 +88,15 @@ def sections(quote: Quote) -> Iterator[tuple[str, list[Row]]]:
         )
         return Row(line.option, choice, line.part, line.price)
 
-    for section, lines in groupby((line for line in quote.lines if not line.implied), lambda x: x.section):
+    for section, lines in groupby(
+        (line for line in quote.lines if not line.implied and line.kind != PART), lambda x: x.section
+    ):
         yield section, list(map(row, lines))
 
 
 def _choice(line: Line, quote: Quote) -> str:
     if line.per_unit is None:
-        return line.choice or tr("Included")
+        return line.choice or ("" if line.kind else tr("Included"))
     amount = line.choice if line.choice.startswith(line.value) else f"{line.choice}: {line.value} {line.unit}"
     return f"{amount.rstrip()} × {money(line.per_unit, quote.currency)}"
 
@@ -119,7 +121,7 @@ def sums(quote: Quote) -> list[tuple[str, Price]]:
         return [(tr("Total"), ON_REQUEST)]
     rows: list[tuple[str, Decimal]] = []
     if terms.quantity > 1:
-        rows.append((tr("Price of one"), totals.unit.amount))
+        rows.append((tr("Price of one"), totals.unit.amount - totals.unit.once))
     if terms.discount:
         rows += [
             (tr("Subtotal"), totals.subtotal),
@@ -130,4 +132,5 @@ def sums(quote: Quote) -> list[tuple[str, Price]]:
     rows.append((tr("Total"), totals.total))
     if terms.quantity > 1:
         rows[1] = tr("{row} for {quantity:,}", row=rows[1][0], quantity=terms.quantity), rows[1][1]
+        rows[1:1] = [(tr("Charged once"), totals.unit.once)] * bool(totals.unit.once)
     return list(rows)

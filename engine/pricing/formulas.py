@@ -1,0 +1,120 @@
+"""What computed values, charges and parts come to, as far as the settled values tell."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from fractions import Fraction
+from re import Match
+
+from engine.base.messages import figure
+from engine.compiling.compiler import compiled, flat_amount, flat_condition
+from engine.compiling.evaluation import Evaluation
+from engine.compiling.intervals import bounds_of
+from engine.compiling.lookups import UNKNOWN, Lookups
+from engine.knowledge.formulas import PLACEHOLDER, QUANTITY, ChargeFormula, ComputedValue
+from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.language import expressions as x
+from engine.knowledge.languages import in_language
+from engine.text.money import currency_digits
+from engine.text.numbers import EXACT
+
+OPEN = "–"
+
+
+def charged(kb: KnowledgeBase, charge: ChargeFormula, quantity: int) -> x.Amount:
+    """A charge where it applies, rounded to the currency's unit, for a position of this quantity."""
+    coin = x.Number(Decimal(1).scaleb(-currency_digits(kb.product.currency)))
+    amount: x.Amount = x.Computed(charge.id, x.Apply("round", (charge.amount, coin)), charge.condition)
+    return x.rewritten(amount, lambda node: x.Number(Decimal(quantity)) if node is QUANTITY else node)
+
+
+class Calculator:
+    """Evaluates formulas on some values. What needs a value that is not among them is None."""
+
+    def __init__(
+        self, kb: KnowledgeBase, values: Mapping[str, str], texts: Mapping[str, str] | None = None
+    ) -> None:
+        self._kb, self._values, self._texts = kb, values, texts or {}
+
+    def _evaluation(self, node: x.Expression) -> Evaluation:
+        """Over variables that have only the value at hand, which spares tabulating a long range."""
+        variables = (self._kb.variables[name] for name in x.variables_in(node))
+        lookups = Lookups(
+            {v.id: replace(v, values=(self._values.get(v.id, v.values[0]),)) for v in variables}
+        )
+        return Evaluation(lookups, lambda name: 0 if name in self._values else UNKNOWN, has_unknowns=True)
+
+    def holds(self, condition: x.Condition) -> bool | None:
+        return self._holds(flat_condition(condition, self._kb.variables))
+
+    def _holds(self, flat: x.Condition) -> bool | None:
+        truth = self._evaluation(flat).truth(flat)
+        return bool(truth > 0) if truth else None
+
+    def number(self, amount: x.Amount) -> Decimal | None:
+        """None also for `n/a` and after a division by zero. A fraction that never ends has 28 digits."""
+        value, *cases = flat_amount(amount, self._kb.variables)
+        if any(self._holds(case) is not False for case in cases):
+            return None
+        value = x.rewritten(value, self._taken_branch)
+        if not self._values.keys() >= set(x.variables_in(value)):
+            return None
+        return _decimal(self._evaluation(value).amount(value).each()[0])
+
+    def _taken_branch(self, node: x.Expression) -> x.Expression:
+        if isinstance(node, x.If) and (holds := self._holds(node.condition)) is not None:
+            return node.then if holds else node.otherwise
+        return node
+
+    def shown(self, value: ComputedValue) -> str:
+        number = self.number(value.node)
+        return OPEN if number is None else as_shown(value, number)
+
+    def reach(self, amount: x.Amount) -> tuple[Decimal, Decimal]:
+        """Bounds that hold whatever the open variables are, by arithmetic alone."""
+        flat = flat_amount(amount, self._kb.variables).value
+        variables = {name: self._kb.variables[name] for name in x.variables_in(flat)}
+        variables |= {
+            n: replace(v, values=(self._values[n],)) for n, v in variables.items() if n in self._values
+        }
+        low, high = bounds_of(
+            compiled(
+                KnowledgeBase(
+                    {n: replace(v, condition=None, group="", mandatory=False) for n, v in variables.items()}
+                )
+            ),
+            flat,
+        )
+        return (Decimal(low), Decimal(high)) if low <= high else (Decimal("-Infinity"), Decimal("Infinity"))
+
+    def label(self, text: str) -> str:
+        """With each `{name}` as people read it."""
+        return PLACEHOLDER.sub(lambda found: self._filling(found, is_id=False), in_language(text))
+
+    def part_number(self, text: str) -> str:
+        return PLACEHOLDER.sub(lambda found: self._filling(found, is_id=True), text)
+
+    def _filling(self, found: Match[str], is_id: bool) -> str:
+        kb, name = self._kb, found[1]
+        if name in kb.variables and name in self._values:
+            return self._values[name] if is_id else kb.variables[name].spoken(self._values[name])
+        if name in kb.computed:
+            number = self.number(kb.computed[name].node)
+            return f"{number:f}" if is_id and number is not None else self.shown(kb.computed[name])
+        return self._texts.get(name, OPEN) if name in kb.texts or name in kb.variables else found[0]
+
+
+def as_shown(value: ComputedValue, number: Decimal) -> str:
+    """With its digits and its unit."""
+    with localcontext(EXACT):
+        rounded = number.quantize(
+            Decimal(1).scaleb(-(4 if value.digits is None else value.digits)), ROUND_HALF_UP
+        )
+        return (
+            f"{figure(rounded.normalize() if value.digits is None else rounded, ',f')} {value.unit}".rstrip()
+        )
+
+
+def _decimal(number: Fraction) -> Decimal:
+    with localcontext(prec=max(28, len(str(number.numerator)) + 8)):
+        return Decimal(number.numerator) / number.denominator

@@ -1,0 +1,50 @@
+"""A bound on a long sum as the polynomial watchdog of Bailleux, Boufkhad and Roussel.
+
+Unit propagation alone notices that the terms known so far exceed the bound, where adders leave it to search.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from engine.reasoning.clauses import FALSE, TRUE, Clauses
+
+
+def require_at_most(weights: Mapping[int, int], bound: int, unless: Sequence[int], clauses: Clauses) -> None:
+    """The positive weights of the true literals add up to at most the bound, which is not negative.
+
+    Each binary place is counted in unary, together with half the count of the place below. Padding makes
+    the first sum that is too large a multiple of the highest place.
+    """
+    top = max(weights.values()).bit_length() - 1
+    padding = -(bound + 1) % (1 << top)
+    count: list[int] = []
+    for place in range(top + 1):
+        own = _sorted([literal for literal, weight in weights.items() if weight >> place & 1], clauses)
+        count = [TRUE] * (padding >> place & 1) + _merged(own, count[1::2], clauses)
+    too_many = (bound + 1 + padding) >> top
+    clauses.add(*unless, -(count[too_many - 1] if too_many <= len(count) else FALSE))
+
+
+def _sorted(literals: list[int], clauses: Clauses) -> list[int]:
+    """Literal `i` of the result must be true if more than `i` of these are."""
+    if len(literals) < 2:
+        return literals
+    half = len(literals) // 2
+    return _merged(_sorted(literals[:half], clauses), _sorted(literals[half:], clauses), clauses)
+
+
+def _merged(a: list[int], b: list[int], clauses: Clauses) -> list[int]:
+    """Directly where that takes few clauses, and else as Batcher merges."""
+    if not a or not b:
+        return a or b
+    if len(a) * len(b) <= 64:
+        result = list(clauses.several(len(a) + len(b)))
+        for i, ours in enumerate([TRUE, *a]):
+            for j, theirs in enumerate([TRUE, *b]):
+                if i + j:
+                    clauses.add(-ours, -theirs, result[i + j - 1])
+        return result
+    evens, odds = _merged(a[::2], b[::2], clauses), _merged(a[1::2], b[1::2], clauses)
+    result = evens[:1]
+    for place, odd in enumerate(odds):
+        result += _merged(evens[place + 1 : place + 2], [odd], clauses)
+    return result + evens[len(odds) + 1 :]
