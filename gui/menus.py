@@ -16,7 +16,11 @@ from gui.controls import action, caption
 from gui.settings import Preferences
 from gui.tab import Tab
 
-_EXAMPLES = {later("High-voltage &switchgear"): "switchgear.toml", later("&Car"): "car.toml"}
+_EXAMPLES = {
+    later("High-voltage &switchgear"): "switchgear.toml",
+    later("&Car"): "car.toml",
+    later("Roller &blind, made to measure"): "blind.toml",
+}
 
 
 class Menus(QObject):

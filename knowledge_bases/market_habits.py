@@ -145,3 +145,26 @@ SWITCHGEAR = Market(
         Habit("gas != sf6", "gas_monitoring online:8 switches:2"),
     ),
 )
+
+
+def _sizes(name: str, least: int, most: int, usual: int) -> str:
+    """Whole centimetres, the likelier the nearer they are to the usual size."""
+    weights = (f"{size}:{1 / (1 + ((size - usual) / 300) ** 2):.3f}" for size in range(least, most + 1, 10))
+    return f"{name} {' '.join(weights)}"
+
+
+BLIND = Market(
+    orders=400,
+    customers=60,
+    usual="fabric screen:2 dimout:5 blackout:3; printed no:30 yes:1; housing open:3 cassette:1; "
+    "control chain:8 battery:2 mains:1",
+    segments={
+        "homes": (3, f"{_sizes('width', 400, 3000, 1000)}; {_sizes('drop', 500, 3200, 1400)}"),
+        "offices": (
+            1,
+            f"{_sizes('width', 400, 3000, 2100)}; {_sizes('drop', 500, 3200, 2400)}; "
+            "fabric screen:8 dimout:1 blackout:1; control chain:1 battery:1 mains:6",
+        ),
+    },
+    habits=(Habit("fabric = blackout", "housing open:1 cassette:4"),),
+)

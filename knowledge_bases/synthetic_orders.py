@@ -16,9 +16,9 @@ from engine.knowledge.language.expressions import variables_in
 from engine.knowledge.language.resolving import Scope, parse_condition
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.reasoning.reasoner import Reasoner
-from knowledge_bases.market_habits import CAR, SWITCHGEAR, Market
+from knowledge_bases.market_habits import BLIND, CAR, SWITCHGEAR, Market
 
-MARKETS = {"car": CAR, "switchgear": SWITCHGEAR}
+MARKETS = {"car": CAR, "switchgear": SWITCHGEAR, "blind": BLIND}
 SEED = 1
 
 _Likes = dict[str, dict[str, float]]

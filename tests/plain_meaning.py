@@ -1,5 +1,6 @@
 """What rules mean, said plainly: the oracle for the compiler, the evaluator and the solver."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 
@@ -57,7 +58,25 @@ def amount(node: x.Amount, variables: Mapping[str, Variable], product: Mapping[s
             return Fraction(sum(holds(operand, variables, product) for operand in operands))
         case x.Sum(added, subtracted):
             return total(added) - total(subtracted)
+        case x.If(condition, then, otherwise):
+            return amount(then if holds(condition, variables, product) else otherwise, variables, product)
+        case x.Computed(_, formula, condition):
+            return amount(formula, variables, product) if holds(condition, variables, product) else None
+        case x.Pick(numbers, place):
+            return Fraction(numbers[int(amount(place, variables, product))])
+        case x.Apply(function, operands):
+            numbers = [amount(operand, variables, product) for operand in operands]
+            return None if None in numbers else applied(function, *numbers)
     left, right = amount(node.left, variables, product), amount(node.right, variables, product)
     if left is None or right is None:
         return None
     return left * right if isinstance(node, x.Times) else left / right
+
+
+def applied(function, number, *others):
+    if function in ("min", "max", "abs"):
+        return {"min": min, "max": max, "abs": abs}[function](number, *others)
+    step = others[0] if others else 1
+    steps = number / step
+    nearest = math.floor(abs(steps) + Fraction(1, 2)) * (1 if steps >= 0 else -1)
+    return Fraction({"ceil": math.ceil(steps), "floor": math.floor(steps), "round": nearest}[function] * step)

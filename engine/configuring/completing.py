@@ -45,7 +45,9 @@ class Completer:
         """The house standard, then by the recommender; else the cheaper value first, and no before yes."""
         ranking = self._optimiser.by_cost
         standards = self.standards(choices)
-        learnt = self._adviser.ranking({**choices, **standards}) if self._adviser else []
+        learnt: Positions | list[int] = (
+            self._adviser.ranking({**choices, **standards}) if self._adviser else []
+        )
         for first in (learnt, self._kb.layout.positions(standards)):
             if len(first):
                 ranking = np.concatenate([first, ranking[~np.isin(ranking, first)]])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.base.messages import tr
 from engine.configuring.outline import Answer, Question
 from engine.configuring.reasons import Reason, reasons
 from engine.pricing.bill import UnitPrice
@@ -64,6 +65,8 @@ def why(configurator: "Configurator", question: Question, answer: Answer) -> Why
 
 def support(configurator: "Configurator", question: Question, answer: Answer) -> Support | None:
     """What the history says, given the other choices. None without a model."""
+    if configurator.kb.defaults.get(answer.variable) == answer.value:
+        return Support(tr("This is the house standard."), [])
     if configurator.adviser is None:
         return None
     others, (name, value) = _others(configurator, question), answer

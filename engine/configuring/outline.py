@@ -22,7 +22,7 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """One variable, or a one-of group of yes/no variables. Without variables it is a heading."""
+    """One variable, or a one-of group of yes/no variables. It may also be a heading."""
 
     title: str
     help: str = ""
@@ -30,6 +30,12 @@ class Question:
     variables: tuple[str, ...] = ()
     values: tuple[str, ...] = ()  # that each of the variables can be given
     is_group: bool = False
+    computed: str = ""  # the computed value that it shows, in place of variables
+    text: str = ""  # the free text that it asks for, in place of variables
+
+    @property
+    def is_heading(self) -> bool:
+        return not (self.variables or self.computed or self.text)
 
     @classmethod
     def about(cls, variable: Variable, depth: int = 0) -> "Question":
@@ -57,6 +63,11 @@ class Outline:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb, self._tree = kb, kb.tree
         self.steps = [step for step in self._steps() if step.variables]
+        for text in kb.texts.values():
+            self._add(Question(text.title, text.help, text=text.id), text.group)
+        for value in kb.computed.values():
+            if not kb.is_hidden(value):
+                self._add(Question(value.title, value.help, computed=value.id), value.group)
         self.places: Mapping[str, tuple[int, Question]] = {
             name: (number, question)
             for number, step in enumerate(self.steps)
@@ -68,6 +79,13 @@ class Outline:
         self._indices = np.array([kb.layout.index[name] for _, q in asked for name in q.variables], np.intp)
         self._starts = np.cumsum([0, *(len(question.variables) for _, question in asked)])[:-1]
         self._words = [(question, self._searchable(question)) for _, question in asked]
+
+    def _add(self, question: Question, group: str) -> None:
+        """To the end of the step that asks the group's variables, or else of the last."""
+        members = {variable.id for variable in self.kb.members.get(group, ())}
+        steps = [step for step in self.steps if not members.isdisjoint(step.variables)] or self.steps
+        if steps:
+            steps[-1].questions.append(question)
 
     def progress(self, is_open: NDArray[np.bool_]) -> list[tuple[int, int]]:
         """For each step, how many of its questions are settled and how many it has."""

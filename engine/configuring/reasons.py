@@ -12,7 +12,7 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
 from engine.knowledge.language.printing import sentence
 from engine.knowledge.rules import Cell, Table
-from engine.pricing.formulas import Calculator
+from engine.pricing.formulas import Calculator, as_shown
 from engine.reasoning.explaining import Explanation
 from engine.text.wording import capitalised, listed
 

@@ -1,16 +1,17 @@
 """What may come next in a half-typed rule."""
 
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
+from engine.knowledge.language.resolving import FUNCTIONS
 from engine.knowledge.language.tokens import RuleError, Token, quoted, spelt_name, spelt_value, tokens
 from engine.knowledge.variables import Variable
 
 _MOST = 60
 _LOOK_BACK = 2000
 _AFTER_AN_OPERAND = ("and", "or", "in", "not")
-_OPERANDS = ("not", "count", "sum")
+_OPERANDS = ("not", *FUNCTIONS)
 
 
 class Completions(NamedTuple):
@@ -18,7 +19,7 @@ class Completions(NamedTuple):
     words: list[str]
 
 
-def completions(before: str, variables: Mapping[str, Variable]) -> Completions:
+def completions(before: str, variables: Mapping[str, Variable], computed: Iterable[str] = ()) -> Completions:
     """`before` is the rule up to the cursor. Words that begin with what is typed come first."""
     before = before[-_LOOK_BACK:]
     *words, _ = tokens(before)
@@ -40,7 +41,7 @@ def completions(before: str, variables: Mapping[str, Variable]) -> Completions:
     elif words and (words[-1].key in (")", "}") or not words[-1].key):
         offered = [word for word in _AFTER_AN_OPERAND if typed and word.startswith(typed)]
     else:
-        offered = list(map(spelt_name, matching(variables, typed)))
+        offered = list(map(spelt_name, matching(chain(computed, variables), typed)))
         offered += [word for word in _OPERANDS if typed and word.startswith(typed)]
     return Completions(len(before) - start, offered)
 

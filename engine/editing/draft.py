@@ -12,10 +12,13 @@ from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.editing.patching import Unreadable, data_of, found_at
 from engine.editing.statements import KeyPath
-from engine.formats.toml.reading import FORMAT, KINDS, parse_toml
+from engine.formats.toml.reading import FORMAT, KINDS, NOUNS, parse_toml
 from engine.formats.toml.sections import toml_sections
 from engine.formats.toml.variables import read_variable
+from engine.knowledge.formulas import QUANTITY
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.knowledge.language.expressions import ZERO, Computed
+from engine.knowledge.language.resolving import Scope
 from engine.knowledge.structure import PREFIXES
 from engine.knowledge.variables import Variable
 
@@ -23,14 +26,18 @@ BYTE_ORDER_MARK = "\ufeff"
 EMPTY = f"format = {FORMAT}\n\n[product]\n"
 
 
-_NAMES = {
-    "product": (later("product"), later("Product")),
-    "groups": (later("group"), later("Groups")),
-    "variables": (later("variable"), later("Variables")),
-    "rules": (later("rule"), later("Rules")),
-    "tables": (later("table"), later("Tables")),
-    "tests": (later("test"), later("Tests")),
+_HEADINGS = {
+    "product": later("Product"),
+    "groups": later("Groups"),
+    "variables": later("Variables"),
+    "computed": later("Computed values"),
+    "rules": later("Rules"),
+    "tables": later("Tables"),
+    "charges": later("Charges"),
+    "parts": later("Parts"),
+    "tests": later("Tests"),
 }
+_SHARING_NAMES = (("rules", "tables"), ("variables", "computed"))
 
 
 class Item(NamedTuple):
@@ -45,12 +52,12 @@ class Item(NamedTuple):
 
     @property
     def noun(self) -> str:
-        return tr(_NAMES.get(self.kind, (self.kind,))[0])
+        return tr("product") if self.kind == "product" else tr(NOUNS.get(self.kind, self.kind))
 
     @property
     def heading(self) -> str:
         """What stands above all items of its kind."""
-        return tr(_NAMES.get(self.kind, (self.kind,))[-1])
+        return tr(_HEADINGS.get(self.kind, self.kind))
 
     def __str__(self) -> str:
         return f'{self.noun} "{self.id}"' if self.id else self.noun
@@ -119,6 +126,12 @@ class Draft:
         """Each is read when asked for, so rules can be checked as they are typed in a draft of any size."""
         return _Variables(self)
 
+    @property
+    def scope(self) -> Scope:
+        """For finding names. It knows computed values by name only, so a fault in one spoils no other."""
+        named = {name: Computed(name, ZERO) for name in self.ids["computed"]}
+        return Scope(self.variables, {QUANTITY.name: QUANTITY} | named if self.ids["charges"] else named)
+
     def fields(self, item: Item) -> dict[str, Any]:
         """The item's keys as written. Raises `Unreadable`."""
         text = "".join(self.blocks[number].text for number in self.places.get(item, ()))
@@ -172,7 +185,7 @@ class Draft:
         return name
 
     def is_taken(self, item: Item) -> bool:
-        kinds = ("rules", "tables") if item.kind in ("rules", "tables") else (item.kind,)
+        kinds = next((kinds for kinds in _SHARING_NAMES if item.kind in kinds), (item.kind,))
         return any(Item(kind, item.id) in self.places for kind in kinds)
 
     def compiled(
@@ -226,5 +239,5 @@ def source_of(constraint: str, kb: KnowledgeBase) -> Item:
     """Where a constraint is edited: a relation of the tree stands with its variable or group."""
     if constraint.startswith(PREFIXES):
         prefix, _, name = constraint.partition(":")
-        return Item("groups" if prefix == "group" else "variables", name)
+        return Item({"group": "groups", "grid": "computed"}.get(prefix, "variables"), name)
     return Item("tables" if constraint in kb.tables else "rules", constraint)

@@ -31,7 +31,7 @@ class VariableCells(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class TableRows:
     """Cells may be faulty. A row that is not touched keeps its text, so a changed cell is a one-line diff."""
 
     table: Item
@@ -41,7 +41,7 @@ class Grid:
     variables: Mapping[str, Variable]
 
     @classmethod
-    def of(cls, draft: Draft, table: Item) -> "Grid":
+    def of(cls, draft: Draft, table: Item) -> "TableRows":
         key, rows = rows_of(draft, table)
         columns = draft.field(table, "columns")
         names = tuple(map(str, columns)) if isinstance(columns, list) else ()
@@ -102,7 +102,7 @@ class Grid:
         fits_a_cell = text.isprintable() and "'''" not in text and len(split_row(f"{text} | x")) == 2
         return text if text and fits_a_cell else cell_text((text,))
 
-    def with_cells(self, row: int, column: int, block: Rows) -> "Grid":
+    def with_cells(self, row: int, column: int, block: Rows) -> "TableRows":
         """Rows past the end are added, with a wildcard in each cell that is not given."""
         if column + max(map(len, block), default=0) > len(self.columns):
             mend = tr("Add the columns first, or copy the header row too.")
@@ -117,7 +117,7 @@ class Grid:
             lines[number : number + 1] = [_aligned(new, old)]
         return replace(self, lines=tuple(lines))
 
-    def pasted(self, row: int, column: int, block: Rows) -> "Grid":
+    def pasted(self, row: int, column: int, block: Rows) -> "TableRows":
         """Under a header row that names variables, the rows are added at the end, column by column."""
         headings = self._headings(block[0]) if len(block) > 1 else []
         names = [name for name, _ in headings]
@@ -138,7 +138,7 @@ class Grid:
             return [(text if text in self.variables else None, "") for text in texts]
         return list(map(Matcher(KnowledgeBase(self.variables)).find_heading, texts))
 
-    def extended(self, columns: Sequence[VariableCells]) -> "Grid":
+    def extended(self, columns: Sequence[VariableCells]) -> "TableRows":
         """With these rows added, and these columns where it lacks them."""
         names = [column.variable for column in columns]
         if len(set(names)) < len(names):
@@ -153,7 +153,7 @@ class Grid:
         ]
         return replace(grid, lines=(*grid.lines, *joined_rows(zip(*added, strict=True)).split("\n")[:-1]))
 
-    def with_columns(self, columns: Sequence[str]) -> "Grid":
+    def with_columns(self, columns: Sequence[str]) -> "TableRows":
         """A new column holds wildcards, so it changes nothing."""
         if tuple(columns) == self.columns:
             return self
@@ -162,16 +162,16 @@ class Grid:
         rows = [[WILDCARD if source is None else row[source] for source in sources] for row in old]
         return replace(self, columns=tuple(columns), lines=tuple(joined_rows(rows).split("\n")[:-1]))
 
-    def without_rows(self, numbers: Collection[int]) -> "Grid":
+    def without_rows(self, numbers: Collection[int]) -> "TableRows":
         return replace(self, lines=tuple(line for n, line in enumerate(self.lines) if n not in numbers))
 
-    def with_copies(self, numbers: Iterable[int]) -> "Grid":
+    def with_copies(self, numbers: Iterable[int]) -> "TableRows":
         """The copies follow the last of the rows."""
         ordered = sorted(numbers)
         cut = ordered[-1] + 1
         return replace(self, lines=(*self.lines[:cut], *(self.lines[n] for n in ordered), *self.lines[cut:]))
 
-    def with_row_moved(self, number: int, to: int) -> "Grid":
+    def with_row_moved(self, number: int, to: int) -> "TableRows":
         lines = list(self.lines)
         lines.insert(to, lines.pop(number))
         return replace(self, lines=tuple(lines))

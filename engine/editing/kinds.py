@@ -10,7 +10,8 @@ from engine.knowledge.variables import NOT_APPLICABLE, Kind
 from engine.text.numbers import read_number
 
 _KEYS = {
-    Kind.YES_NO: ("type", "price", "part", "numbers", "mandatory", "abstract"),
+    Kind.YES_NO: ("type", "price", "part", "numbers", "mandatory", "abstract", "image"),
+    Kind.TEXT: ("type", "required"),
     Kind.CHOICE: ("values", "unit"),
     Kind.NUMBERS: ("values", "unit", "price_per_unit"),
     Kind.RANGE: ("range", "unit", "price_per_unit"),
@@ -23,6 +24,9 @@ def new_item(draft: Draft, kind: str, near: Item) -> Add:
     keys: dict[str, dict[str, object]] = {
         "groups": {},
         "variables": {"group": group, "type": str(Kind.YES_NO)},
+        "computed": {"group": group, "expression": ""},
+        "charges": {"amount": ""},
+        "parts": {"quantity": "1"},
         "rules": {"expression": ""},
         "tables": {"columns": [], "allowed": ""},
         "tests": {},
@@ -35,6 +39,8 @@ def kind_of(keys: values.Value) -> Kind:
     """Also of a variable with faults. A list that is still empty counts as one of names."""
     if "values" in keys:
         return Kind.NUMBERS if values.are_numbers(values.unfolded(keys["values"])) else Kind.CHOICE
+    if keys.get("type") == Kind.TEXT:
+        return Kind.TEXT
     return Kind.RANGE if "range" in keys else Kind.YES_NO
 
 
@@ -53,8 +59,9 @@ class ChangeKind:
         keys: dict[str, object] = {
             key: None for own in _KEYS.values() for key in own if key not in _KEYS[self.kind]
         }
-        if self.kind is Kind.YES_NO:
-            keys["type"] = str(Kind.YES_NO)
+        keys |= dict.fromkeys(("default", "basic") if self.kind is Kind.TEXT else ("default",))
+        if self.kind in (Kind.YES_NO, Kind.TEXT):
+            keys["type"] = str(self.kind)
         elif self.kind is Kind.RANGE:
             ids = [values.value_id(value) for value in listed]
             is_numeric = listed and variable.has_number("") and NOT_APPLICABLE not in ids

@@ -20,7 +20,7 @@ from engine.editing.statements import (
 from engine.formats.toml.writing import key_text, laid_out, lined, value_text
 
 _FIRST_KEYS = ("label", "text")
-_ROW_KEYS = ("allowed", "forbidden")
+_ROW_KEYS = ("allowed", "forbidden", "grid")
 
 _LONG = 10_000
 _NO_LITERAL = re.compile(r"'''|[\x00-\x08\x0b-\x1f\x7f]")

@@ -8,9 +8,18 @@ from engine.base.messages import tr
 from engine.editing import values
 from engine.editing.draft import Draft, Item
 from engine.editing.edits import ChangeId, Remove, Set, Together, merged
-from engine.editing.uses import CONDITION_KEYS, ROW_KEYS, Use, candidates, column_cells, references, uses
+from engine.editing.price_grids import GridCells
+from engine.editing.uses import (
+    FILLED_KEYS,
+    ROW_KEYS,
+    Use,
+    candidates,
+    column_cells,
+    references,
+    uses,
+)
 from engine.formats.toml.table_text import CellReader, cell_text, split_row
-from engine.knowledge.language.resolving import Reference, Scope, parse_condition
+from engine.knowledge.language.resolving import Reference, Scope, parse_amount
 from engine.knowledge.language.tokens import RuleError, quoted, spelt_name, spelt_value
 
 _Change = tuple[Item, str, object]
@@ -29,9 +38,11 @@ class Rename:
         old, new = self.item.id, self.name
         renamed = ChangeId(self.item, new).applied(draft)
         changes: list[_Change] = []
-        before, after = Scope(draft.variables), Scope(renamed.variables)
+        before, after = draft.scope, renamed.scope
         for item, key, written in candidates(draft, self.item.kind, old, new):
-            if key in CONDITION_KEYS:
+            if key in FILLED_KEYS:
+                written = _refilled(written, old, new)
+            elif Use(item, key, written).is_formula:
                 written = _respelt(written, before, after, lambda v, value: (new if v == old else v, value))
             elif isinstance(written, dict):
                 written = {new if name == old else name: value for name, value in written.items()}
@@ -63,19 +74,25 @@ class RenameValue:
             )
         listed = [values.renamed(v, self.written) if values.value_id(v) == old else v for v in listed]
         renamed = Set({item: {"values": values.folded(listed)}}).applied(draft)
-        before, after = Scope(draft.variables), Scope(renamed.variables)
+        before, after = draft.scope, renamed.scope
 
         def mapped(variable: str, value: str | None) -> _Name:
             return variable, new if (variable, value) == (self.variable, old) else value
 
         changes: list[_Change] = []
         for use in uses(draft, item, old):
-            if use.key in CONDITION_KEYS:
+            if use.is_formula:
                 changes.append((use.item, use.key, _respelt(use.written, before, after, mapped)))
             elif use.key in ROW_KEYS:
                 changes.append((use.item, use.key, _rows(draft, use, self.variable, old, new)))
             else:
                 changes.append((use.item, use.key, {**use.written, self.variable: new}))
+        if "default" in draft.fields(item) and values.value_id(draft.field(item, "default")) == old:
+            changes.append((item, "default", self.written))
+        for grid in (Item("computed", name) for name in draft.ids["computed"]):
+            cells = GridCells.of(draft, grid)
+            if cells != (changed := cells.with_head_renamed(self.variable, old, new)):
+                changes.append((grid, "grid", changed.text))
         return merged(changes).applied(renamed)
 
 
@@ -130,6 +147,12 @@ def _without(draft: Draft, users: list[Use]) -> Draft:
     return Together((merged((use.item, use.key, None) for use in staying), Remove(going))).applied(draft)
 
 
+def _refilled(text: object, old: str, new: str) -> object:
+    if isinstance(text, dict):
+        return {language: _refilled(version, old, new) for language, version in text.items()}
+    return text.replace(f"{{{old}}}", f"{{{new}}}") if isinstance(text, str) else text
+
+
 def _respelt(text: object, before: Scope, after: Scope, mapped: Callable[[str, str | None], _Name]) -> object:
     """A new name may collide with a value's; only then are all the rule's names written unmistakably."""
     if not isinstance(text, str):
@@ -162,7 +185,7 @@ def _respelt(text: object, before: Scope, after: Scope, mapped: Callable[[str, s
 def _reads_as(text: str, scope: Scope, names: list[_Name]) -> bool:
     found: list[Reference] = []
     try:
-        parse_condition(text, scope, found)
+        parse_amount(text, scope, found)
     except RuleError:
         return False
     return [reference[2:] for reference in sorted(set(found), key=lambda r: r.start)] == names

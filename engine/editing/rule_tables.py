@@ -5,7 +5,7 @@ from functools import cache
 
 from engine.base.errors import InputError
 from engine.base.messages import later, plural, tr
-from engine.editing.grids import Grid, VariableCells
+from engine.editing.grids import TableRows, VariableCells
 from engine.formats.toml.table_text import WILDCARD
 from engine.knowledge.columns import VariableColumns
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -20,7 +20,7 @@ _SHOWN = 200
 
 @dataclass(frozen=True)
 class ImportedRows:
-    grid: Grid
+    grid: TableRows
     notes: list[str]
 
 
@@ -29,7 +29,7 @@ class RuleTable(VariableColumns[ImportedRows]):
 
     subject = later("the table of combinations")
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: TableRows) -> None:
         super().__init__(KnowledgeBase(grid.variables))
         self._grid = grid
 

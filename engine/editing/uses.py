@@ -10,20 +10,24 @@ from engine.editing.draft import Draft, Item
 from engine.editing.patching import Unreadable
 from engine.editing.values import value_id
 from engine.formats.toml.table_text import CellReader, split_row
-from engine.knowledge.language.resolving import Reference, Scope, parse_condition
+from engine.knowledge.language.resolving import Reference, Scope, parse_amount
 from engine.knowledge.language.tokens import RuleError, tokens
 
-CONDITION_KEYS = ("expression", "applies_if")
+CONDITION_KEYS = ("expression", "applies_if", "amount", "quantity", "rows")
+FILLED_KEYS = ("label", "number")  # which may hold `{name}`
+_IN_FORMULAS: dict[str, tuple[str, ...]] = {
+    "variables": ("applies_if",),
+    "computed": ("expression", "rows", "columns", "applies_if"),
+    "rules": ("expression",),
+    "charges": ("amount", "applies_if", "label"),
+    "parts": ("quantity", "applies_if", *FILLED_KEYS),
+}
 ROW_KEYS = ("allowed", "forbidden")
 _NAMING: dict[str, dict[str, tuple[str, ...]]] = {
-    "groups": {"variables": ("group",), "groups": ("parent",)},
-    "variables": {
-        "variables": ("applies_if",),
-        "groups": ("owner",),
-        "rules": ("expression",),
-        "tables": ("columns",),
-        "tests": ("choices", "forces"),
-    },
+    "groups": {"variables": ("group",), "groups": ("parent",), "computed": ("group",)},
+    "variables": _IN_FORMULAS
+    | {"groups": ("owner",), "tables": ("columns",), "tests": ("choices", "forces")},
+    "computed": _IN_FORMULAS | {"tests": ("computed",)},
 }
 _HEAD = 20_000  # a pattern run over all of a large table would hold up every thread
 _SYNTAX = re.compile(r"^\[\w+\.|^\w+ *=|[{,] *(?:id|label|price|part|numbers|former) *=", re.MULTILINE)
@@ -34,22 +38,26 @@ class Use(NamedTuple):
     key: str
     written: Any
 
+    @property
+    def is_formula(self) -> bool:
+        return self.key in CONDITION_KEYS or (self.item.kind, self.key) == ("computed", "columns")
+
 
 def uses(draft: Draft, subject: Item, value: str | None = None) -> list[Use]:
     """Of a group or variable or, given one, of that value of the variable."""
-    scope = Scope(draft.variables)
+    scope = draft.scope
     found = [use for use in candidates(draft, *subject) if _names(use, subject.id, value, scope)]
     if value is None:
         return found
     reader, lists = CellReader(scope.variables[subject.id]), []
     for use in found:
-        if use.key == "columns":
+        if use.item.kind == "tables":
             key, rows = rows_of(draft, use.item)
             if any(
                 value in cell for cell in column_cells(rows, use.written.index(subject.id), reader).values()
             ):
                 lists.append(Use(use.item, key, rows))
-    return [use for use in found if use.key != "columns"] + lists
+    return [use for use in found if use.item.kind != "tables"] + lists
 
 
 def search(draft: Draft, text: str) -> dict[str, list[str]]:
@@ -90,7 +98,7 @@ def references(text: str, scope: Scope) -> list[Reference]:
     """In reading order. In a rule with an error, a name after a variable counts as its value if it is one."""
     found: list[Reference] = []
     try:
-        parse_condition(text, scope, found)
+        parse_amount(text, scope, found)
     except RuleError:
         found, subject = [], None
         for before, token in zip([None, *(words := tokens(text))], words, strict=False):
@@ -100,6 +108,8 @@ def references(text: str, scope: Scope) -> list[Reference]:
                 compared = before is not None and before.key in ("=", "!=", "{", ",")
                 if subject and compared and token.name in subject.values:
                     found.append(Reference(token.start, token.end, subject.id, token.name))
+                elif token.name in scope.computed and token.name not in scope.variables:
+                    found.append(Reference(token.start, token.end, token.name))
                 elif token.name in scope.variables:
                     subject = scope.variables[token.name]
                     found.append(Reference(token.start, token.end, subject.id))
@@ -108,7 +118,9 @@ def references(text: str, scope: Scope) -> list[Reference]:
 
 def _names(use: Use, name: str, value: str | None, scope: Scope) -> bool:
     written = use.written
-    if use.key in CONDITION_KEYS:
+    if use.key in FILLED_KEYS:
+        return value is None and f"{{{name}}}" in str(written)
+    if use.is_formula:
         found = references(written, scope) if isinstance(written, str) else []
         return any(reference[2:] == (name, value) for reference in found)
     if isinstance(written, dict):

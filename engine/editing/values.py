@@ -11,6 +11,7 @@ from engine.base.messages import tr
 from engine.editing.prices import check_currency, is_price, read_price
 from engine.formats.integrity import checked_number
 from engine.formats.toml.fields import is_number
+from engine.knowledge.languages import language_among
 from engine.knowledge.variables import NO, YES
 from engine.text.money import currencies_in
 from engine.text.numbers import decimal_mark, plain, read_typed, readings, shown, typed_mark
@@ -57,7 +58,19 @@ def columns_of(values: Sequence[Value]) -> list[str]:
     return [*COLUMNS, *dict.fromkeys(f"#{name}" for numbers in named for name in numbers)]
 
 
+def worded(written: object) -> object:
+    """Of a text in several languages, the one that is shown."""
+    return written[language_among(written)] if isinstance(written, dict) and written else written
+
+
+def reworded(written: object, text: object) -> object:
+    """A new text takes the place of the one that is shown. Other languages stay."""
+    return {**written, language_among(written): text or ""} if isinstance(written, dict) and written else text
+
+
 def cell_of(value: Value, column: str) -> str:
+    if column == "label":
+        return shown(worded(value.get(column)))
     if column.startswith("#"):
         numbers = value.get("numbers")
         return shown(numbers.get(column[1:]) if isinstance(numbers, dict) else None)
@@ -97,6 +110,8 @@ def with_cell(value: Mapping[str, Any], column: str, content: object) -> Value:
         numbers = value.get("numbers")
         content = with_cell(numbers if isinstance(numbers, dict) else {}, f"{column[1:]}", content) or None
         column = "numbers"
+    elif column == "label":
+        content = reworded(value.get(column), content)
     return {key: kept for key, kept in {**value, column: content}.items() if kept is not None}
 
 

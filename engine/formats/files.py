@@ -22,7 +22,7 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.tables.rows import TABLE_SUFFIXES
 from engine.text.wording import listed
 
-EXAMPLES = ("switchgear", "car")
+EXAMPLES = ("switchgear", "car", "blind")
 READABLE = (".toml", ".uvl", ".xml", ".dimacs", ".cnf")
 
 _SIGNS = {

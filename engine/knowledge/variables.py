@@ -29,6 +29,7 @@ class Kind(StrEnum):
     YES_NO = "yes/no"
     NUMBERS = "numbers"
     RANGE = "range"
+    TEXT = "text"  # that of no `Variable`: a knowledge base keeps its free texts apart
 
 
 @dataclass(frozen=True, slots=True)

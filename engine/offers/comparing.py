@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from engine.base.messages import tr
 from engine.knowledge.variables import ON_REQUEST, Price
-from engine.offers.lines import Line
+from engine.offers.lines import PART, Line
 from engine.offers.quote import Quote
 from engine.pricing.bill import price_text, summed
 from engine.text.money import money
@@ -79,7 +79,7 @@ def _options(quotes: Sequence[Quote]) -> Iterator[Difference]:
     rows: defaultdict[tuple[str, str], list[list[Line]]] = defaultdict(lambda: [[] for _ in quotes])
     for column, quote in enumerate(quotes):
         for line in quote.lines:
-            if not line.implied:
+            if not line.implied and line.kind != PART:
                 rows[places.setdefault(line.variable, (line.section, line.option))][column].append(line)
     still_open = [{places.get(q.variable, (q.section, q.option)) for q in quote.open} for quote in quotes]
     for place, columns in rows.items():
@@ -88,7 +88,7 @@ def _options(quotes: Sequence[Quote]) -> Iterator[Difference]:
             price = summed(None, ((line.variable, line.price) for line in lines))
             text = ", ".join(line.choice or tr("included") for line in lines)
             if not lines and place in questions:
-                cells.append(("open", None))
+                cells.append((tr("open"), None))
             else:
                 cells.append((text or tr("not included"), ON_REQUEST if price.on_request else price.amount))
         yield _priced(place[1], quotes, cells)

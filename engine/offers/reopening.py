@@ -11,15 +11,15 @@ from engine.base.messages import later, plural, tr
 from engine.configuring.completing import nearest_first
 from engine.configuring.configurator import Configurator
 from engine.knowledge.language.printing import sentence
-from engine.knowledge.renames import Names, Renames
+from engine.knowledge.renames import Names, Renames, texts_today
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST
 from engine.offers.file_format import Saved
-from engine.offers.lines import Line
+from engine.offers.lines import CHARGE, PART, Line
 from engine.offers.offer import Offer
 from engine.offers.quote import Quote, fingerprint, priced
 from engine.pricing.bill import charge_for, price_text
 from engine.text.money import money
-from engine.text.numbers import readings
+from engine.text.numbers import plain, readings
 from engine.text.wording import listed
 
 _DIAGNOSES, _ALTERNATIVES, _CHANGES_TOLD = 3, 4, 12
@@ -61,6 +61,28 @@ class Remedy:
     consequences: tuple[Change, ...]  # what else then differs from the quote
 
 
+def changed_formulas(quoted: Quote, today: Quote) -> Iterator[Change]:
+    """The charges and parts with a formula that come to something else today."""
+    old, new = (
+        {line.variable: line for line in q.lines if line.kind in (CHARGE, PART)} for q in (quoted, today)
+    )
+
+    def told(line: Line | None, currency: str) -> str:
+        if line is None:
+            return tr("not included")
+        return (
+            price_text(line.price, currency)
+            or f"{plain(line.amount or Decimal(0))} × {line.part or line.option}"
+        )
+
+    for name, line in (new | old).items():
+        then, now = told(old.get(name), quoted.currency), told(new.get(name), today.currency)
+        if then != now:
+            yield Change(
+                ChangeKind.REPRICED if line.kind == CHARGE else ChangeKind.PART, line.option, then, now
+            )
+
+
 class Reopening:
     """Until `accept` or `as_quoted`, the configurator has no choices. The file is never touched."""
 
@@ -69,14 +91,18 @@ class Reopening:
         self._kb = configurator.kb
 
         self.quoted = saved.offer.quotes[-1] if saved.offer.quotes else None
-        self._lines = {line.variable: line for line in self.quoted.lines} if self.quoted else {}
+        self._lines = (
+            {line.variable: line for line in self.quoted.lines if not line.kind} if self.quoted else {}
+        )
+        self._texts = texts_today(saved.choices, self._kb)
+        self._chosen = {n: v for n, v in saved.choices.items() if not texts_today({n: v}, self._kb)}
         quoted_values = {name: line.value for name, line in self._lines.items()}
         undecided = dict.fromkeys((each.variable for each in self.quoted.open), "") if self.quoted else {}
-        self._renames = Renames(Names.used_in(saved.choices, quoted_values, undecided), Names.of(self._kb))
+        self._renames = Renames(Names.used_in(self._chosen, quoted_values, undecided), Names.of(self._kb))
         self._choices: dict[str, str] = {}  # those that still exist, by today's names
         self._vacant: dict[str, str] = {}  # the variables whose chosen value is gone, and their old ids
         self._lost: set[str] = set()
-        for name, value in saved.choices.items():
+        for name, value in self._chosen.items():
             variable, today = self._today(name, value)
             if variable and today and self._choices.setdefault(variable, today) == today:
                 continue
@@ -98,7 +124,9 @@ class Reopening:
         changes = remedy.changes if remedy else {}
         accepted = {self._renames.variable(name) for name in self.saved.accepted}
         choices = self._after(changes)
-        self.configurator.start_with(choices, [n for n in choices if n in accepted and n not in changes])
+        self.configurator.start_with(
+            choices | self._texts, [n for n in choices if n in accepted and n not in changes]
+        )
         return replace(self.saved.offer, configuration=self.configurator.configuration())
 
     def as_quoted(self) -> Offer:
@@ -106,7 +134,7 @@ class Reopening:
         offer = self.accept()
         if not self._is_as_quoted:
             return offer
-        last = replace(offer.quotes[-1], basis=fingerprint(self._choices))
+        last = replace(offer.quotes[-1], basis=fingerprint(self._choices | self._texts))
         return replace(offer, quotes=(*offer.quotes[:-1], last), holds_prices=True)
 
     @cached_property
@@ -121,7 +149,7 @@ class Reopening:
         return {name: value for name, value in {**self._choices, **changes}.items() if value is not None}
 
     def _quote(self, choices: Mapping[str, str]) -> Quote:
-        return priced(self.configurator.configuration(choices), self.saved.offer.terms)
+        return priced(self.configurator.configuration({**choices, **self._texts}), self.saved.offer.terms)
 
     # What has changed.
 
@@ -137,7 +165,7 @@ class Reopening:
 
     def _of_values(self) -> Iterator[Change]:
         quoted = {name: line.value for name, line in self._lines.items()} if self._is_as_quoted else {}
-        for name, value in (quoted | dict(self.saved.choices)).items():
+        for name, value in (quoted | self._chosen).items():
             line = self._lines[name] if name in self._lines and self._lines[name].value == value else None
             variable, today = self._today(name, value)
             if variable is None or today is None or name in self._lost:
@@ -186,11 +214,12 @@ class Reopening:
         """What the rules now force or leave open; if `retired`, also in place of a retired value."""
         if self.quoted is None or not self._is_as_quoted:
             return
-        lines = {line.variable: line for line in today.lines}
+        yield from changed_formulas(self.quoted, today)
+        lines = {line.variable: line for line in today.lines if not line.kind}
         now_open = {question.variable: question for question in today.open}
         was_open = {self._renames.variable(question.variable) for question in self.quoted.open}
         seen = set(chosen)
-        for old in self.quoted.lines:
+        for old in self._lines.values():
             name, value = self._today(old.variable, old.value)
             seen.add(name or "")
             new = lines.get(name or "")
@@ -202,7 +231,8 @@ class Reopening:
                 then = tr("open") if name in was_open else tr("not included")
                 yield Change(ChangeKind.FOLLOWS, new.option, then, self._told(new))
         for name, question in now_open.items():
-            if name not in seen and name not in was_open and not question.implied:
+            was_missing = any(each.variable == name for each in self.quoted.open)
+            if name not in seen and name not in was_open and not (question.implied or was_missing):
                 yield Change(ChangeKind.FOLLOWS, question.option, tr("not included"), tr("open"))
 
     def _told(self, line: Line) -> str:

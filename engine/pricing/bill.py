@@ -84,7 +84,8 @@ def bill(
         if calculator.holds(x.Compare("<=", amount, amount)) is not False:
             extras.append(Extra(each.id, calculator.label(each.title), calculator.number(amount), each.once))
     for part in kb.parts.values():
-        if count := calculator.number(x.Computed(part.id, part.quantity, part.condition)):
+        count = calculator.number(x.Computed(part.id, part.quantity, part.condition))
+        if count and calculator.can_fill(part.number + part.title):
             parts[part.id] = Part(
                 calculator.part_number(part.number), calculator.label(part.title), count, part.unit
             )

@@ -87,6 +87,12 @@ class Calculator:
         )
         return (Decimal(low), Decimal(high)) if low <= high else (Decimal("-Infinity"), Decimal("Infinity"))
 
+    def can_fill(self, text: str) -> bool:
+        """Whether the values behind its `{name}`s are settled."""
+        kb, names = self._kb, PLACEHOLDER.findall(text)
+        inputs = (x.variables_in(kb.computed[name].node) for name in names if name in kb.computed)
+        return self._values.keys() >= {name for name in names if name in kb.variables}.union(*inputs)
+
     def label(self, text: str) -> str:
         """With each `{name}` as people read it."""
         return PLACEHOLDER.sub(lambda found: self._filling(found, is_id=False), in_language(text))

@@ -105,8 +105,8 @@ class Gates:
             return then if condition == TRUE else otherwise
         weights: Counter[int] = Counter()
         for gate, word in ((condition, then), (-condition, otherwise)):
-            bits, offset = self.binary(word)
-            for literal, weight in [*of_bits(bits, 0, 0, 0).weights.items(), (TRUE, offset)]:
+            compact = of_bits(*self.binary(word), word.least, word.most)
+            for literal, weight in [*compact.weights.items(), (TRUE, compact.constant)]:
                 weights[self.both(gate, literal)] += weight
         return Word(0, min(then.least, otherwise.least), max(then.most, otherwise.most), weights)
 

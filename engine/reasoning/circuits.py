@@ -199,7 +199,7 @@ class Circuits:
         whole, (bits, offset) = above.tolist(), self.gates.binary(place)
         least, most = min(whole), max(whole)
         result = list(self._clauses.several((most - least).bit_length()))
-        for index in range(max(place.least, 0), min(place.most + 1, len(whole))):
+        for index in range(max(offset, 0), min(offset + (1 << len(bits)), len(whole))):
             digits = (bit if index - offset >> i & 1 else -bit for i, bit in enumerate(bits))
             if (is_there := reduce(self.gates.both, digits, TRUE)) != FALSE:
                 wanted = (bit if whole[index] - least >> i & 1 else -bit for i, bit in enumerate(result))

@@ -49,7 +49,9 @@ class Optimiser:
 
     @cached_property
     def _descent(self) -> Descent | None:
-        return self._formula and Descent(self._reasoner.problem, self._formula, self._reasoner.progress)
+        return (
+            Descent(self._reasoner.problem, self._formula, self._reasoner.progress) if self._formula else None
+        )
 
     @cached_property
     def _programme(self) -> Programme | None:

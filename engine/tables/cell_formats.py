@@ -22,7 +22,7 @@ class _Pattern(NamedTuple):
     places: list[str]
 
 
-def as_shown(value: object, number_format: str = "") -> str:
+def as_displayed(value: object, number_format: str = "") -> str:
     """Thousands are not grouped and the decimal mark is a point, as both depend on who looks."""
     match value:
         case bool():

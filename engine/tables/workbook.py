@@ -15,7 +15,7 @@ from xlrd import XLRDError
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.messages import tr
-from engine.tables.cell_formats import as_shown
+from engine.tables.cell_formats import as_displayed
 from engine.tables.workbook_details import STRAY_CELLS, Place, details_of
 from engine.text.wording import listed
 from engine.text.words import fold
@@ -75,7 +75,7 @@ def workbook_rows(data: bytes, sheet: str) -> tuple[str, Iterator[tuple[int, lis
         # Left to itself, calamine turns #REF! into an empty cell, and so a broken price into none.
         rows: list[Any] = found.to_python(skip_empty_area=False, preserve_errors=True)
         merged = found.merged_cell_ranges if details.merged is None else details.merged
-    text_of = lru_cache(100_000, typed=True)(as_shown)
+    text_of = lru_cache(100_000, typed=True)(as_displayed)
     for number, row in enumerate(rows):
         formats = details.formats.pop(number, {})
         rows[number] = [

@@ -12,7 +12,7 @@ from engine.configuring.outline import Answer, Question
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.text.numbers import plain
 from gui.configure.delegate import ROW_HEIGHT, Chip, QuestionDelegate
-from gui.configure.pickers import DropDown, RangeField
+from gui.configure.pickers import DropDown, RangeField, TextField
 from gui.configure.questions import QuestionModel
 from gui.controls import Index, tip
 
@@ -116,10 +116,10 @@ class Board(QTableView):
             return True
         step, shown = 1 if next else -1, self.questions.questions
         rows = range(self.currentIndex().row() + step, len(shown) if next else -1, step)
-        for row in (row for row in rows if shown[row].answers):
+        for row in (row for row in rows if shown[row].answers or shown[row].text):
             self.setFocus()
             self.setCurrentIndex(self.questions.index(row))
-            if self.painter.is_range(shown[row]):
+            if shown[row].text or self.painter.is_range(shown[row]):
                 self._open_field(shown[row])
             return True
         self.setFocus()
@@ -147,7 +147,20 @@ class Board(QTableView):
         self.questions.pick(question, answer)
         self._attend(question, answer)
 
+    def _open_text(self, question: Question, typed: str = "") -> None:
+        if question.text in self.questions.state.configuration.asked_texts:
+            text = TextField(self.viewport(), self.questions, question)
+            text.setGeometry(self.box_of(question))
+            text.show()
+            text.setFocus()
+            text.selectAll()
+            if typed:
+                text.insert(typed)
+
     def _open_field(self, question: Question) -> None:
+        if question.text:
+            self._open_text(question)
+            return
         box, variable = self.box_of(question), self.questions.state.kb.variables[question.variables[0]]
         if variable.range is None:
             popup = DropDown(self, self.questions, question, lambda answer: self._take(question, answer))
@@ -225,13 +238,20 @@ class Board(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row, key, focused = self.currentIndex().row(), event.key(), self.painter.focused
+        typed = event.text().strip() if event.text().isprintable() else ""
+        if (
+            row >= 0
+            and self.questions.questions[row].text
+            and (typed or key in (Qt.Key.Key_Return, Qt.Key.Key_Enter))
+        ):
+            self._open_text(self.questions.questions[row], typed)
+            return
         if row < 0 or focused is None:
             super().keyPressEvent(event)
             return
         question = self.questions.questions[row]
         has_field = self.painter.geometry(question).field is not None
-        is_typing = event.text().strip() and event.text().isprintable()
-        if has_field and is_typing and self.painter.is_range(question):
+        if has_field and typed and self.painter.is_range(question):
             self._open_field(question)
             if self.field:
                 self.field.insert(event.text())

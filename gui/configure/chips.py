@@ -1,9 +1,20 @@
 """How a value looks in each of its five standings: by icon, outline and lettering as well as by colour."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QIcon,
+    QImageReader,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPixmapCache,
+)
 
 from engine.base.messages import figure, tr
 from engine.configuring.state import Standing
@@ -39,6 +50,18 @@ def standing_icon(standing: Standing) -> QIcon:
     """For a plain background."""
     style = look(standing)
     return theme.icon(style.icon, style.fill if standing is Standing.CHOSEN else style.mark)
+
+
+def thumbnail(path: Path, wide: int, high: int) -> QPixmap:
+    """A picture that fits this size, sharp on a dense screen. Null if the file is missing or no picture."""
+    key = f"{path} {wide} {high}"
+    if not QPixmapCache.find(key, picture := QPixmap()):
+        reader = QImageReader(str(path))
+        reader.setScaledSize(reader.size().scaled(2 * wide, 2 * high, Qt.AspectRatioMode.KeepAspectRatio))
+        picture = QPixmap.fromImage(reader.read())
+        picture.setDevicePixelRatio(2)
+        QPixmapCache.insert(key, picture)
+    return picture
 
 
 def price_tag(price: Price | None) -> str:

@@ -19,6 +19,7 @@ from gui.controls import Index
 
 _MOST_CHIPS, _MARGIN, _INDENT, _TITLE, _SPACING = 14, 14, 16, 33, 8
 _SCROLL_BAR = 11  # its room is always kept, so that its coming and going moves no chip
+_CARD, _PICTURE = 156, 92  # a card's least width, and the height of its picture
 ROW_HEIGHT = _TITLE + chips.HEIGHT + 11
 
 
@@ -65,22 +66,31 @@ class QuestionDelegate(QStyledItemDelegate):
         left = _MARGIN + (0 if self._model.is_flat else _INDENT * min(question.depth, 8))
         right = self._view.width() - _MARGIN - _SCROLL_BAR
         title, clear = QRect(left, 7, right - left - 24, 20), QRect(right - 20, 7, 20, 20)
+        if question.text:
+            return Geometry(
+                ROW_HEIGHT, title, clear, [], QRect(left, _TITLE, min(right - left, 380), chips.HEIGHT)
+            )
         if not question.answers:
             return Geometry(36, title.translated(0, 3), QRect(), [])
-        if len(question.answers) > _MOST_CHIPS or self.is_range(question):
+        has_cards = len(question.answers) <= 4 * _MOST_CHIPS and any(
+            map(self._model.picture, question.answers)
+        )
+        if not has_cards and (len(question.answers) > _MOST_CHIPS or self.is_range(question)):
             field = QRect(
                 left, _TITLE, min(right - left, 230 if self.is_range(question) else 380), chips.HEIGHT
             )
             return Geometry(ROW_HEIGHT, title, clear, [], field)
-        x, y, placed = left, _TITLE, []
+        x, y, placed, height = left, _TITLE, [], chips.HEIGHT + _PICTURE * has_cards
         for answer in question.answers:
             text, note = self._model.caption(question, answer)
-            width = min(chips.width(self._view.fontMetrics(), text, note), right - left)
+            width = min(
+                max(chips.width(self._view.fontMetrics(), text, note), _CARD * has_cards), right - left
+            )
             if x + width > right:
-                x, y = left, y + chips.HEIGHT + _SPACING
-            placed.append(Chip(answer, QRect(x, y, width, chips.HEIGHT), text, note))
+                x, y = left, y + height + _SPACING
+            placed.append(Chip(answer, QRect(x, y, width, height), text, note))
             x += width + _SPACING
-        return Geometry(y - _TITLE + ROW_HEIGHT, title, clear, placed)
+        return Geometry(y - _TITLE + ROW_HEIGHT + height - chips.HEIGHT, title, clear, placed)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         question, colours, row = self._model.questions[index.row()], theme.current.colours, option.rect
@@ -89,7 +99,7 @@ class QuestionDelegate(QStyledItemDelegate):
         painter.setClipRect(row)
         painter.translate(row.topLeft())
         painter.fillRect(0, row.height() - 1, row.width(), 1, colours.raised)
-        if not question.answers:
+        if question.is_heading:
             painter.fillRect(0, 0, row.width(), row.height(), colours.window)
         if is_current:
             painter.fillRect(0, 0, 3, row.height() - 1, colours.accent)
@@ -100,9 +110,17 @@ class QuestionDelegate(QStyledItemDelegate):
             self._paint_answer(painter, question, chip, 14)
             if chip.answer == self.hovered or (has_keyboard and chip.answer == self.focused):
                 ring = colours.accent if has_keyboard and chip.answer == self.focused else colours.border
-                chips.draw_box(painter, chip.box.adjusted(-2, -2, 2, 2), "", ring, 16)
+                chips.draw_box(
+                    painter,
+                    chip.box.adjusted(-2, -2, 2, 2),
+                    "",
+                    ring,
+                    16 if chip.box.height() == chips.HEIGHT else 8,
+                )
             self._paint_probability(painter, question, chip)
-        if geometry.field:
+        if geometry.field and question.text:
+            self._paint_text(painter, question, geometry.field, has_keyboard)
+        elif geometry.field:
             self._paint_field(painter, question, geometry.field, has_keyboard)
         painter.restore()
 
@@ -119,16 +137,50 @@ class QuestionDelegate(QStyledItemDelegate):
             )
             box.setRight(box.right() - taken - 28)
         box.setLeft(box.left() + chips.draw_text(painter, box, question.title, colours.text, bold) + 10)
+        if question.computed:
+            shown = model.state.computed.get(question.computed, "")
+            box.setLeft(box.left() + chips.draw_text(painter, box, shown, colours.accent, bold) + 10)
         if box.width() > 60:
             chips.draw_text(painter, box, question.help[:300], colours.muted, font)
 
     def _paint_answer(self, painter: QPainter, question: Question, chip: Chip, radius: int) -> None:
         standing = self._model.standing(question, chip.answer)
-        chips.draw_chip(painter, chip.box, standing, chip.text, chip.note, self._view.font(), radius)
+        box = QRect(chip.box)
+        if box.height() > chips.HEIGHT:
+            chips.draw_box(
+                painter, box, theme.current.colours.surface, theme.current.colours.border, radius := 6
+            )
+            if path := self._model.picture(chip.answer):
+                picture = chips.thumbnail(path, box.width() - 8, _PICTURE - 8)
+                painter.setOpacity(0.35 if standing is Standing.RULED_OUT else 1)
+                painter.drawPixmap(box.center().x() - picture.width() // 4 + 1, box.top() + 4, picture)
+                painter.setOpacity(1)
+            box.setTop(box.top() + _PICTURE)
+        chips.draw_chip(painter, box, standing, chip.text, chip.note, self._view.font(), radius)
+
+    def _paint_text(self, painter: QPainter, question: Question, field: QRect, has_keyboard: bool) -> None:
+        colours, configuration = theme.current.colours, self._model.state.configuration
+        is_asked, typed = question.text in configuration.asked_texts, configuration.texts.get(question.text)
+        fill, border = (
+            colours.surface if is_asked else colours.raised,
+            colours.accent if has_keyboard else colours.border,
+        )
+        chips.draw_box(painter, field, fill, border, 6)
+        prompt = tr("Required") if question.text in configuration.missing_texts else tr("Optional")
+        text, colour = typed or prompt, colours.text if typed and is_asked else colours.muted
+        chips.draw_text(
+            painter,
+            field.adjusted(10, 0, -6, 0),
+            text if is_asked else tr("does not apply"),
+            colour,
+            self._view.font(),
+        )
 
     def _paint_probability(self, painter: QPainter, question: Question, chip: Chip) -> None:
         probability = self._model.probability(chip.answer)
-        if probability is not None and self._model.standing(question, chip.answer) is Standing.SUGGESTED:
+        if self._model.is_standard(chip.answer):
+            chips.draw_badge(painter, chip.box, tr("Standard"), self._view.font())
+        elif probability is not None and self._model.standing(question, chip.answer) is Standing.SUGGESTED:
             chips.draw_badge(painter, chip.box, percent(probability), self._view.font())
 
     def _paint_field(self, painter: QPainter, question: Question, field: QRect, has_keyboard: bool) -> None:

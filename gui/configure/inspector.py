@@ -1,6 +1,7 @@
 """The right column's account of whatever has the focus: reasons, repairs, evidence and prices."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -10,7 +11,7 @@ from engine.base.messages import later, plural, tr
 from engine.configuring import wording
 from engine.configuring.outline import Answer, Question
 from engine.configuring.state import Standing
-from gui.configure.chips import standing_icon
+from gui.configure.chips import standing_icon, thumbnail
 from gui.configure.questions import QuestionModel
 from gui.controls import STRETCH, Button, breakable, column, label, panel, row
 
@@ -35,6 +36,13 @@ def _text(text: str, role: str = "") -> QLabel:
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     widget.setMinimumWidth(40)
     return widget
+
+
+def _pictures(path: Path | None) -> list[QLabel]:
+    if not path or (picture := thumbnail(path, 200, 120)).isNull():
+        return []
+    (widget := QLabel()).setPixmap(picture)
+    return [widget]
 
 
 def _beside(first: QWidget, second: QWidget, stretch: int) -> QLayout:
@@ -79,7 +87,9 @@ class Inspector(QScrollArea):
 
     def show_legend(self) -> None:
         self._focus = None
+        state = self._session.state
         self._begin(
+            *_pictures(state.kb.picture(state.kb.product.image) if state else None),
             _text(tr("Start with any value"), "heading"),
             _text(tr("Whatever you choose, a valid product remains."), "muted"),
             *(_marked(standing, tr(text)) for standing, text in _LEGEND.items()),
@@ -143,6 +153,10 @@ class Inspector(QScrollArea):
                 self._lines.addLayout(row(accept, STRETCH))
             if why:
                 self._tell_why(why, name, value)
+        for name in question.variables[:1] if not why else ():
+            group = state.kb.groups.get(state.kb.variables[name].group)
+            for picture in _pictures(state.kb.picture(group.image) if group else None):
+                self._lines.addWidget(picture)
         if question.help and not why:
             self._lines.addWidget(_text(question.help, "muted"))
         if support and len(support.likeliest) > 1:
@@ -200,12 +214,6 @@ class Inspector(QScrollArea):
 
     def _tell_totals(self, question: Question, totals: "list[CheapestTotal]") -> None:
         kb = self._questions.state.kb
-        figures = [
-            (
-                each.answer,
-                wording.price_change(kb, each.rise) if each.rise else wording.total(kb, each.price),
-            )
-            for each in totals
-        ]
+        figures = [(each.answer, wording.total(kb, each.price)) for each in totals]
         if len(figures) > 1:
             self._section(tr("Cheapest total with each value"), self._figures(question, figures))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QRect, Qt, Signa
 from PySide6.QtGui import QFocusEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListView, QWidget
 
+from engine.base import limits
 from engine.base.messages import tr
 from engine.configuring.outline import Answer, Question
 from engine.configuring.state import Standing
@@ -135,3 +136,36 @@ class RangeField(NumberField):
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.ActiveWindowFocusReason and not self.refusal:
             self.finished.emit()
+
+
+class TextField(QLineEdit):
+    """Lies over a free text's field while it is typed. Enter or leaving takes it, and Escape does not."""
+
+    def __init__(self, parent: QWidget, model: QuestionModel, question: Question) -> None:
+        super().__init__(
+            model.state.configuration.texts.get(question.text, ""), parent, maxLength=limits.TEXT_LENGTH
+        )
+        self._model, self._name, self._is_open = model, question.text, True
+        self.setAccessibleName(question.title)
+        self.editingFinished.connect(self.finish)
+        model.modelReset.connect(self.finish)
+
+    def finish(self, *, takes: bool = True) -> None:
+        if not self._is_open:
+            return
+        self._is_open, name, text = False, self._name, self.text()
+        if takes and self.isModified():
+            self._model.session.change(lambda configurator: configurator.choose(name, text))
+        if self.hasFocus() and (page := self.parentWidget()):
+            page.setFocus()
+        self.hide()
+        self.deleteLater()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.finish(takes=False) if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+        event.accept()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
+            self.finish()

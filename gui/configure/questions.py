@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QAbstractListModel, Qt, QTimer, Signal
@@ -62,6 +63,8 @@ class QuestionModel(QAbstractListModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         question = self.questions[index.row()]
+        if role == Qt.ItemDataRole.AccessibleTextRole and question.computed:
+            return f"{question.title}: {self.state.computed.get(question.computed)}"
         if role == Qt.ItemDataRole.AccessibleTextRole and (lead := self.leading(question)) is not None:
             answer = self.outline.answer_title(question, lead)
             return f"{question.title}: {answer}, {tr(self.standing(question, lead).value)}"
@@ -72,7 +75,15 @@ class QuestionModel(QAbstractListModel):
         )
 
     def is_answered(self, question: Question) -> bool:
-        return not self.state.choices.keys().isdisjoint(question.variables)
+        return question.text in self.state.configuration.texts or not self.state.choices.keys().isdisjoint(
+            question.variables
+        )
+
+    def picture(self, answer: Answer) -> Path | None:
+        return self.state.kb.picture(self.state.kb.variables[answer.variable].about(answer.value).image)
+
+    def is_standard(self, answer: Answer) -> bool:
+        return self.state.kb.defaults.get(answer.variable) == answer.value and self.state.allows(answer)
 
     def leading(self, question: Question) -> Answer | None:
         """The answer that is chosen, forced or suggested."""
@@ -156,7 +167,9 @@ class QuestionModel(QAbstractListModel):
         self.session.change(choose, tell)
 
     def retract(self, question: Question) -> None:
-        self.session.change(lambda c: c.apply(dict.fromkeys(question.variables)))
+        self.session.change(
+            lambda c: c.apply(dict.fromkeys(question.variables or filter(None, [question.text])))
+        )
 
     def _refused(self, error: Exception) -> None:
         if not isinstance(error, KitwrightError):

@@ -26,7 +26,7 @@ _ROWS = 4
 
 
 def _tone(entry: _Entry) -> str:
-    if isinstance(entry, Mistake) or entry.fault in (Fault.VOID, Fault.FAILING_TEST):
+    if isinstance(entry, Mistake) or entry.fault in (Fault.VOID, Fault.FAILING_TEST, Fault.UNSOUND):
         return "danger"
     return "muted" if entry.fault is Fault.REDUNDANT else "warning"
 

@@ -17,6 +17,7 @@ from engine.formats.toml.reading import KINDS
 from engine.text.wording import capitalised
 from gui import theme
 from gui.controls import Banner, Button, action, column, label, panel, row
+from gui.editor.forms.calculated import ChargeForm, ComputedForm, PartForm
 from gui.editor.forms.form import Form
 from gui.editor.forms.plain import CaseForm, GroupForm, ProductForm
 from gui.editor.forms.rule import RuleForm
@@ -32,6 +33,9 @@ _FORMS: Mapping[str, Callable[[EditorSession], Form]] = {
     "product": ProductForm,
     "groups": GroupForm,
     "variables": VariableForm,
+    "computed": ComputedForm,
+    "charges": ChargeForm,
+    "parts": PartForm,
     "rules": RuleForm,
     "tables": TableForm,
     "tests": CaseForm,
@@ -61,7 +65,7 @@ class ModelPage(QSplitter):
         self.duplicate = Button("", self._duplicate, icon="copy", role="flat", hint=tr("Duplicate"))
         self.up = Button("", partial(self._move, -1), icon="up", role="flat", hint=tr("Move up"))
         self.down = Button("", partial(self._move, 1), icon="down", role="flat", hint=tr("Move down"))
-        self.delete = Button("", self._delete, icon="trash", role="flat", hint="Delete")
+        self.delete = Button("", self._delete, icon="trash", role="flat", hint=tr("Delete"))
         self.welcome = Welcome(partial(self.add_item, "variables"), self.orders_wanted.emit)
         self._arrange()
         self.additions = self._make_actions()

@@ -1,9 +1,10 @@
 """The working copy as the tab's views share it: edits go in, in order, and one signal comes out."""
 
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from types import MappingProxyType
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -43,6 +44,8 @@ class EditorSession(QObject):
     visited = Signal(object)  # an Item, or the number of a line, that should be shown
     told = Signal(str, str)  # for the banner
     refused = Signal(str)
+
+    settled: Mapping[str, str] = MappingProxyType({})  # in the Configure tab, for trying formulas
     edited = Signal()  # an edit was not refused
 
     def __init__(self, parent: QObject) -> None:

@@ -32,6 +32,7 @@ from gui.importing.dialog import ImportDialog
 from gui.quoting.comparison import ComparisonDialog
 from gui.quoting.details import CompanyDialog, TermsDialog
 from gui.quoting.filing import OfferFiling
+from gui.quoting.price_lines import PriceDialog
 from gui.quoting.starting import PastOrdersDialog, RequirementsDialog
 from gui.tab import TABLES, ask_to_open
 
@@ -66,7 +67,12 @@ class OfferBar(QFrame):
         self.more = QPushButton(tr("More"))
         self.more.setProperty("menu", True)
         self._make_actions()
-        layout = column(self.total, self.remark, self.status, spacing=0)
+        self.price_lines = Button(
+            "", self._show_price, icon="unfolded", role="flat", hint=tr("What the price is made of")
+        )
+        top = row(self.total, self.price_lines, spacing=0)
+        top.setStretch(0, 1)
+        layout = column(top, self.remark, self.status, spacing=0)
         layout.addSpacing(7)
         layout.addLayout(row(self.details, self.export, self.record, self.more, spacing=5))
         layout.setContentsMargins(11, 6, 11, 10)
@@ -109,6 +115,10 @@ class OfferBar(QFrame):
         self.more.setMenu(menu)
         self.file_actions = menu.actions()
 
+    def _show_price(self) -> None:
+        if state := self._session.state:
+            PriceDialog(self, state.configuration, self.filing.offer.quantity).open()
+
     def open(self, path: Path) -> None:
         if self.may_discard():
             self.filing.open(path)
@@ -126,6 +136,7 @@ class OfferBar(QFrame):
         if state is None:
             return
         self._recording.setEnabled(state.is_complete)
+        self.price_lines.setVisible(state.kb.is_priced)
         self.record.setEnabled(state.is_complete)
         self.earlier.menuAction().setEnabled(bool(offer.quotes))
         since = plural(
@@ -293,7 +304,9 @@ def _price_lines(state: State, terms: Terms) -> tuple[str, str, str]:
     kb, is_complete = state.kb, state.is_complete
     if not kb.is_priced:
         return tr("No prices"), tr("Its quote lists the options and parts."), ""
-    sums = totals(state.configuration.bill.price, terms, currency_digits(kb.product.currency))
+    sums = totals(
+        state.configuration.bill_for(terms.quantity).price, terms, currency_digits(kb.product.currency)
+    )
     unknown = [kb.variables[name].title for name in sums.unit.on_request]
     remarks = (
         plural("Total", "Total for {count:,}", terms.quantity)

@@ -63,7 +63,7 @@ def check(
         lines = [] if as_json else list(_worded(kb, diagnosis, reasons, progress))
     about_orders = fit.sentences() if fit else []
     count = len(diagnosis.findings) + bool(fit and fit.breaking)
-    without_a_key = Fault.FAILING_TEST, Fault.REUSED_NAME, Fault.FORCED_TO_APPLY
+    without_a_key = Fault.FAILING_TEST, Fault.UNSOUND, Fault.REUSED_NAME, Fault.FORCED_TO_APPLY
     if as_json:
         print_json(
             {

@@ -102,16 +102,18 @@ def _state_json(state: "State", configurator: "Configurator") -> dict[str, objec
         "suggestions": {name: {"value": s.value, "probability": s.probability} for name, s in suggestions},
         "unusual": state.unusual,
         "price": configurator.price() if state.kb.is_priced else None,
+        **({"computed": configurator.computed()} if state.kb.computed else {}),
     }
 
 
 def _print_state(state: "State", allowed: dict[str, tuple[str, ...]]) -> None:
-    from engine.configuring.wording import percent, total
+    from engine.configuring.wording import allowed_range, percent, total
     from engine.pricing.bill import bill
 
     rows: list[tuple[str, ...]] = [("variable", "value", "state", "possible")]
     for name, values in allowed.items():
-        possible = listed(values, 8, "or")
+        possible = allowed_range(state.kb.variables[name], values) if len(values) > 8 else ""
+        possible = possible or listed(values, 8, "or")
         if name in state.settled:
             standing = (
                 "forced" if name not in state.choices else "chosen" + ", unusual" * (name in state.unusual)
@@ -119,10 +121,11 @@ def _print_state(state: "State", allowed: dict[str, tuple[str, ...]]) -> None:
             rows.append((name, values[0], standing, ""))
         elif suggestion := state.suggestions.get(name):
             share = "no history" if suggestion.probability is None else percent(suggestion.probability)
+            share = "standard" if state.kb.defaults.get(name) == suggestion.value else share
             rows.append((name, suggestion.value, f"suggested, {share}", possible))
         else:
             rows.append((name, "", "open", possible))
-    print_columns(rows)
+    print_columns([*rows, *((name, shown, "computed", "") for name, shown in state.computed.items())])
     if state.is_example:
         note("The example's suggestions come from synthetic orders.")
     if state.kb.is_priced:

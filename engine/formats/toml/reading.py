@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
-from engine.base.messages import tr
+from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.formats.integrity import check_constraint_id, misplaced_groups
 from engine.formats.toml.document import toml_document as toml_document
@@ -29,7 +29,17 @@ from engine.knowledge.rules import Case, Rule, Table
 from engine.knowledge.variables import Group, Kind, Variable
 
 FORMAT = 1
-KINDS = ("groups", "variables", "computed", "rules", "tables", "charges", "parts", "tests")
+NOUNS = {
+    "groups": later("group"),
+    "variables": later("variable"),
+    "computed": later("computed value"),
+    "rules": later("rule"),
+    "tables": later("table"),
+    "charges": later("charge"),
+    "parts": later("part"),
+    "tests": later("test"),
+}
+KINDS = tuple(NOUNS)
 
 _T = TypeVar("_T")
 _Labelled = TypeVar("_Labelled", bound=Labelled)
@@ -167,7 +177,7 @@ class _Reader:
             opening = self.text[(offset := section.offset_of(key, self.text)) : offset + 4]
             if opening[:3] in ('"""', "'''"):
                 line += error.line - (opening[3:] not in ("\r", "\n"))
-        place = f'{kind.removesuffix("s")} "{name}"' if name else f"[{kind}]"
+        place = f'{tr(NOUNS.get(kind, kind))} "{name}"' if name else f"[{kind}]"
         located = InputError(error.cause, file=self.path, line=line, place=place, mend=error.mend)
         if self.problems is None:
             raise located from None

@@ -125,6 +125,8 @@ class _Resolver:
         """In quotation marks, a name is looked up only once it is known not to be a value."""
         if word.token.kind not in ("word", "variable") or word.token.name not in self.scope.computed:
             return None
+        if word.token.name in self.scope.variables:
+            return None
         return self._named_formula(word)
 
     def _named_formula(self, word: Word) -> x.Computed:
@@ -181,7 +183,7 @@ class _Resolver:
             return x.Count((node,))
         if node.token.kind == "number":
             return x.Number(self._numeral(node))
-        if node.token.name in self.scope.computed:
+        if node.token.name in self.scope.computed and node.token.name not in self.scope.variables:
             return self._named_formula(node)
         variable = self._variable(node)
         if variable.kind is Kind.YES_NO:

@@ -18,6 +18,7 @@ from engine.base.messages import tr
 from engine.editing.draft import PRODUCT, Item
 from engine.editing.edits import Set, check_new_id
 from engine.editing.renaming import Rename
+from engine.editing.values import reworded, worded
 from engine.text.numbers import shown
 from gui.controls import column, row, tip, titled
 from gui.editor.forms.picking import Picker
@@ -33,11 +34,12 @@ class Link:
     def __init__(self, form: "Form", key: str, show: Callable[[Any], object]) -> None:
         self.form, self.key, self.show = form, key, show
         self.known = _UNKNOWN
+        self.shown: object = None
         form.links.append(self)
 
     def refresh(self, keys: Mapping[str, Any]) -> None:
         if repr(value := keys.get(self.key)) != self.known:
-            self.known = repr(value)
+            self.known, self.shown = repr(value), value
             self.show(value)
 
     def write(self, value: object, *, typed: bool = False) -> None:
@@ -134,8 +136,8 @@ class Form(QWidget):
 
     def text(self, key: str, placeholder: str = "") -> QLineEdit:
         field = QLineEdit(placeholderText=placeholder)
-        link = Link(self, key, lambda value: fill(field, value))
-        field.textEdited.connect(lambda text: link.write(text or None, typed=True))
+        link = Link(self, key, lambda value: fill(field, worded(value)))
+        field.textEdited.connect(lambda text: link.write(reworded(link.shown, text or None), typed=True))
         self.session.own_undo(field)
         return field
 

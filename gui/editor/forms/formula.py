@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.editing.completing import completions
+from engine.editing.trying import result_of
 from engine.knowledge.language.expressions import Condition
 from engine.knowledge.language.printing import prose
-from engine.knowledge.language.resolving import Scope, parse_condition
+from engine.knowledge.language.resolving import parse_condition
 from engine.knowledge.language.tokens import RuleError, Token, tokens
 from engine.knowledge.variables import Variable
 from engine.text.wording import capitalised
@@ -34,7 +35,7 @@ class _Colouring(QSyntaxHighlighter):
         colours, variables = theme.current.colours, self._session.draft.variables
         for token in tokens(text[:_COLOURED]):
             colour = colours.warning if token.key else colours.good
-            if _is_variable(token, variables):
+            if _is_variable(token, variables) or token.text in self._session.draft.ids["computed"]:
                 colour = colours.accent
             start = units(text, token.start)
             self.setFormat(start, units(text, token.end) - start, QColor(colour))
@@ -79,7 +80,7 @@ class _Field(CodeEdit):
         cursor = self.textCursor()
         cursor.setPosition(0, QTextCursor.MoveMode.KeepAnchor)
         before = cursor.selectedText()
-        typed, words = completions(before, self._session.draft.variables)
+        typed, words = completions(before, self._session.draft.variables, self._session.draft.ids["computed"])
         word = before[len(before) - typed :]
         self._typed = units(word, typed)
         is_welcome = is_asked or (word not in words if typed else before.rstrip().endswith(_OPENERS))
@@ -132,20 +133,24 @@ class FormulaField(QWidget):
             self.typed.emit(self._text)
 
     def check(self) -> None:
-        text, variables = self._text, self._session.draft.variables
+        text, variables, scope = self._text, self._session.draft.variables, self._session.draft.scope
 
         def work(_: object) -> tuple[Condition | None, str, InputError | None]:
             try:
-                condition = parse_condition(text, Scope(variables)) if text.strip() else None
+                condition = parse_condition(text, scope) if text.strip() else None
             except InputError as error:
                 return None, str(error), error
-            return condition, prose(condition, variables) if condition else "", None
+            return (
+                condition,
+                tr("Reads as: {words}", words=prose(condition, variables)) if condition else "",
+                None,
+            )
 
         self._session.queries.run(work, lambda result: self._judge(*result), key=f"formula {id(self)}")
 
     def _judge(self, condition: Condition | None, words: str, error: InputError | None) -> None:
         self._error = error
-        self.verdict.setText(capitalised(words) if error else words and tr("Reads as: {words}", words=words))
+        self.verdict.setText(capitalised(words) if error else words)
         self.verdict.setVisible(bool(words))
         self.verdict.setProperty("role", "error" if error else "muted")
         self.verdict.style().polish(self.verdict)
@@ -166,3 +171,25 @@ class FormulaField(QWidget):
             mark.format.setBackground(QColor(theme.current.colours.danger_soft))
             marks.append(mark)
         self.field.setExtraSelections(marks)
+
+
+class AmountField(FormulaField):
+    """For a formula that gives a number. It shows what that is for the choices in the Configure tab."""
+
+    def check(self) -> None:
+        text, draft, settled = self._text, self._session.draft, self._session.settled
+
+        def work(_: object) -> tuple[None, str, InputError | None]:
+            try:
+                number = result_of(text, draft, settled) if text.strip() else None
+            except InputError as error:
+                return None, str(error), error
+            if number is None:
+                return None, tr("Choose its inputs in the Configure tab to see its result here."), None
+            return (
+                None,
+                tr("With the choices in the Configure tab: {number:,f}", number=round(number, 6).normalize()),
+                None,
+            )
+
+        self._session.queries.run(work, lambda result: self._judge(*result), key=f"formula {id(self)}")

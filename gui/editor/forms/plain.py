@@ -49,6 +49,7 @@ class ProductForm(Form):
         self.arrange(
             top,
             titled(tr("Description"), self.description),
+            titled(tr("Picture"), self.text("image", tr("None"))),
             evenly(titled(tr("Order history"), self.history), titled(tr("Recommender"), self.model)),
             label(
                 tr("Both are files, named from this file's folder. The Recommender page sets them."),
@@ -100,7 +101,8 @@ class GroupForm(Form):
         )
         self.arrange(
             evenly(self.named(), titled(tr("Label"), self.label), titled(tr("Inside the group"), self.outer)),
-            titled(tr("Help"), self.help),
+            evenly(titled(tr("Help"), self.help), titled(tr("Picture"), self.text("image", tr("None")))),
+            self.flag("hidden", tr("Hidden"), tr("Never shown to a customer")),
             panel(limits, "well"),
             self.used_in,
             STRETCH,
@@ -122,7 +124,7 @@ class CaseForm(Form):
         )
         self.arrange(
             evenly(self.named(), titled(tr("The choices must be"), self.expect)),
-            titled(tr("Sentence"), self.sentence),
+            evenly(titled(tr("Sentence"), self.sentence), titled(tr("They must cost"), self.number("price"))),
             panel(column(self.choices, self.forces, spacing=10, margin=12), "well"),
             STRETCH,
         )

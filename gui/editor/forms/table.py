@@ -14,8 +14,9 @@ from engine.base.errors import InputError
 from engine.base.messages import later, plural, tr
 from engine.editing.draft import PRODUCT
 from engine.editing.edits import Derived
-from engine.editing.grids import Grid
+from engine.editing.grids import TableRows
 from engine.editing.rule_tables import ImportedRows, RuleTable
+from engine.editing.tick_matrix import ticked_rows
 from engine.editing.uses import ROW_KEYS
 from engine.formats.toml.table_text import WILDCARD, cell_text
 from engine.tables.importing import Reading
@@ -37,9 +38,9 @@ class RowsModel(Cells):
 
     def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
-        self.grid = Grid.of(session.draft, PRODUCT)
+        self.grid = TableRows.of(session.draft, PRODUCT)
 
-    def show_grid(self, grid: Grid) -> None:
+    def show_grid(self, grid: TableRows) -> None:
         old, self.grid, self._row, self._fault = self.grid, grid, cache(grid.row), cache(grid.fault)
         if (old.columns, old.lines) != (grid.columns, grid.lines):
             is_alike = old.columns == grid.columns and len(old.lines) == len(grid.lines)
@@ -56,19 +57,21 @@ class RowsModel(Cells):
         variable = self.grid.variables.get(self.grid.columns[column])
         return [WILDCARD, *(cell_text((value,)) for value in variable.values)] if variable else ()
 
-    def change(self, what: str, change: Callable[[Grid], Grid], slow: bool = True) -> None:
+    def change(self, what: str, change: Callable[[TableRows], TableRows], slow: bool = True) -> None:
         """A quick change shows at once, even while earlier edits are still being made."""
         table = self.grid.table
         if not slow:
             self.show_grid(change(self.grid))
-        self.session.edit(Derived(lambda draft: change(Grid.of(draft, table))), what, table, slow=slow)
+        self.session.edit(Derived(lambda draft: change(TableRows.of(draft, table))), what, table, slow=slow)
 
     def enter(self, row: int, column: int, text: str) -> None:
         block = [[text.strip() or WILDCARD]]
         self.change(tr("the change to a cell"), lambda grid: grid.with_cells(row, column, block), slow=False)
 
     def paste(self, row: int, column: int, text: str) -> None:
-        def pasted(grid: Grid) -> Grid:
+        def pasted(grid: TableRows) -> TableRows:
+            if ticked := ticked_rows(copied_block(text), grid.variables, grid.columns):
+                return replace(grid, columns=tuple(ticked[0]), lines=tuple(map(" | ".join, ticked[1])))
             return grid.pasted(
                 row, column, [cells for cells in copied_block(text) if any(cells) or len(cells) == 1]
             )
@@ -121,7 +124,7 @@ class TableForm(Form):
         self.grid.start_over()
 
     def show_keys(self, keys: dict[str, Any]) -> None:
-        self.rows.show_grid(grid := Grid.of(self.session.draft, self.item))
+        self.rows.show_grid(grid := TableRows.of(self.session.draft, self.item))
         self.meaning.setCurrentIndex(ROW_KEYS.index(grid.key))
         modes = QHeaderView.ResizeMode
         self.grid.horizontalHeader().setSectionResizeMode(
@@ -178,6 +181,6 @@ class TableForm(Form):
             self.rows.change(tr("importing {name}", name=path.name), lambda _: reading.taken().grid)
 
         def ask() -> None:
-            ImportDialog(self, RuleTable(Grid.of(self.session.draft, self.item)), path, take).open()
+            ImportDialog(self, RuleTable(TableRows.of(self.session.draft, self.item)), path, take).open()
 
         self.session.afterwards(ask)

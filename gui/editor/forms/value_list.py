@@ -21,6 +21,7 @@ _TITLES = {
     "label": later("Label"),
     "price": later("Price"),
     "part": later("Part number"),
+    "image": later("Picture"),
 }
 
 
@@ -38,7 +39,10 @@ class ValueList(Cells):
     def show_values(self, listed: list[Value]) -> None:
         old, self.listed = repr((self.listed, self.columns)), listed
         kept = [name for name in self.columns if name in self.added]
-        self.columns = list(dict.fromkeys([*values.COLUMNS, *kept, *values.columns_of(listed), *self.added]))
+        pictures = ["image"] * any("image" in value for value in listed)
+        self.columns = list(
+            dict.fromkeys([*values.COLUMNS, *pictures, *kept, *values.columns_of(listed), *self.added])
+        )
         if old != repr((listed, self.columns)):
             self.reshape(
                 len(listed), [tr(_TITLES[name]) if name in _TITLES else name[1:] for name in self.columns]

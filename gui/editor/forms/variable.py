@@ -1,5 +1,6 @@
 """The form of a variable."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -12,8 +13,9 @@ from engine.editing.kinds import ChangeKind, kind_of
 from engine.knowledge.variables import Kind
 from gui.controls import STRETCH, Button, DropList, column, label, panel, row, titled
 from gui.editor.forms.cell_view import CellView
-from gui.editor.forms.form import Form, Link, as_in_file, evenly
+from gui.editor.forms.form import Form, Link, as_in_file, evenly, fill
 from gui.editor.forms.formula import FormulaField
+from gui.editor.forms.picking import Picker
 from gui.editor.forms.rule import Builder
 from gui.editor.forms.usage import UsedIn, delete
 from gui.editor.forms.value_list import ValueList
@@ -25,6 +27,7 @@ _KINDS = {
     Kind.CHOICE: later("List of names"),
     Kind.NUMBERS: later("List of numbers"),
     Kind.RANGE: later("Range of numbers"),
+    Kind.TEXT: later("Free text"),
 }
 
 
@@ -79,6 +82,15 @@ class VariableForm(Form):
         self.abstract = self.flag(
             "abstract", tr("Not delivered"), tr("It only gives a feature tree its shape")
         )
+        self.hidden = self.flag("hidden", tr("Hidden"), tr("Never shown to a customer"))
+        self.required = self.flag("required", tr("Required"), tr("A quote without it is a draft"))
+        self.standard = Picker(tr("Standard"), self._values, tr("None"))
+        standard = Link(
+            self,
+            "default",
+            lambda value: fill(self.standard, None if value is None else values.value_id(value)),
+        )
+        self.standard.picked.connect(lambda: standard.write(self.standard.text().strip() or None))
         self.range = Numbers(self, "range", {"from": tr("From"), "to": tr("To"), "step": tr("In steps of")})
         self.numbers = Numbers(self, "numbers", {})
         self.values = ValueList(session)
@@ -95,28 +107,37 @@ class VariableForm(Form):
         self.values.deletion_wanted.connect(lambda listed: delete(self, session, self.item, listed))
         self.grid.selectionModel().selectionChanged.connect(self._look_for_uses)
 
+    def _values(self) -> Sequence[str]:
+        variable = self.session.draft.variables.get(self.item.id)
+        return variable.values if variable else ()
+
     def _arrange(self) -> None:
+        pictures = Button(tr("Pictures"), lambda: self._add_column("image"), icon="plus", role="flat")
+        standard = titled(tr("Standard"), self.standard)
+
         def adder() -> Button:
             hint = tr("A number that rules can calculate with, such as a weight")
             return Button(tr("Named number"), self._add_number, icon="plus", role="flat", hint=hint)
 
         unit, per_unit = titled(tr("Unit"), self.unit), titled(tr("Price per unit"), self.price_per_unit)
         price, part = titled(tr("Price"), self.price), titled(tr("Part number"), self.part)
-        tools = row(label(tr("Values"), "heading"), STRETCH, adder(), *self.grid.buttons, spacing=2)
+        tools = row(label(tr("Values"), "heading"), STRETCH, pictures, adder(), *self.grid.buttons, spacing=2)
         listing = panel(column(tools, self.grid, spacing=2), "")
         named = panel(row(self.numbers, adder(), STRETCH), "")
         self._well = panel(column(self.builder, margin=12), "well")
-        details = evenly(titled(tr("Help"), self.help), unit, per_unit, price, part)
+        details = evenly(titled(tr("Help"), self.help), unit, per_unit, price, part, standard)
         details.setStretch(0, 3)
         condition = row(self.condition, column(self.pick, STRETCH))
         condition.setStretch(0, 1)
         rest = QWidget()
-        self._parts = {
+        self._parts: dict[Kind, tuple[QWidget, ...]] = {
             Kind.YES_NO: (price, part, self.mandatory, self.abstract, named, rest),
             Kind.CHOICE: (unit, listing),
             Kind.NUMBERS: (unit, per_unit, listing),
             Kind.RANGE: (unit, per_unit, self.range, rest),
         }
+        self._parts = {kind: (*parts, standard, self.basic) for kind, parts in self._parts.items()}
+        self._parts[Kind.TEXT] = (self.required, rest)
         layout = self.arrange(
             evenly(
                 self.named(),
@@ -125,7 +146,7 @@ class VariableForm(Form):
                 titled(tr("Kind"), self.kind),
             ),
             details,
-            row(self.basic, self.mandatory, self.abstract, STRETCH, spacing=16),
+            row(self.basic, self.mandatory, self.abstract, self.required, self.hidden, STRETCH, spacing=16),
             self.range,
             named,
             listing,
@@ -174,6 +195,10 @@ class VariableForm(Form):
     def _show_builder(self) -> None:
         self._well.setVisible(self.pick.isChecked())
 
+    def _add_column(self, name: str) -> None:
+        self.values.added.append(name)
+        self.values.show_values(self.values.listed)
+
     def _add_number(self) -> None:
         name = QInputDialog.getText(self, tr("Named number"), tr("Its name in rules, such as weight:"))[
             0
@@ -181,7 +206,6 @@ class VariableForm(Form):
         if name == "price":
             self.session.refuse(InputError(tr("the price has a field of its own")))
         elif name and self.grid.isVisible():
-            self.values.added.append(f"#{name}")
-            self.values.show_values(self.values.listed)
+            self._add_column(f"#{name}")
         elif name:
             self.numbers.field(name).setFocus()

@@ -7,7 +7,7 @@ from engine.base.errors import InputError
 from engine.editing import values, working_copy
 from engine.editing.draft import PRODUCT, Draft, Item
 from engine.editing.edits import Add, Duplicate, Move, Remove, Retype, Set
-from engine.editing.grids import Grid
+from engine.editing.grids import TableRows
 from engine.editing.patching import data_of
 from engine.editing.renaming import Delete, DeleteValues, Rename, RenameValue
 from tests.engine.editing.drafts import BY_HAND, CAR, compiled, diff
@@ -121,7 +121,7 @@ def random_edit(rng, draft):
         value = values.value_id(rng.choice(listed))
         edits += [RenameValue(item.id, value, name), DeleteValues(item.id, (value,), True)]
         edits += [Set({item: {"values": values.folded(rng.sample(listed, len(listed)))}})]
-    if item.kind == "tables" and (grid := Grid.of(draft, item)).columns:
+    if item.kind == "tables" and (grid := TableRows.of(draft, item)).columns:
         edits += [grid.with_cells(rng.randint(0, len(grid.lines)), 0, [[name]]), grid.without_rows({0})]
     return rng.choice(edits)
 

@@ -7,7 +7,7 @@ from engine.base.errors import InputError
 from engine.editing import values
 from engine.editing.draft import Draft, Item
 from engine.editing.edits import Add
-from engine.editing.grids import Grid
+from engine.editing.grids import TableRows
 from engine.editing.rule_tables import RuleTable
 from engine.tables.importing import read_table
 from engine.tables.rows import copied_block
@@ -74,7 +74,7 @@ def test_doubtful_prices_are_refused(text, cause):
 
 def test_a_changed_cell_is_a_one_line_diff():
     draft = Draft.of(BY_HAND)
-    assert diff(draft, Grid.of(draft, FITS).with_cells(0, 0, [["10"]]).applied(draft)) == [
+    assert diff(draft, TableRows.of(draft, FITS).with_cells(0, 0, [["10"]]).applied(draft)) == [
         "- 10, 20 | 007",
         "+ 10     | 007",
     ]
@@ -82,7 +82,7 @@ def test_a_changed_cell_is_a_one_line_diff():
 
 def test_pasted_cells_keep_their_meaning():
     draft = Draft.of(BY_HAND)
-    grid = Grid.of(draft, FITS).pasted(2, 0, copied_block("30,0\t1,7\n10.00\t1.70\n20\t007\n"))
+    grid = TableRows.of(draft, FITS).pasted(2, 0, copied_block("30,0\t1,7\n10.00\t1.70\n20\t007\n"))
     rows = list(compiled(grid.applied(draft)).tables["fits"].rows())
     assert rows[2:] == [(("30",), ("1,7",)), (("10",), ("1.70",)), (("20",), ("007",))]
 
@@ -90,14 +90,14 @@ def test_pasted_cells_keep_their_meaning():
 @pytest.mark.parametrize("text", ["7", "1.7", "", "a | b", '"open', "'''"])
 def test_a_cell_that_means_nothing_is_kept_and_marked(text):
     draft = Draft.of(BY_HAND)
-    grid = Grid.of(Grid.of(draft, FITS).with_cells(0, 1, [[text]]).applied(draft), FITS)
+    grid = TableRows.of(TableRows.of(draft, FITS).with_cells(0, 1, [[text]]).applied(draft), FITS)
     assert len(grid.row(0)) == 2
     assert grid.fault(1, grid.row(0)[1])
 
 
 def test_a_pasted_header_places_the_columns_and_adds_new_ones():
     draft = Draft.of(BY_HAND)
-    grid = Grid.of(draft, FITS).pasted(0, 0, copied_block("Heated\tSize\nTRUE\t30\n"))
+    grid = TableRows.of(draft, FITS).pasted(0, 0, copied_block("Heated\tSize\nTRUE\t30\n"))
     assert (grid.columns, grid.row(0), grid.row(2)) == (
         ("size", "seal", "heated"),
         ["10, 20", "007", "*"],
@@ -113,7 +113,7 @@ def test_a_workbook_is_imported_by_labels(tmp_path):
         ):
             sheet.write_row(number, 0, row)
     draft = Add(table := Item("tables", "t")).applied(Draft.of(CAR))
-    kb = compiled(read_table(RuleTable(Grid.of(draft, table)), path).taken().grid.applied(draft))
+    kb = compiled(read_table(RuleTable(TableRows.of(draft, table)), path).taken().grid.applied(draft))
     assert list(kb.tables["t"].rows()) == [
         (("city",), ("1.7",), ("no",)),
         (("limo", "combi"), ("2.6",), None),
@@ -124,7 +124,7 @@ def test_an_imported_table_converts_units_reads_ticks_and_names_other_columns(tm
     (path := tmp_path / "t.csv").write_text("Remark;Length [m];Ski bag\nok;4,5;x\nsee;9;\n")
     text = f'{CAR}\n[variables.Length]\nunit = "mm"\nvalues = [9, 4500]\n'
     draft = Add(table := Item("tables", "t")).applied(Draft.of(text))
-    imported = read_table(RuleTable(Grid.of(draft, table)), path).taken()
+    imported = read_table(RuleTable(TableRows.of(draft, table)), path).taken()
     assert [imported.grid.row(0), imported.grid.row(1)] == [["4500", "yes"], ["9 m", "no"]]
     assert '"Remark"' in imported.notes[0]
 
