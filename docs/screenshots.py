@@ -57,9 +57,20 @@ def _study(stage: Stage) -> None:
     _shoot(stage, "study")
 
 
+def _made_to_measure(stage: Stage) -> None:
+    stage.window.open(shipped("knowledge_bases", "blind.toml"))
+    _settle(stage)
+    stage.window.configure.session.change(methodcaller("apply", {"width": "1400", "drop": "1800"}))
+    _settle(stage)
+    stage.window.configure.workspace.visit("fabric")
+    _shoot(stage, "made-to-measure")
+    stage.window.configure.reset.click()
+    _settle(stage)
+
+
 def _all() -> None:
     stage = Stage()
-    for scene in (_configure, _edit, _study):
+    for scene in (_made_to_measure, _configure, _edit, _study):
         scene(stage)
     stage.close()
 

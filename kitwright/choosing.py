@@ -29,6 +29,8 @@ def parsed_choice(kb: "KnowledgeBase", text: str) -> tuple[str, str]:
     splits = [(text[:i].strip(), text[i + 1 :].strip()) for i, sign in enumerate(text) if sign == "="]
     if not splits:
         raise InputError(f'"{text}" is not a choice', mend="Write it as NAME=VALUE.")
+    if splits[0][0] in kb.texts:
+        return splits[0]
     return matcher.choice(*next((pair for pair in splits if matcher.find_variable(pair[0])), splits[0]))
 
 

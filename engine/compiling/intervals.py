@@ -17,6 +17,7 @@ from engine.compiling.problem import Problem, not_flat
 from engine.knowledge.language import expressions as x
 
 Offsets = NDArray[np.intp]
+_MOST_BREAKS = 50
 _EXACT = 2.0**52  # whole numbers below it need no rounding
 
 
@@ -44,6 +45,7 @@ class Intervals:
         self._problem, self._narrow = problem, narrow
         self._wide = {name: row for row, name in enumerate(wide)}
         self._by_combination = Evaluation(problem.lookups, narrow.__getitem__)
+        self.breaks: list[set[int]] = [set() for _ in wide]  # offsets at which some formula jumps
         self._count = max(map(len, narrow.values()), default=1)
 
     def truth(self, node: x.Condition) -> Callable[[Boxes], Any]:
@@ -53,6 +55,7 @@ class Intervals:
             return lambda boxes: truths[boxes.combination]
         if len(involved) == 1:
             truths, row = each_value(self._problem, involved[0]).truth(node), self._wide[involved[0]]
+            self._note_breaks(row, truths)
             changes = np.cumsum(np.diff(truths, prepend=truths[0]) != 0)
             return lambda boxes: (
                 truths[boxes.first[row]] * (changes[boxes.first[row]] == changes[boxes.last[row]])
@@ -73,6 +76,10 @@ class Intervals:
             case x.Compare():
                 return self._exact_in_points(node, self._comparison(node))
         assert_never(node)
+
+    def _note_breaks(self, row: int, values: Any) -> None:
+        if len(jumps := np.flatnonzero(np.diff(values)) + 1) <= _MOST_BREAKS:
+            self.breaks[row].update(jumps.tolist())
 
     def _comparison(self, node: x.Compare) -> Callable[[Boxes], Any]:
         left, right = self.amount(node.left).of, self.amount(node.right).of
@@ -146,6 +153,7 @@ class Intervals:
 
     def _monotone(self, node: x.Amount, name: str) -> _Bounds | None:
         (low, high, whole), row = _floats(each_value(self._problem, name).amount(node)), self._wide[name]
+        self._note_breaks(row, low)
         if (np.diff(low) >= 0).all():
             return _Bounds(lambda boxes: (low[boxes.first[row]], high[boxes.last[row]]), whole)
         if (np.diff(low) <= 0).all():

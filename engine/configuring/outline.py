@@ -1,6 +1,6 @@
 """A knowledge base as steps of questions, in the order in which a user meets them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -87,10 +87,14 @@ class Outline:
         if steps:
             steps[-1].questions.append(question)
 
-    def progress(self, is_open: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    def progress(
+        self, is_open: NDArray[np.bool_], missing_texts: Collection[str] = ()
+    ) -> list[tuple[int, int]]:
         """For each step, how many of its questions are settled and how many it has."""
         settled = ~np.logical_or.reduceat(is_open[self._indices], self._starts)
         totals = np.bincount(self._step_of)
+        for number, step in enumerate(self.steps) if missing_texts else ():
+            totals[number] += sum(question.text in missing_texts for question in step.questions)
         return list(
             zip(
                 np.bincount(self._step_of[settled], minlength=len(totals)).tolist(),

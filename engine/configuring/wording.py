@@ -76,4 +76,4 @@ def price_lines(configuration: Configuration, quantity: int) -> list[tuple[str, 
     for extra in (extra for extra in whole.extras if extra.price != 0):
         title = tr("{charge} (once)", charge=extra.label) if extra.once else extra.label
         lines.append((title, OPEN if extra.price is None else money(extra.price, currency)))
-    return [*lines, (tr("Price of one"), total(kb, whole.price))]
+    return [*lines, (tr("Total"), total(kb, whole.price))]

@@ -34,6 +34,9 @@ class BoxSearch:
         self._narrow = dict(zip(narrow, grid, strict=True))
         intervals = Intervals(problem, wide, self._narrow)
         self._rules = [intervals.truth(rule.expression) for rule in rules if not isinstance(rule, Table)]
+        self._breaks = [
+            np.array(sorted({-1, *breaks, np.iinfo(np.int32).max})) for breaks in intervals.breaks
+        ]
         self._combinations = np.ones(count, bool)
         for table in (rule for rule in rules if isinstance(rule, Table)):
             self._combinations &= self._obeying(table, domains)
@@ -122,10 +125,19 @@ class BoxSearch:
             could |= np.searchsorted(unproven, first) < np.searchsorted(unproven, last + 1)
         return could
 
-    @staticmethod
-    def _cut(waiting: Boxes) -> tuple[Boxes, Boxes]:
+    def _snapped(self, cuts: Offsets, row: int) -> Offsets:
+        """Moves each inner cut to the nearest break inside its box: one across a break is seldom decided."""
+        inner, breaks = cuts[:, 1:-1], self._breaks[row]
+        place = np.searchsorted(breaks, inner)
+        below, above = breaks[place - 1], breaks[place]
+        has_below, has_above = below > cuts[:, :1], above < cuts[:, -1:]
+        takes_above = has_above & ~(has_below & (inner - below < above - inner))
+        cuts[:, 1:-1] = np.where(takes_above, above, np.where(has_below, below, inner))
+        return np.sort(cuts)
+
+    def _cut(self, waiting: Boxes) -> tuple[Boxes, Boxes]:
         """The boxes that go on waiting, and the pieces of an even spread of the others."""
-        long = np.flatnonzero((waiting.last > waiting.first).any(1))
+        long = np.flatnonzero((waiting.last > waiting.first).any(1)).tolist()
         count, dimensions = len(waiting.combination), max(len(long), 1)
         pieces = int(np.clip((_BOXES_AT_ONCE / count) ** (1 / dimensions), 3 if dimensions < 3 else 2, 64))
         is_taken = np.zeros(count, bool)
@@ -134,6 +146,7 @@ class BoxSearch:
         for row in long:
             lengths = boxes.last[row] - boxes.first[row] + 1
             cuts: Offsets = boxes.first[row, :, None] + lengths[:, None] * np.arange(pieces + 1) // pieces
+            cuts = self._snapped(cuts, row)
             parent, piece = np.nonzero(np.diff(cuts))
             boxes = boxes.only(parent)
             boxes.first[row], boxes.last[row] = cuts[parent, piece], cuts[parent, piece + 1] - 1

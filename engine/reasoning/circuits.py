@@ -24,6 +24,8 @@ def needs_circuit(node: x.Compare, problem: Problem) -> bool:
     def cases(amount: x.Amount) -> int:
         return prod(len(problem.layout.domains[name]) for name in x.variables_in(amount))
 
+    if sum(len(problem.layout.domains[name]) > _MOST_CASES for name in x.variables_in(node)) > 2:
+        return True
     for part in x.walk(node):
         if isinstance(part, x.Apply | x.If | x.Pick | x.Times | x.Over) and len(x.variables_in(part)) != 1:
             if isinstance(part, x.Apply | x.If | x.Pick):

@@ -104,7 +104,7 @@ class StepList(QListView):
     def _follow(self) -> None:
         outline, state = self._session.outline, self._session.state
         if outline and state:
-            self._steps.progress = outline.progress(state.is_open)
+            self._steps.progress = outline.progress(state.is_open, state.configuration.missing_texts)
             if self._steps.steps is not outline.steps:
                 self._steps.beginResetModel()
                 self._steps.steps = outline.steps

@@ -235,4 +235,5 @@ class ConfigureTab(Tab):
         self.finish.setEnabled(bool(remaining))
         for button in (self.ask_next, self.accept_all):
             button.setEnabled(bool(state.suggestions))
-            button.setVisible(state.has_model)
+        self.ask_next.setVisible(state.has_model)
+        self.accept_all.setVisible(state.has_model or bool(state.kb.defaults))

@@ -140,7 +140,7 @@ class Workspace(QSplitter):
             if state.choices
             else tr("No choices yet")
         )
-        self.accept_step.setVisible(state.has_model)
+        self.accept_step.setVisible(state.has_model or bool(state.kb.defaults))
         names = (name for question in shown for name in question.variables)
         self.accept_step.setEnabled(
             bool(state.suggestions) and not state.suggestions.keys().isdisjoint(names)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from engine.base.messages import figure, tr
 from engine.editing.draft import PRODUCT, Item
+from engine.editing.values import worded
 from engine.formats.toml.reading import KINDS
 from gui import theme
 from gui.editor.lists import PaintedList, write
@@ -77,7 +78,7 @@ class ItemTree(PaintedList):
     def _remark(self, item: Item) -> str:
         draft = self._session.draft
         keys = ("label", "text", "expression") if draft.size(item) < _READ_TO_PAINT else ()
-        text = next(filter(None, (draft.field(item, key) for key in keys)), None)
+        text = next(filter(None, (worded(draft.field(item, key)) for key in keys)), None)
         if not isinstance(text, str) or text.casefold() == item.id.replace("_", " ").casefold():
             return ""
         return text

@@ -12,6 +12,7 @@ from engine.base.messages import later, tr
 from engine.editing import working_copy
 from engine.editing.draft import PRODUCT, Item
 from engine.editing.edits import Set
+from engine.editing.values import worded
 from engine.editing.working_copy import WorkingCopy
 from engine.formats.starter.building import Starter, StarterTable
 from engine.tables.importing import Reading
@@ -199,7 +200,7 @@ class EditorTab(Tab):
 
     def _follow(self) -> None:
         copy = self.session.copy
-        title, path = str(copy.draft.field(PRODUCT, "name") or ""), copy.home.path
+        title, path = str(worded(copy.draft.field(PRODUCT, "name")) or ""), copy.home.path
         title = title or (path.stem if path else tr("New product"))
         self._title.setText(self._title.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, 300))
         origin = (

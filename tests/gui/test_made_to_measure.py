@@ -23,7 +23,7 @@ def test_sizes_and_a_text_are_typed_and_the_price_opens_into_its_lines(qtbot):
     rows = QApplication.activeModalWidget().lines.cells.rows
     QApplication.activeModalWidget().accept()
     assert rows[0] == ("Blind, 1000 mm × 1150 mm", "104.00 EUR")
-    assert rows[-2:] == [("Artwork for “Room 4” (once)", "45.00 EUR"), ("Price of one", "149.00 EUR")]
+    assert rows[-2:] == [("Artwork for “Room 4” (once)", "45.00 EUR"), ("Total", "149.00 EUR")]
 
 
 def test_a_formula_shows_its_result_and_a_label_keeps_its_other_language(qtbot):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from engine.base.messages import plural, tr
 from engine.editing.draft import Draft, Item
 from engine.editing.renaming import Delete, DeleteValues, dependants
+from engine.editing.values import worded
 from gui.controls import STRETCH, Button, column, label, panel, row
 from gui.dialogs import Dialog
 from gui.editor.notes import Notes, Paragraph, linked, scrolling
@@ -124,4 +125,4 @@ class DeleteDialog(Dialog):
 
 def _about(draft: Draft, user: Item) -> str:
     keys = ("text", "expression", "applies_if", "label") if user.kind != "tables" else ()
-    return next((f" – {text}" for key in keys if (text := draft.field(user, key))), "")
+    return next((f" – {text}" for key in keys if (text := worded(draft.field(user, key)))), "")
