@@ -120,8 +120,7 @@ class Window(QMainWindow):
             self.configure if number == CONFIGURE else self.editor if number == EDITOR else self.study
         )
         if number == EDITOR and (state := self.configure.session.state):
-            self.editor.session.settled = state.settled
-            self.editor.session.changed.emit()
+            self.editor.model.try_with(state.settled)
         if number == EDITOR and self.product and self.product != self._edited_product:
             self._edited_product = self.product
             self.editor.follow(self.product)

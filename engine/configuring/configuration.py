@@ -26,9 +26,11 @@ class Configuration:
 
     @property
     def calculator(self) -> Calculator:
-        return Calculator(
-            self.kb, self.settled, {name: self.texts[name] for name in self.asked_texts if name in self.texts}
-        )
+        return Calculator(self.kb, self.settled, self._applying_texts)
+
+    @property
+    def _applying_texts(self) -> dict[str, str]:
+        return {name: self.texts[name] for name in self.asked_texts if name in self.texts}
 
     @cached_property
     def asked_texts(self) -> list[str]:
@@ -48,8 +50,7 @@ class Configuration:
         return self._bill(quantity) if quantity > 1 and self.kb.has_quantity_breaks else self.bill
 
     def _bill(self, quantity: int) -> Bill:
-        texts = {name: self.texts[name] for name in self.asked_texts if name in self.texts}
-        return bill(self.kb, self.settled, texts, quantity)
+        return bill(self.kb, self.settled, self._applying_texts, quantity)
 
     @property
     def files(self) -> tuple[Path | None, ...]:

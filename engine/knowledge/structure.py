@@ -55,7 +55,7 @@ def grid_rules(computed: Mapping[str, ComputedValue], variables: Mapping[str, Va
         if isinstance(value.formula, Grid):
             made = Implies(value.node.condition, value.formula.is_made)
             inputs = listed(variables[name].title for name in variables_in(value.formula.is_made))
-            text = tr("The product is not made with every {inputs}.", inputs=inputs)
+            text = tr("The product is not made for these values of {inputs}.", inputs=inputs)
             yield Rule(f"grid:{value.id}", made, text, value.line)
 
 

@@ -80,9 +80,9 @@ def bill(
             )
     extras, parts = [], {}
     for each in kb.charges.values():
-        amount = charged(kb, each, quantity)
-        if calculator.holds(x.Compare("<=", amount, amount)) is not False:
-            extras.append(Extra(each.id, calculator.label(each.title), calculator.number(amount), each.once))
+        may_apply, price = calculator.result(charged(kb, each, quantity))
+        if may_apply:
+            extras.append(Extra(each.id, calculator.label(each.title), price, each.once))
     for part in kb.parts.values():
         count = calculator.number(x.Computed(part.id, part.quantity, part.condition))
         if count and calculator.can_fill(part.number + part.title):

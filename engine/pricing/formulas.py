@@ -25,6 +25,8 @@ def charged(kb: KnowledgeBase, charge: ChargeFormula, quantity: int) -> x.Amount
     """A charge where it applies, rounded to the currency's unit, for a position of this quantity."""
     coin = x.Number(Decimal(1).scaleb(-currency_digits(kb.product.currency)))
     amount: x.Amount = x.Computed(charge.id, x.Apply("round", (charge.amount, coin)), charge.condition)
+    if quantity == 1:
+        return amount
     return x.rewritten(amount, lambda node: x.Number(Decimal(quantity)) if node is QUANTITY else node)
 
 
@@ -48,18 +50,24 @@ class Calculator:
         return self._holds(flat_condition(condition, self._kb.variables))
 
     def _holds(self, flat: x.Condition) -> bool | None:
-        truth = self._evaluation(flat).truth(flat)
+        truth = -1 if flat is x.FALSE else self._evaluation(flat).truth(flat)
         return bool(truth > 0) if truth else None
 
     def number(self, amount: x.Amount) -> Decimal | None:
         """None also for `n/a` and after a division by zero. A fraction that never ends has 28 digits."""
-        value, *cases = flat_amount(amount, self._kb.variables)
-        if any(self._holds(case) is not False for case in cases):
-            return None
-        value = x.rewritten(value, self._taken_branch)
-        if not self._values.keys() >= set(x.variables_in(value)):
-            return None
-        return _decimal(self._evaluation(value).amount(value).each()[0])
+        return self.result(amount)[1]
+
+    def result(self, amount: x.Amount) -> tuple[bool, Decimal | None]:
+        """Whether the amount may apply, and its `number`."""
+        value, is_missing, divides_by_zero = flat_amount(amount, self._kb.variables)
+        if (missing := self._holds(is_missing)) is not False or self._holds(divides_by_zero) is not False:
+            return not missing, None
+        if not self._knows(value) and not self._knows(value := x.rewritten(value, self._taken_branch)):
+            return True, None
+        return True, _decimal(self._evaluation(value).amount(value).each()[0])
+
+    def _knows(self, amount: x.Amount) -> bool:
+        return self._values.keys() >= set(x.variables_in(amount))
 
     def _taken_branch(self, node: x.Expression) -> x.Expression:
         if isinstance(node, x.If) and (holds := self._holds(node.condition)) is not None:

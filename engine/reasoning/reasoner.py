@@ -55,7 +55,9 @@ class Reasoner:
         self._places = list(zip(self.part_of.tolist(), self.literal_of.tolist(), strict=True))
         self._sweepers, self._rng = self._long_variables(), np.random.default_rng(0)
         self._box_searches = {
-            part: BoxSearch.around(problem, sweeper.variables) for part, sweeper in self._sweepers.items()
+            part: BoxSearch.around(problem, sweeper.variables)
+            for part, sweeper in self._sweepers.items()
+            if not sweeper.has_equation
         }
 
     def assumptions(self, choices: Choices) -> defaultdict[int, list[int]]:

@@ -37,6 +37,11 @@ class Sweeper:
             if isinstance(node, x.Compare) and node.relation == "="
         ]
 
+    @property
+    def has_equation(self) -> bool:
+        """Whether one ties long variables to one another, so that valid products fill no box."""
+        return any(len(names.intersection(self.variables)) > 1 for _equation, names in self._equations)
+
     def swept(self, product: Mapping[str, str], leader: str, followers: Sequence[str]) -> Moves:
         """The products that are valid, as `product` is. An equation takes its first free follower."""
         moves = {leader: np.arange(len(self._lookups.offsets(leader)))}

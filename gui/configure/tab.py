@@ -218,9 +218,10 @@ class ConfigureTab(Tab):
         )
         self._product.setToolTip(tip(state.kb.product.description))
         remaining = int(state.is_open.sum())
+        still_open = remaining + len(state.configuration.missing_texts)
         status = (
-            plural("{count:,} variable open", "{count:,} variables open", remaining)
-            if remaining
+            plural("{count:,} variable open", "{count:,} variables open", still_open)
+            if still_open
             else tr("Complete and valid")
         )
         source = (
@@ -231,7 +232,7 @@ class ConfigureTab(Tab):
         self._status.setText(" · ".join(filter(None, (status, source))))
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)
-        self.reset.setEnabled(bool(state.choices))
+        self.reset.setEnabled(bool(state.configuration.entries))
         self.finish.setEnabled(bool(remaining))
         for button in (self.ask_next, self.accept_all):
             button.setEnabled(bool(state.suggestions))

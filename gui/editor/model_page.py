@@ -135,6 +135,12 @@ class ModelPage(QSplitter):
             form.order_tabs(self.delete)
         return self._forms[kind]
 
+    def try_with(self, settled: Mapping[str, str]) -> None:
+        """Formulas show their results for these values."""
+        self._session.settled = settled
+        if isinstance(self.form, ComputedForm | ChargeForm | PartForm):
+            self.form.formula.check()
+
     def visit(self, item: Item) -> None:
         if self._found is not None and item.id and item.id not in self._found.get(item.kind, ()):
             self.search.clear()

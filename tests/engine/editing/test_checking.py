@@ -41,7 +41,10 @@ def test_typing_in_an_excerpt_changes_only_its_line(newline):
         assert edited.text == draft.text.replace(f" {number}{newline}", f" {number}!{newline}")
 
 
-@pytest.mark.parametrize(("first", "second"), list(product([Kind.CHOICE, Kind.NUMBERS, Kind.RANGE], Kind)))
+@pytest.mark.parametrize(
+    ("first", "second"),
+    list(product([Kind.CHOICE, Kind.NUMBERS, Kind.RANGE], sorted(set(Kind) - {Kind.TEXT}))),
+)
 def test_a_change_of_kind_leaves_a_sound_variable_with_the_values_it_can_keep(first, second):
     item = Item("variables", "size")
     draft = Add(item, {"unit": "m", "values": [1, 2, 3], "price_per_unit": 5}).applied(Draft.of(CAR))

@@ -15,7 +15,7 @@ KB = compiled(Draft.of(CAR))
     ("before", "typed", "words"),
     [
         ("skibag -> ty", 2, ["type"]),
-        ("f", 1, ["fuel", "four_wheel"]),
+        ("f", 1, ["fuel", "four_wheel", "floor"]),
         ("type = ", 0, ["city", "limo", "combi", "xdrive"]),
         ("type not in {city, LI", 2, ["limo"]),
         ('type != "co', 3, ["combi"]),

@@ -73,7 +73,7 @@ def test_rules_mean_what_the_manual_says(text, for_limo, for_bare):
         ('"Roof load" > 1,5', ",", "decimals with a point"),
         ("(pdc", "pdc", 'ends where "\\)"'),
         ("1 + 1", "1 + 1", "where a condition should"),
-        ("__import__(1)", "(", "expected"),
+        ("__import__(1)", "__import__", "no function"),
     ],
 )
 def test_a_fault_is_marked_where_it_stands(text, marked, message):

@@ -8,6 +8,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
+from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.progress import Cancelled, Progress
 from engine.compiling.compiler import compiled
@@ -108,7 +109,8 @@ def test_a_rule_may_have_tens_of_thousands_of_operands():
     assert not Reasoner(compiled(kb)).satisfiable(dict.fromkeys(names[1500:], "no"))
 
 
-def test_too_large_a_calculation_is_refused_with_its_rule():
+def test_too_large_a_calculation_is_refused_with_its_rule(monkeypatch):
+    monkeypatch.setattr(limits, "ARITHMETIC_EXPANSION", 1000)
     kb = with_rules([length(name, 1000) for name in "abcd"], "(a + b) * (c + d) < 9000")
     with pytest.raises(InputError, match=r'rule "r0".*limit'):
         Reasoner(compiled(kb))

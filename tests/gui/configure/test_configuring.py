@@ -110,7 +110,7 @@ def test_another_value_of_a_chosen_variable_is_explained_by_the_other_choices(ca
 def test_the_focus_shows_evidence_runners_up_and_the_cheapest_totals(car):
     car.workspace.visit("type")
     car.wait()
-    for expected in ("orders like this one", "Likeliest values", "18,500.00 EUR", "+9,340.00 EUR"):
+    for expected in ("orders like this one", "Likeliest values", "18,500.00 EUR", "27,840.00 EUR"):
         assert expected in car.reads()
 
 
