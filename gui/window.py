@@ -178,7 +178,9 @@ class Window(QMainWindow):
 
     def ask_for_file(self) -> None:
         kinds = _STUDY_FILES if self.tabs.currentIndex() == STUDY else _PRODUCT_FILES
-        if path := ask_to_open(self, tr("Open"), tr(kinds, tables=TABLES)):
+        if path := ask_to_open(
+            self, tr("Open"), tr(kinds, tables=TABLES + " *.dat *.data *.inter" * (kinds == _STUDY_FILES))
+        ):
             self.open(path)
 
     def open(self, path: Path, model: Path | None = None) -> None:
@@ -187,7 +189,7 @@ class Window(QMainWindow):
 
         name, showing = path.name.lower(), self.tabs.currentIndex()
         is_table = name.endswith(TABLE_SUFFIXES)
-        if name.endswith(".json") or (is_table and showing == STUDY):
+        if name.endswith((".json", ".dat", ".data", ".inter")) or (is_table and showing == STUDY):
             self.tabs.setCurrentIndex(STUDY)
             self.study.open(path)
         elif is_table:

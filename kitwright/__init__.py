@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from engine.reasoning.repairing import Repair as Repair
     from engine.recommending.advice import Suggestion as Suggestion
     from engine.recommending.model import load_recommender as load_recommender
+    from engine.study.scripting import study as study
 
     Configurator = OfferingConfigurator
 
@@ -34,6 +35,7 @@ _HOMES = {
     "load_recommender": "recommending.model",
     "open_configuration": "offers.scripting",
     "save_knowledge_base": "formats.files",
+    "study": "study.scripting",
 }
 __all__ = list(_HOMES)
 
