@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from engine.base.errors import KitwrightError as KitwrightError
     from engine.configuring.completing import OverBudget as OverBudget
     from engine.configuring.conflict import Conflict as Conflict
+    from engine.evaluating.scripting import evaluate as evaluate
+    from engine.evaluating.scripting import train as train
     from engine.formats.files import load_knowledge_base as load_knowledge_base
     from engine.formats.files import save_knowledge_base as save_knowledge_base
     from engine.knowledge.knowledge_base import KnowledgeBase as KnowledgeBase
@@ -31,11 +33,13 @@ _HOMES = {
     "OverBudget": "configuring.completing",
     "Repair": "reasoning.repairing",
     "Suggestion": "recommending.advice",
+    "evaluate": "evaluating.scripting",
     "load_knowledge_base": "formats.files",
     "load_recommender": "recommending.model",
     "open_configuration": "offers.scripting",
     "save_knowledge_base": "formats.files",
     "study": "study.scripting",
+    "train": "evaluating.scripting",
 }
 __all__ = list(_HOMES)
 

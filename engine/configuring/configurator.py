@@ -1,7 +1,7 @@
 """One configuration in progress: every way to change it, and every question about it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import compress, islice
@@ -45,6 +45,7 @@ class Configurator:
         for error in unsound_formulas(self.reasoner.problem, progress):
             raise error
         self.log = ChoiceLog()
+        self.customer = ""
 
         self.use_model(model)
         self._shown = np.ones(len(kb.layout), bool), dict(kb.layout.domains)
@@ -55,8 +56,24 @@ class Configurator:
             from engine.recommending import advice
 
             adviser = advice.Adviser(self.reasoner, model)
+            adviser.serve(self.customer)
         self.model, self.adviser = model, adviser
         self.completer = Completer(self.reasoner, adviser)
+        self.catch_up()
+
+    def serve(self, customer: str) -> None:
+        """Lets the suggestions lean on this customer's past orders, if the model knows any."""
+        self.customer = customer
+        if self.adviser:
+            self.adviser.serve(customer)
+
+    def catch_up(self) -> None:
+        """Lets the suggestions count the orders that were recorded since training."""
+        if self.adviser:
+            with suppress(
+                InputError
+            ):  # recording and training name a damaged file; suggestions go on without
+                self.adviser.catch_up()
 
     def watch(self, progress: Progress) -> None:
         """Lets `progress` cancel the work from now on."""

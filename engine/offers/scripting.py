@@ -16,8 +16,18 @@ from engine.offers.storing import OfferFile
 class OfferingConfigurator(Configurator):
     """A configurator with an `offer`, which can be replaced and saved. It is public as `Configurator`."""
 
-    @cached_property
+    @property
     def offer(self) -> Offer:
+        """The suggestions heed its customer."""
+        return self._offer
+
+    @offer.setter
+    def offer(self, offer: Offer) -> None:
+        self._offer = offer
+        self.serve(offer.customer)
+
+    @cached_property
+    def _offer(self) -> Offer:
         return Offer()
 
     @cached_property

@@ -51,6 +51,7 @@ class OfferBar(QFrame):
         self._session, self.filing = session, OfferFiling(session, self)
         self._originals: list[tuple[str, Quote]] = []  # of duplicates, for comparing
         self._orders = 0
+        self._served = ""  # the customer whom the configurator was last told of
         self._texts: dict[QLabel, str] = {}
         self.total, self.remark, self.status = label(role="figure"), label(role="muted"), label(role="muted")
         self.total.setAccessibleDescription(tr("Total"))
@@ -79,6 +80,7 @@ class OfferBar(QFrame):
         self.setLayout(layout)
         self.filing.changed.connect(self._follow)
         session.replaced.connect(self._count_orders)
+        session.replaced.connect(partial(self._serve, is_new=True))
         self._follow()
 
     def _make_actions(self) -> None:
@@ -135,6 +137,7 @@ class OfferBar(QFrame):
             each.setEnabled(state is not None)
         if state is None:
             return
+        self._serve()
         self._recording.setEnabled(state.is_complete)
         self.price_lines.setVisible(state.kb.is_priced)
         self.record.setEnabled(state.is_complete)
@@ -154,6 +157,18 @@ class OfferBar(QFrame):
             line.setToolTip(tip(text if line is self.status else "\n".join(filter(None, (text, unknown)))))
         self._elide()
 
+    def _serve(self, *, is_new: bool = False) -> None:
+        """Tells the configurator of the offer's customer. A new one has heard of none."""
+        customer = self.filing.offer.customer
+        if customer != ("" if is_new else self._served):
+            self._session.change(lambda configurator: configurator.serve(customer))
+        self._served = customer
+
+    @property
+    def _customers(self) -> list[str]:
+        configurator = self._session.configurator
+        return configurator.adviser.customers if configurator and configurator.adviser else []
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._elide()
@@ -167,7 +182,9 @@ class OfferBar(QFrame):
         self.filing.work_on(lambda offer, _: offer.quote(), use)
 
     def _edit_terms(self) -> None:
-        self._with_quote(lambda quote: TermsDialog(self, quote, self.filing.set_terms).open())
+        self._with_quote(
+            lambda quote: TermsDialog(self, quote, self.filing.set_terms, self._customers).open()
+        )
 
     def _quotes(self) -> list[tuple[str, Quote]]:
         quotes = self.filing.offer.quotes
@@ -211,14 +228,20 @@ class OfferBar(QFrame):
     def _find_orders(self) -> None:
         terms = self.filing.offer.terms
 
-        def find(configurator: "Configurator") -> "list[PastOrder]":
+        def find(configurator: "Configurator", customer: str = "") -> "list[PastOrder]":
             from engine.offers.past_orders import similar_orders
 
-            return similar_orders(configurator, terms)
+            return similar_orders(configurator, terms, customer=customer)
 
         def show(orders: "list[PastOrder]") -> None:
             if orders and (state := self._session.state):
-                PastOrdersDialog(self, state.kb, state.choices, orders, start).open()
+                searchable = bool(self._customers) or any(order.customers for order in orders)
+                dialog = PastOrdersDialog(self, state.kb, state.choices, orders, start, searchable)
+                dialog.searched.connect(
+                    lambda text: self._session.ask(partial(find, customer=text), dialog.show_orders, "orders")
+                )
+                dialog.finished.connect(lambda: self._session.runner.drop("orders"))
+                dialog.open()
             else:
                 self._session.told.emit(tr("Today’s rules allow none of the similar past orders."), "warning")
 
@@ -255,7 +278,7 @@ class OfferBar(QFrame):
             kb, product = offer.configuration.kb, offer.configuration.settled
             if len(product) < len(kb.variables):
                 raise InputError(tr("only a complete product can be recorded as an order"))
-            return record_order(kb, product, f"{offer.key} {fingerprint(product)}")
+            return record_order(kb, product, f"{offer.key} {fingerprint(product)}", offer.customer)
 
         def done(recorded: Recorded) -> None:
             news = tr("Recorded as an order.") if recorded.is_new else tr("This order is already recorded.")
@@ -263,6 +286,7 @@ class OfferBar(QFrame):
                 news += " " + tr(
                     "The product’s folder cannot be written, so only training on this computer will see it."
                 )
+            self._session.change(lambda configurator: configurator.catch_up())
             self.filing.record(
                 document,
                 lambda offer: replace(offer, ordered=offer.ordered or date.today()),

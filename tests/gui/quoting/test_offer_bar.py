@@ -10,6 +10,8 @@ from engine.offers.file_format import read_document
 from engine.orders.recorded import recorded_orders
 from gui.quoting import comparison, filing, offer_bar
 from gui.recovery_copies import OFFER, abandoned
+from tests.engine.recommending.bikes import TEXT, written
+from tests.engine.recommending.shops import HEADER, PINK_SHOP, SIZE, dated_orders, shop_model
 from tests.offers import PUMP, WHOLE, edit, pdf_text, pump, workbook_rows
 from tests.window_user import User, confirm_import
 
@@ -253,6 +255,31 @@ def test_requirements_and_a_past_order_are_ways_to_start(clerk, tmp_path):
     user.press(user.dialog.start)
     assert user.state.is_complete
     assert user.state.choices["type"] == "city"
+
+
+def test_suggestions_follow_the_customer_and_a_recorded_order(clerk, tmp_path):
+    written(tmp_path / "orders.csv", dated_orders(), HEADER)
+    files = f'[product]\nhistory = "orders.csv"\nmodel = "{shop_model().path.as_posix()}"'
+    (tmp_path / "bike.toml").write_text(TEXT.replace(*SIZE).replace("[product]", files))
+    user = clerk(tmp_path / "bike.toml")
+    assert user.state.suggestions["colour"].value != "pink"
+    user.menu("Offer details…")
+    dialog = user.dialog
+    user.type(dialog.customer, "pink")
+    completer = dialog.customer.completer()
+    completer.popup().hide()
+    dialog.customer.setText(completer.currentCompletion())
+    user.press(dialog.ok)
+    assert user.state.suggestions["colour"].value == "pink"
+
+    user.menu("Start from a past order…")
+    user.type(user.dialog.search, "pink")
+    user.qtbot.waitUntil(user.dialog.start.isEnabled)
+    assert {row[0] for row in user.dialog.grid.cells.rows} == {PINK_SHOP}
+    user.press(user.dialog.start)
+    user.press(user.offer_bar.record)
+    evidence = user.tab.session.configurator.adviser.evidence({}, "colour")
+    assert evidence.sentence("pink") == "21 of this customer's 21 orders have this."
 
 
 def test_the_company_is_set_once(clerk):
