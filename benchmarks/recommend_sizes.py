@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from engine.formats.toml.reading import parse_toml
 from engine.orders.history import HistorySource
-from engine.orders.orders import Floats
+from engine.orders.orders import Floats, same_names
+from engine.recommending.computed import ComputedInputs
 from engine.recommending.model import Recommender
 from engine.tables.rows import Pasted
 from engine.training.pipeline import train
@@ -34,6 +35,7 @@ CHOICES = {
 PRODUCT = "format = 1\n[variables.width]\nrange = { from = 2000, to = 8000 }\n"
 PRODUCT += "[variables.height]\nrange = { from = 2000, to = 7000 }\n"
 PRODUCT += "".join(f"[variables.{name}]\nvalues = {list(values)}\n" for name, values in CHOICES.items())
+PRODUCT += '[computed.area]\nexpression = "width * height / 1000000"\n'
 DOORS = np.array(list(product(*(range(len(values)) for values in CHOICES.values()))))
 TESTED, MASKS = 1500, 10
 
@@ -77,12 +79,16 @@ def by_the_process(case: Floats, asked: int) -> int:
 
 
 def by_boosting(orders: Numbers, cases: Floats, asked: int, rng: np.random.Generator) -> Numbers:
-    """Learns from masked orders, as the net does. Shallow, slow trees suit so few orders."""
+    """Learns from masked orders, and is told the area. Shallow, slow trees suit so few orders."""
     boosting = import_module("sklearn.ensemble").HistGradientBoostingClassifier
     shown = np.tile(orders, (MASKS, 1))
     model = boosting(learning_rate=0.05, max_depth=3, min_samples_leaf=5 * MASKS, early_stopping=False)
-    model.fit(np.delete(masked(shown, asked, rng), asked, 1), shown[:, asked])
-    return np.asarray(model.predict(np.delete(cases, asked, 1)))
+
+    def inputs(rows: Floats) -> Floats:
+        return np.column_stack([np.delete(rows, asked, 1), rows[:, 0] * rows[:, 1]])
+
+    model.fit(inputs(masked(shown, asked, rng)), shown[:, asked])
+    return np.asarray(model.predict(inputs(cases)))
 
 
 def main() -> None:
@@ -94,7 +100,9 @@ def main() -> None:
     test, orders = synthetic_orders(TESTED, rng), synthetic_orders(options.orders, rng)
     rows = [["width", "height", *CHOICES], *(named(order).values() for order in orders * 1.0)]
     source = HistorySource(table=Pasted("\n".join(map("\t".join, rows))), with_recorded=False)
-    model = Recommender(train(parse_toml(PRODUCT, None), source, options.seed)[0])
+    kb = parse_toml(PRODUCT, None)
+    model = Recommender(train(kb, source, options.seed)[0])
+    model = model.computing(ComputedInputs(kb, model.computed, same_names(model.layout, kb.layout)))
 
     errors: dict[str, list[float]] = {}
     for asked, name in enumerate(CHOICES, 2):

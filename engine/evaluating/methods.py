@@ -38,6 +38,7 @@ def build_methods(
     found = without_training(orders, seed)
     if OURS in wanted or "net" in wanted:
         model = Recommender(teach(lesson, origin, seed, progress).files)
+        model = model.computing(lesson.computed) if lesson.computed else model
         found |= {OURS: model, "net": model.net}
     recipes = {
         "basic_net": paper_recipe(lesson.learnt, 0),
@@ -51,5 +52,5 @@ def build_methods(
         nets = network.fit_net(
             lesson, recipes[name], rng, progress, tr("Training: {method}", method=tr(METHODS[name]))
         )
-        found[name] = export.as_predictor(orders.layout, export.exported(nets.final))
+        found[name] = export.as_predictor(orders.layout, export.exported(nets.final), lesson.computed)
     return {name: found[name] for name in METHODS if name in wanted}

@@ -15,6 +15,7 @@ from engine.pricing.costs import costs_of
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.alignment import Alignment
 from engine.recommending.blend import Blend
+from engine.recommending.computed import ComputedInputs
 from engine.recommending.evidence import Evidence as Evidence
 from engine.recommending.model import Recommender
 from engine.recommending.novelties import Novelties
@@ -44,6 +45,9 @@ class Adviser:
         self.reasoner, self.recommender = reasoner, recommender
         self._kb, self._layout = reasoner.problem.source.kb, reasoner.layout
         self._aligned, self._customer = Alignment(recommender, self._kb), NOBODY
+        if recommender.computed:
+            inputs = ComputedInputs(self._kb, recommender.computed, self._aligned.today)
+            self.recommender = recommender.computing(inputs)
         self.count_in(None)
 
     @cached_property

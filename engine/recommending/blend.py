@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +20,21 @@ Logits = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 
 
 class NetPredictor(Predictor):
-    """A net alone."""
+    """A net alone. Beside the known values it has `extra` inputs, which are 0 unless it is `computing`."""
 
-    def __init__(self, layout: Layout, logits: Logits) -> None:
+    def __init__(self, layout: Layout, logits: Logits, extra: int = 0) -> None:
         super().__init__(layout)
-        self._logits = logits
+        self._net, self._extra = logits, extra
+        self._computed: Logits = lambda known: np.zeros((len(known), extra), np.float32)
+
+    def computing(self, computed: Logits) -> "NetPredictor":
+        """The same net, whose extra inputs are worked out from the known values by this function."""
+        found = copy(self)
+        found._computed = computed
+        return found
+
+    def _logits(self, known: NDArray[np.float32]) -> NDArray[np.float32]:
+        return self._net(np.hstack([known, self._computed(known)]) if self._extra else known)
 
     def distribution(self, known: Positions) -> Floats:
         shown = np.zeros((1, len(self.layout)), np.float32)
@@ -79,6 +90,12 @@ class Blend(Predictor):
     def with_orders(self, orders: Orders) -> "Blend":
         """The same net and settings, blended with other orders."""
         return Blend(self.net, orders, self.net_weight, self.sizes, self.relaxation)
+
+    def computing(self, computed: Logits) -> Self:
+        """The same, with a net that is told the product's computed values."""
+        found = copy(self)
+        found.net = self.net.computing(computed)
+        return found
 
     def for_customer(self, key: int) -> "Blend":
         is_known = key != NOBODY and self.orders.customers is not None and key in self.orders.customers

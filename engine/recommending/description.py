@@ -89,6 +89,7 @@ class Description:
     net_weight: float  # the net counts as much as so many matching orders
     sizes: Sizes
     kept: KeptOrders | None = None  # only format 1 has them here
+    computed: tuple[str, ...] = ()  # the computed values that the net takes as further inputs
 
     def encoded(self) -> str:
         document: dict[str, object] = {
@@ -101,6 +102,8 @@ class Description:
         }
         if self.sizes.reach:
             document["similar_within"] = self.sizes.reach
+        if self.computed:
+            document["computed"] = self.computed
         return json.dumps(document, separators=(",", ":"))
 
     @classmethod
@@ -142,7 +145,8 @@ def _read(document: dict[str, Any]) -> Description:
         )
     seen = np.ones(len(layout), bool)
     seen[list(map(int, document["unseen"]))] = False
-    return Description(origin, layout, seen, int(document["learnt_from"]), net_weight, sizes)
+    computed = msgspec.convert(document.get("computed", ()), tuple[str, ...])
+    return Description(origin, layout, seen, int(document["learnt_from"]), net_weight, sizes, None, computed)
 
 
 def _orders_in(document: dict[str, Any], layout: Layout) -> KeptOrders:

@@ -11,6 +11,7 @@ from engine.knowledge.renames import by_former_name
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.recommending import runtime
 from engine.recommending.blend import Blend, NetPredictor
+from engine.recommending.computed import INPUTS_EACH
 from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description, KeptOrders
 from engine.recommending.model_files import ModelFiles, private_path
 
@@ -26,7 +27,8 @@ class Recommender(Blend):
         layout, kept = description.layout, description.kept
         self.notes: list[str] = []  # what its user should know
         try:
-            net = NetPredictor(layout, runtime.Net(files.net, len(layout)))
+            extra = INPUTS_EACH * len(description.computed)
+            net = NetPredictor(layout, runtime.Net(files.net, len(layout), extra), extra)
         except ValueError as error:
             raise _damaged(error, path) from None
         try:
@@ -42,6 +44,7 @@ class Recommender(Blend):
             )
         kept = kept or KeptOrders.none(layout)
         super().__init__(net, kept.orders, description.net_weight, description.sizes, kept.relaxation)
+        self.computed = description.computed
         self.customers = kept.customers  # their names, by key
         self.origin, self.held_out, self.path = description.origin, kept.held_out, path
         self.seen, self.learnt_from = description.seen, description.learnt_from

@@ -166,6 +166,12 @@ def _fingerprint(rule: Constraint, names: Mapping[str, str], values: Mapping[str
                 return relation
             case x.Sum(added, subtracted):
                 return len(added), len(subtracted)
+            case x.Apply(function, operands):
+                return function, len(operands)
+            case x.Pick(numbers):
+                return [number.as_integer_ratio() for number in numbers]
+            case x.If() | x.Computed():
+                return None  # their parts say it all, whatever a computed value is called
             case x.Not() | x.And() | x.Or() | x.Implies() | x.Iff() | x.Count() | x.Times() | x.Over():
                 return len(x.parts_of(node))
         assert_never(node)

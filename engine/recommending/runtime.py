@@ -23,9 +23,12 @@ _ATTRIBUTE_FIELDS = {1, 2, 3, 8, 20}  # name, float, integer, integers and type
 
 
 class Net:
-    """Maps rows of one-hot known values to rows of logits. Raises ValueError for a file it will not run."""
+    """Maps rows of one-hot known values and `extra` inputs to rows of logits.
 
-    def __init__(self, data: bytes, width: int) -> None:
+    Raises ValueError for a file it will not run.
+    """
+
+    def __init__(self, data: bytes, width: int, extra: int = 0) -> None:
         _vet(memoryview(data))
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import; otherwise it reports home by default
         import onnxruntime
@@ -37,7 +40,7 @@ class Net:
             self._session = onnxruntime.InferenceSession(
                 data, options, ["CPUExecutionProvider"], enable_fallback=False
             )
-            trial = self(np.zeros((2, width), np.float32))
+            trial = self(np.zeros((2, width + extra), np.float32))
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise ValueError(tr("its net does not run")) from error
         if trial.shape != (2, width) or not np.isfinite(trial).all():

@@ -68,5 +68,11 @@ class Sizes:
         return np.asarray((cells < self.low[known]) | (cells >= self.high[known]))
 
 
+def ramps_at(numbers: Floats, knots: Floats) -> Floats:
+    """How a net sees numbers: a column that marks them as known, and a ramp between each two knots."""
+    rises = (numbers[:, None] - knots[:-1]) / np.maximum(np.diff(knots), 1e-12)
+    return np.column_stack([np.full(len(numbers), 0.5), np.clip(rises, 0, 1) - 0.5])
+
+
 def numbers_of(layout: Layout, name: str) -> Floats:
     return np.array([float(value) for value in layout.domains[name] if value != NOT_APPLICABLE])

@@ -9,6 +9,7 @@ from engine.base.messages import tr
 from engine.knowledge.layout import Layout
 from engine.recommending import runtime
 from engine.recommending.blend import NetPredictor
+from engine.recommending.computed import INPUTS_EACH, ComputedInputs
 from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description, KeptOrders
 from engine.recommending.model import Recommender
 from engine.recommending.model_files import ModelFiles
@@ -38,8 +39,10 @@ def reweighted(net: onnx.ModelProto, old: Weights, new: Weights) -> onnx.ModelPr
     return found
 
 
-def as_predictor(layout: Layout, net: onnx.ModelProto) -> NetPredictor:
-    return NetPredictor(layout, runtime.Net(net.SerializeToString(), len(layout)))
+def as_predictor(layout: Layout, net: onnx.ModelProto, computed: ComputedInputs | None) -> NetPredictor:
+    extra = INPUTS_EACH * len(computed.names) if computed else 0
+    found = NetPredictor(layout, runtime.Net(net.SerializeToString(), len(layout), extra), extra)
+    return found.computing(computed) if computed else found
 
 
 def model_files(net: onnx.ModelProto, description: Description, kept: KeptOrders) -> ModelFiles:
@@ -54,7 +57,8 @@ def model_files(net: onnx.ModelProto, description: Description, kept: KeptOrders
 def verify(files: ModelFiles, weights: Weights, samples: NDArray[np.bool_]) -> None:
     """Loads the content as the app will, and compares its net with TensorFlow's on these known values."""
     net = Recommender(files).net
-    expected = softmax(net.layout, logits(weights, samples.astype(np.float32)).numpy())
+    inputs = np.pad(samples.astype(np.float32), ((0, 0), (0, len(weights[0]) - len(net.layout))))
+    expected = softmax(net.layout, logits(weights, inputs).numpy())
     found = [net.distribution(np.flatnonzero(sample)) for sample in samples]
     if not np.allclose(found, expected, atol=1e-3):
         raise KitwrightError(tr("the exported model differs from the trained one, so it was not saved"))

@@ -12,6 +12,7 @@ from engine.base.messages import later, tr
 from engine.base.progress import Progress
 from engine.knowledge.layout import Layout
 from engine.orders.orders import Orders
+from engine.recommending.computed import INPUTS_EACH, ComputedInputs
 from engine.recommending.predictor import normalised
 from engine.recommending.sizes import Sizes
 from engine.training.bank import Bank
@@ -28,6 +29,7 @@ Weights: TypeAlias = list[NDArray[np.float32]]  # a matrix and a bias for each l
 _CHECKS, _PATIENCE = 30, 6
 _WARM_UP = 0.025
 _BETAS = 0.9, 0.99
+_WITHOUT_COMPUTED = 0.3  # the share of examples, so that the net also works without its knowledge base
 _CATCH_UP = 1 / 5  # of the steps and of the rate
 
 
@@ -77,7 +79,7 @@ def fit_net(
     orders, bank = lesson.learnt, lesson.bank if recipe.mu else None
     layout, masker = orders.layout, Masker(orders, lesson.sizes)
     ramps = Ramps.of(orders, lesson.sizes or Sizes(layout))
-    learner = _Learner(layout, _initial(orders, bank, ramps, recipe, rng), ramps, recipe)
+    learner = _Learner(layout, _initial(orders, bank, ramps, recipe, rng), ramps, recipe, lesson.computed)
     probes = max(64, min(4096, 8_000_000 // len(layout)))
     validation = Masker(lesson.held_out or orders).draw(probes, rng).averaged()
     if bank:
@@ -148,7 +150,11 @@ class _Learner:
 
     _AVERAGE_EVERY = 8
 
-    def __init__(self, layout: Layout, initial: Weights, ramps: Ramps, recipe: Recipe) -> None:
+    def __init__(
+        self, layout: Layout, initial: Weights, ramps: Ramps, recipe: Recipe, computed: ComputedInputs | None
+    ) -> None:
+        self._computed, self._extra = computed, INPUTS_EACH * len(computed.names) if computed else 0
+        initial = [np.pad(initial[0], ((0, self._extra), (0, 0))), *initial[1:]]
         self._layout, self._ramps, self._recipe, self._initial = layout, ramps, recipe, initial
         self._weights, self._average = ([tf.Variable(array) for array in initial] for _ in range(2))
         self._means, self._squares = ([tf.Variable(0 * array) for array in initial] for _ in range(2))
@@ -165,14 +171,14 @@ class _Learner:
             units = rng.random((len(examples), recipe.width), np.float32) >= recipe.dropout
             kept = units / np.float32(1 - recipe.dropout)
         schedule = np.array([rate, *(beta**number for beta in _BETAS)], np.float32)
-        found = self._update(examples.known, examples.wanted, examples.weights, kept, schedule)
+        found = self._update(self._inputs(examples, rng), examples.wanted, examples.weights, kept, schedule)
         if number % self._AVERAGE_EVERY == 0:
             share = min(1, self._AVERAGE_EVERY * 15 / number)  # remembers the last fifteenth of the steps
             self._blend_in(np.array(share, np.float32))
         return float(found)
 
     def measure(self, examples: Examples) -> float:
-        return float(self._measure(examples.known, examples.wanted, examples.weights))
+        return float(self._measure(self._inputs(examples), examples.wanted, examples.weights))
 
     def averaged(self) -> Weights:
         return [variable.numpy() for variable in self._average]
@@ -188,6 +194,14 @@ class _Learner:
     def finished(self) -> Weights:
         return [array.numpy() for array in self._usable()]
 
+    def _inputs(self, examples: Examples, rng: np.random.Generator | None = None) -> Tensor:
+        if self._computed is None:
+            return examples.known
+        computed = self._computed(examples.known)
+        if rng:
+            computed[rng.random(len(examples)) < _WITHOUT_COMPUTED] = 0
+        return np.hstack([examples.known, computed])
+
     def _usable(self) -> list[Tensor]:
         return softened(self._folded(self._average), self._recipe.temperature)
 
@@ -197,8 +211,9 @@ class _Learner:
         if not heights.size:
             return state
         first, *middle, last, bias, inward, outward, lift = state
+        of_values = first[: len(own)] * own[:, None] + tf.matmul(heights, inward)
         return [
-            first * own[:, None] + tf.matmul(heights, inward),
+            tf.concat([of_values, first[len(own) :]], 0),
             *middle,
             last * own + tf.matmul(outward, heights, transpose_b=True),
             bias * own + self._initial[-4] * (1 - own) + tf.linalg.matvec(heights, lift),

@@ -108,11 +108,14 @@ def teach(
     progress.report(tr("Testing on held-out orders"))
     kept, tried = lesson.learnt.sampled(most_rows(layout), rng), trials(lesson.held_out, rng, least=400)
     converted = export.exported(nets.blind)
-    raw = export.as_predictor(layout, converted)
+    raw = export.as_predictor(layout, converted, lesson.computed)
     net_weight, temperature = tuning.calibrated(raw, kept, tried, progress, sizes)
     weights = network.softened(nets.blind, temperature)
     graph = export.reweighted(converted, nets.blind, weights)
-    tested, outcomes = Blend(export.as_predictor(layout, graph), kept, net_weight, sizes), None
+    tested, outcomes = (
+        Blend(export.as_predictor(layout, graph, lesson.computed), kept, net_weight, sizes),
+        None,
+    )
     if tried:
         tested.relaxation, outcomes = fitted_relaxation(tested, tried, progress)
 
@@ -120,7 +123,8 @@ def teach(
     private = replace(_joined(kept, lesson.held_out), customers=customers or {}, relaxation=tested.relaxation)
 
     def described(orders: Orders) -> Description:
-        return Description(origin, layout, orders.popularity > 0, orders.total, net_weight, sizes)
+        seen, computed = orders.popularity > 0, lesson.computed.names if lesson.computed else ()
+        return Description(origin, layout, seen, orders.total, net_weight, sizes, None, computed)
 
     files = blind = export.model_files(graph, described(private.orders), private)
     if lesson.up_to_date is not None:

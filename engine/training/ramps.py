@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.orders.orders import Orders
-from engine.recommending.sizes import Sizes
+from engine.recommending.sizes import Sizes, ramps_at
 
 _FEWEST_RAMPS, _MOST_RAMPS = 3, 16
 STANDARD_SIZE = 10  # a size that was ordered so often has half a say of its own
@@ -35,7 +35,6 @@ class Ramps:
             shares = np.linspace(0, 1, ramps + 1)
             knots = np.unique(np.quantile(numbers, shares, weights=ordered + 1e-9, method="inverted_cdf"))
             block = np.zeros((size, len(knots)))
-            block[places, 0] = 0.5  # tells a known size from an unknown one, and from n/a
-            block[places, 1:] = np.clip((numbers[:, None] - knots[:-1]) / np.diff(knots), 0, 1) - 0.5
+            block[places] = ramps_at(numbers, knots)
             blocks.append(block)
         return cls(np.hstack(blocks).astype(np.float32), own)

@@ -29,6 +29,7 @@ def test_suggestions_are_one_valid_product_whatever_the_model_believes():
             layout=kb.layout,
             seen=Orders.of(kb.layout, np.sort(cells)).popularity > 0,
             sizes=Sizes(kb.layout),
+            computed=(),
             learnt_from=len(products),
             distribution=lambda known, beliefs=beliefs: beliefs,
         )
