@@ -38,9 +38,11 @@ class Configuration:
         calculator = Calculator(self.kb, self.settled)
         return [name for name, text in self.kb.texts.items() if calculator.holds(text.condition) is not False]
 
-    @property
+    @cached_property
     def missing_texts(self) -> list[str]:
-        return [name for name in self.asked_texts if self.kb.texts[name].required and name not in self.texts]
+        """The required ones that are known to apply, and are empty."""
+        empty = (text for name, text in self.kb.texts.items() if text.required and name not in self.texts)
+        return [text.id for text in empty if Calculator(self.kb, self.settled).holds(text.condition)]
 
     @cached_property
     def bill(self) -> Bill:

@@ -70,6 +70,8 @@ def support(configurator: "Configurator", question: Question, answer: Answer) ->
     if configurator.adviser is None:
         return None
     others, (name, value) = _others(configurator, question), answer
+    standards = configurator.completer.standards(configurator.choices)
+    others |= {other: v for other, v in standards.items() if other not in question.variables}
     answers = [configurator.kb.layout.position(*each) for each in question.answers]
     shares = np.nan_to_num(configurator.adviser.probabilities(others)[answers])
     best = [i for i in np.argsort(-shares, kind="stable")[:_RUNNERS_UP].tolist() if shares[i] > 0]

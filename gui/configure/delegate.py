@@ -166,7 +166,7 @@ class QuestionDelegate(QStyledItemDelegate):
             colours.accent if has_keyboard else colours.border,
         )
         chips.draw_box(painter, field, fill, border, 6)
-        prompt = tr("Required") if question.text in configuration.missing_texts else tr("Optional")
+        prompt = tr("Required") if configuration.kb.texts[question.text].required else tr("Optional")
         text, colour = typed or prompt, colours.text if typed and is_asked else colours.muted
         chips.draw_text(
             painter,

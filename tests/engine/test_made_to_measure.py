@@ -1,5 +1,6 @@
 """The roller blind, from its file to its quote."""
 
+import pickle
 from dataclasses import replace
 from decimal import Decimal
 
@@ -116,6 +117,11 @@ def test_bad_input_gets_an_error_near_its_line(tmp_path, old, new, message):
     with pytest.raises(kw.InputError, match=message) as refusal:
         kw.Configurator(kw.load_knowledge_base(written(tmp_path, old, new)))
     assert 0 <= TEXT[: TEXT.index(old)].count("\n") + 1 - refusal.value.line <= 5
+
+
+def test_its_rules_are_the_same_in_the_process_that_trains():
+    kb = kw.load_knowledge_base("blind")
+    assert pickle.loads(pickle.dumps(kb)).constraints == kb.constraints
 
 
 def test_a_wrong_price_fails_its_test(tmp_path):

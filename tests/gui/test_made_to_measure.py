@@ -29,6 +29,8 @@ def test_sizes_and_a_text_are_typed_and_the_price_opens_into_its_lines(qtbot):
 def test_a_formula_shows_its_result_and_a_label_keeps_its_other_language(qtbot):
     user = Modeller(qtbot, "blind")
     user.form.session.settled = {"width": "2000", "drop": "1500"}
+    user.visit("tests", "kitchen")
+    assert user.form.computed.fields["area"].text() == "1.15"
     user.visit("computed", "area")
     assert user.form.formula.verdict.text() == "With the choices in the Configure tab: 3"
     user.fill(user.form.label, "Surface")

@@ -42,10 +42,17 @@ class Not:
 class And:
     operands: tuple["Condition", ...]
 
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """`TRUE` is told by identity, also in the process that trains."""
+        return "TRUE" if self is TRUE else (And, (self.operands,))
+
 
 @dataclass(frozen=True, slots=True)
 class Or:
     operands: tuple["Condition", ...]
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return "FALSE" if self is FALSE else (Or, (self.operands,))
 
 
 @dataclass(frozen=True, slots=True)

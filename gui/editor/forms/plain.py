@@ -16,7 +16,9 @@ from engine.tables.rows import Pasted, TableSource
 from gui.controls import STRETCH, Button, DropList, column, label, panel, row, titled
 from gui.editor.forms.clauses import ClauseList
 from gui.editor.forms.form import Form, Link, evenly
+from gui.editor.forms.picking import Picker
 from gui.editor.forms.usage import UsedIn
+from gui.editor.forms.variable import Numbers
 from gui.editor.session import EditorSession
 from gui.editor.starting import ask_for_table
 from gui.importing.dialog import ImportDialog
@@ -122,13 +124,22 @@ class CaseForm(Form):
             self._pairs("choices", tr("Choices")),
             self._pairs("forces", tr("They must force")),
         )
+        self.computed = Numbers(self, "computed", {})
+        self.stated = Picker(tr("Computed values"), lambda: session.draft.ids["computed"], tr("Add"))
+        self.stated.picked.connect(self._state_computed)
         self.arrange(
             evenly(self.named(), titled(tr("The choices must be"), self.expect)),
             evenly(titled(tr("Sentence"), self.sentence), titled(tr("They must cost"), self.number("price"))),
             panel(column(self.choices, self.forces, spacing=10, margin=12), "well"),
+            row(titled(tr("Computed values"), self.stated), self.computed, STRETCH, spacing=12),
             STRETCH,
         )
         self.expect.activated.connect(self._expect)
+
+    def _state_computed(self) -> None:
+        if (name := self.stated.text().strip()) in self.session.draft.ids["computed"]:
+            self.stated.clear()
+            self.computed.field(name).setFocus()
 
     def _pairs(self, key: str, title: str) -> ClauseList:
         def show(pairs: object) -> None:
