@@ -23,7 +23,7 @@ class Descent:
             ::-1
         ]
         self._literals, self._top = encoder.seal(), encoder.clauses.top
-        self._solver = Solver([*encoder.clauses.definitions, *clauses], self._top)
+        self._solver = Solver([*encoder.clauses.definitions, *clauses], self._top, is_heavy=True)
 
     def cheapest(self, choices: Mapping[str, str], progress: Progress) -> dict[str, str]:
         """The choices must be satisfiable."""

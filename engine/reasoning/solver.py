@@ -38,19 +38,21 @@ def python_handles_ctrl_c() -> Iterator[None]:
         _MainThread.leaves_ctrl_c_alone.reset(token)
 
 
-def patiently(native: Any, assumed: Sequence[int], progress: Progress) -> bool:
-    budget = _CONFLICTS_BETWEEN_CHECKS
+def patiently(native: Any, assumed: Sequence[int], progress: Progress, is_heavy: bool = False) -> bool:
+    """A heavy formula is solved in shorter slices, so that a click cancels it as promptly."""
+    budget = first = _CONFLICTS_BETWEEN_CHECKS // (50 if is_heavy else 1)
     while True:
         progress.check()
         native.conf_budget(budget)
         answer = native.solve_limited(assumed, expect_interrupt=True)
         if answer is not None:
             return bool(answer)
-        budget = min(2 * budget, 20 * _CONFLICTS_BETWEEN_CHECKS)
+        budget = min(2 * budget, (4 if is_heavy else 20) * first)
 
 
 class Solver:
-    def __init__(self, clauses: Iterable[Clause], top: int) -> None:
+    def __init__(self, clauses: Iterable[Clause], top: int, is_heavy: bool = False) -> None:
+        self._is_heavy = is_heavy
         self._native = solvers.Minisat22()
         self.add = self._native.add_clause
         self.steer = self._native.set_phases
@@ -60,7 +62,7 @@ class Solver:
             self.add(clause)
 
     def solve(self, assumed: Sequence[int], progress: Progress) -> bool:
-        return patiently(self._native, assumed, progress)
+        return patiently(self._native, assumed, progress, self._is_heavy)
 
     def model(self, top: int) -> NDArray[np.bool_]:
         """After a yes: the truth of variables 1 to `top`."""
