@@ -20,10 +20,10 @@ from engine.configuring.configuration import Configuration
 from engine.configuring.conflict import Conflict
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
-from engine.pricing.bill import Part, bill, parts_of
+from engine.pricing.bill import Part, bill, parts_list_of
 from engine.pricing.soundness import unsound_formulas
 from engine.reasoning.explaining import Explainer, Explanation
-from engine.reasoning.reasoner import Choices, Mask, Reasoner
+from engine.reasoning.reasoner import Choices, Reasoner
 from engine.reasoning.repairing import Repair, diagnoses, minimal_clash
 
 if TYPE_CHECKING:
@@ -215,11 +215,7 @@ class Configurator:
 
     def settled(self, choices: Choices | None = None) -> dict[str, str]:
         """The chosen and the forced values."""
-        return self.settled_by(self.reasoner.allowed(self.choices if choices is None else choices))
-
-    def settled_by(self, allowed: Mask) -> dict[str, str]:
-        layout = self.kb.layout
-        return layout.named(np.flatnonzero(allowed & (layout.counts(allowed) == 1)[layout.owners]))
+        return self.kb.layout.settled(self.reasoner.allowed(self.choices if choices is None else choices))
 
     def nearest_allowed(self, variable: str, value: str) -> str | None:
         """The number closest to `value` that could take the place of the variable's choice, if any."""
@@ -267,7 +263,7 @@ class Configurator:
     def parts(self) -> list[Part]:
         """Those that are settled, for one product, with equal ones added up."""
         configuration = self.configuration()
-        return parts_of(self.kb, configuration.settled, configuration.bill)
+        return parts_list_of(self.kb, configuration.settled, configuration.bill)
 
     def price(self) -> Decimal:
         """The base price plus the settled values and charges, less any that are on request."""

@@ -50,7 +50,7 @@ class State:
         kb, choices, adviser = configurator.kb, configurator.choices, configurator.adviser
         allowed = configurator.reasoner.allowed(choices)
         model = configurator.model.path if configurator.model else None
-        settled = configurator.settled_by(allowed)
+        settled = kb.layout.settled(allowed)
         configuration = Configuration(kb, choices, configurator.accepted, settled, model, configurator.texts)
         calculator = configuration.calculator
         _ = configuration.bill if kb.charges else None  # cached here, and not on the interface thread

@@ -239,7 +239,7 @@ def _failure(reasoner: Reasoner, case: Case) -> Finding | None:
 
 def _wrong_figure(reasoner: Reasoner, case: Case, failing: Callable[[str], Finding]) -> Finding | None:
     kb, allowed = reasoner.problem.source.kb, reasoner.allowed(case.choices)
-    settled = kb.layout.named(np.flatnonzero(allowed & (kb.layout.counts(allowed) == 1)[kb.layout.owners]))
+    settled = kb.layout.settled(allowed)
     figures = [
         (kb.computed[n].title, Calculator(kb, settled).number(kb.computed[n].node), v)
         for n, v in case.computed.items()

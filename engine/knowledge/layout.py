@@ -52,3 +52,7 @@ class Layout:
     def counts(self, mask: NDArray[np.bool_]) -> NDArray[np.intp]:
         """How many of each variable's positions are set."""
         return np.bincount(self.owners[mask], minlength=len(self.names))
+
+    def settled(self, allowed: NDArray[np.bool_]) -> dict[str, str]:
+        """The variables that have just one allowed value, with that value."""
+        return self.named(np.flatnonzero(allowed & (self.counts(allowed) == 1)[self.owners]))

@@ -92,7 +92,7 @@ def bill(
     return Bill(kb.product.base_price, charges, tuple(extras), parts)
 
 
-def parts_of(kb: KnowledgeBase, values: Mapping[str, str], whole: Bill) -> list[Part]:
+def parts_list_of(kb: KnowledgeBase, values: Mapping[str, str], whole: Bill) -> list[Part]:
     """The values' own parts and those with a formula. Those of one number, label and unit are added up."""
     own = []
     for name, charge in whole.charges.items():

@@ -224,12 +224,12 @@ class _Resolver:
         return x.Or(tuple(x.Compare("=", amount, self.amount(item)) for item in items))
 
     def comparison(self, relation: x.Relation, left: Operand, right: Operand) -> x.Condition:
-        are_words = isinstance(left.node, Word) and left.node.token.name not in self.scope.computed
+
         if (
             relation in ("=", "!=")
-            and are_words
             and isinstance(left.node, Word)
             and isinstance(right.node, Word)
+            and left.node.token.name not in self.scope.computed
         ):
             equality = self._equality(left.node, right.node)
             if equality:

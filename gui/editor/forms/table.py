@@ -70,11 +70,10 @@ class RowsModel(Cells):
 
     def paste(self, row: int, column: int, text: str) -> None:
         def pasted(grid: TableRows) -> TableRows:
-            if ticked := ticked_rows(copied_block(text), grid.variables, grid.columns):
+            block = copied_block(text)
+            if ticked := ticked_rows(block, grid.variables, grid.columns):
                 return replace(grid, columns=tuple(ticked[0]), lines=tuple(map(" | ".join, ticked[1])))
-            return grid.pasted(
-                row, column, [cells for cells in copied_block(text) if any(cells) or len(cells) == 1]
-            )
+            return grid.pasted(row, column, [cells for cells in block if any(cells) or len(cells) == 1])
 
         self.change(tr("pasting cells"), pasted)
 
