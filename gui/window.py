@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QTabWidget
 
 from engine.base.files import shipped
 from engine.base.messages import later, speaking, spoken, tr
+from engine.formats.files import READABLE
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.tables.rows import TABLE_SUFFIXES
 from gui import theme
@@ -20,7 +21,7 @@ from gui.menus import Menus
 from gui.notices import Notices
 from gui.recovery_copies import DRAFT, is_abandoned
 from gui.settings import Preferences
-from gui.tab import TABLES, Tab, ask_to_open
+from gui.tab import TABLES, Tab, ask_to_open, patterns
 
 if TYPE_CHECKING:
     from gui.editor.tab import EditorTab
@@ -31,7 +32,7 @@ T = TypeVar("T", bound=Tab)
 CONFIGURE, EDITOR, STUDY = range(3)
 _TITLES = (later("Configure"), later("Knowledge base"), later("Context study"))
 _PRODUCT_FILES = later(
-    "Knowledge bases and configurations (*.toml *.uvl *.xml *.dimacs *.cnf);;"
+    "Products and offers ({products});;"
     "Order tables ({tables});;Recommenders (*.onnx);;All files (*)"
 )
 _STUDY_FILES = later("Ratings and studies ({tables} *.study.json);;All files (*)")
@@ -178,9 +179,8 @@ class Window(QMainWindow):
 
     def ask_for_file(self) -> None:
         kinds = _STUDY_FILES if self.tabs.currentIndex() == STUDY else _PRODUCT_FILES
-        if path := ask_to_open(
-            self, tr("Open"), tr(kinds, tables=TABLES + " *.dat *.data *.inter" * (kinds == _STUDY_FILES))
-        ):
+        tables = TABLES + " *.dat *.data *.inter" * (kinds == _STUDY_FILES)
+        if path := ask_to_open(self, tr("Open"), tr(kinds, products=patterns(READABLE), tables=tables)):
             self.open(path)
 
     def open(self, path: Path, model: Path | None = None) -> None:

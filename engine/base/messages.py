@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 ENGLISH = "en"
-LANGUAGES = {ENGLISH: "English", "de": "Deutsch"}
-DOMAINS = ("kitwright", "recommender", "study")
+LANGUAGES = {ENGLISH: "English", "de": "Deutsch"}  # those of the window
+DOMAINS = ("kitwright", "offers", "recommender", "study")
 CATALOGUES = Path(__file__).parents[2] / "resources" / "messages"
 
 

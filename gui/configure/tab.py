@@ -220,7 +220,7 @@ class ConfigureTab(Tab):
         remaining = int(state.is_open.sum())
         still_open = remaining + len(state.configuration.missing_texts)
         status = (
-            plural("{count:,} variable open", "{count:,} variables open", still_open)
+            plural("{count:,} option open", "{count:,} options open", still_open)
             if still_open
             else tr("Complete and valid")
         )

@@ -13,12 +13,15 @@ from engine.base.messages import CATALOGUES, DOMAINS, ENGLISH, LANGUAGES
 
 _KEYWORDS = {"tr": None, "later": None, "plural": (1, 2)}
 _RECOMMENDER = {"orders", "recommending", "training", "evaluating", "recommender"}
+_OFFERS = {"offers", "quoting", "publishing"}
 _HEADER = "# Kitwright's messages. The translations are model-translated."
 
 
 def domain_of(path: Path) -> str:
     if "study" in path.parts:
         return "study"
+    if _OFFERS.intersection(path.parts):
+        return "offers"
     return "recommender" if _RECOMMENDER.intersection(path.parts) else "kitwright"
 
 
