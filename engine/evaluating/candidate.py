@@ -38,7 +38,7 @@ def train_candidate(kb: KnowledgeBase, source: HistorySource, progress: Progress
 
 def _trained(kb: KnowledgeBase, source: HistorySource, progress: Progress) -> Candidate:
     taught, report = pipeline.taught_and_reported(kb, source, 0, progress)
-    model, comparison, evaluation = Recommender(taught.blind), None, None
+    model, comparison, evaluation = Recommender(taught.blind).for_product(kb), None, None
     if kb.model_path:
         with suppress(InputError):  # a missing or damaged model is a reason to train, not a hindrance
             comparison = compare_models(kb, model, load_recommender(kb.model_path), progress)

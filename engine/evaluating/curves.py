@@ -13,6 +13,7 @@ from engine.reasoning.reasoner import Reasoner
 from engine.recommending.advice import Adviser
 from engine.recommending.predictor import Predictor, likeliest
 from engine.recommending.scoring import trials
+from engine.recommending.sizes import Sizes
 
 _PAPERS_START = 10
 
@@ -50,10 +51,15 @@ def measure_curves(
     adviser: Adviser | None = None,
     progress: Progress = UNWATCHED,
     stage: str = "",
+    sizes: Sizes | None = None,
 ) -> dict[str, tuple[CurvePoint, ...]]:
     """Known values that already break the rules are no case: nothing could be consistent with them."""
     layout, kb_layout = next(iter(predictors.values())).layout, reasoner.layout
-    in_kb = same_names(layout, kb_layout)
+    in_kb, in_net, sizes = (
+        same_names(layout, kb_layout),
+        same_names(kb_layout, layout),
+        sizes or Sizes(layout),
+    )
     sums: defaultdict[str, dict[int, list[tuple[int, int, int, bool]]]] = defaultdict(dict)
     for done, sequence in enumerate(sequences):
         progress.report(stage, done, len(sequences))
@@ -71,7 +77,12 @@ def measure_curves(
                 guesses[DECODED] = product[kb_layout.owners[in_kb[hidden]]]
             for method, guess in guesses.items():
                 valid = bool(allowed[guess].all()) and reasoner.satisfiable(choices | kb_layout.named(guess))
-                case = (len(guess), (guess == in_kb[hidden]).sum(), allowed[guess].sum(), valid)
+                case = (
+                    len(guess),
+                    sizes.are_similar(in_net[guess], hidden).sum(),
+                    allowed[guess].sum(),
+                    valid,
+                )
                 sums[method].setdefault(count, []).append(case)
     return {
         method: tuple(_point(count, cases) for count, cases in sorted(by_count.items()))

@@ -6,7 +6,7 @@ from engine.base.messages import figure, later, plural, tr
 from engine.base.pages import Block, Heading, Highlight, Picture, TextTable, page
 from engine.evaluating.charts import charts
 from engine.evaluating.results import OURS, REQUIREMENTS, TITLES, Assessment
-from engine.training.report import share_text, what_would_help
+from engine.training.report import share_text, size_sentences, what_would_help
 
 _SHOWN_KNOWN = 10
 _CAPTIONS = {
@@ -52,7 +52,7 @@ def summary(evaluation: Assessment) -> str:
     )
     latest = [tr("The test orders are the latest ones.")] * evaluation.tested_on_latest
     advice = what_would_help(evaluation.fit) if evaluation.beats_popular is False else []
-    return " ".join([errors, *latest, *advice])
+    return " ".join([errors, *latest, *size_sentences(evaluation.size_tolerances), *advice])
 
 
 def step_table(evaluation: Assessment) -> TextTable:

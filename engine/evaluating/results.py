@@ -1,7 +1,7 @@
 """What an evaluation finds, as plain data. Shares run from 0 to 1."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.base.messages import later
 from engine.orders.fit import HistoryFit
@@ -65,6 +65,7 @@ class Assessment:
     tested_on_latest: bool = False
     half_life: float | None = None  # in days
     beats_popular: bool | None = None  # whether Kitwright does, by more than chance; None if it did not run
+    size_tolerances: Mapping[str, str] = field(default_factory=dict)  # see `Sizes.tolerances`
 
     def excess(self, method: str) -> float:
         return self.steps[method].error - self.oracle.error

@@ -27,6 +27,7 @@ from engine.recommending.model import Recommender
 from engine.recommending.origin import Origin
 from engine.recommending.predictor import Predictor
 from engine.recommending.scoring import choices_needed, score, trials
+from engine.recommending.sizes import Sizes
 from engine.tables.rows import TableSource
 from engine.text.wording import listed
 from engine.training.bank import affordable_propagations
@@ -112,7 +113,8 @@ def measured(
     most_cases: int = 300,
 ) -> Assessment:
     kb, layout, rng = reasoner.problem.source.kb, test.layout, np.random.default_rng(seed)
-    tried, steps, beats_popular = trials(test, rng, least=1000, most=_MOST_TESTED), {}, None
+    sizes = Sizes.of(kb, training)
+    tried, steps, beats_popular = trials(test, rng, least=1000, most=_MOST_TESTED, sizes=sizes), {}, None
     for done, (name, predictor) in enumerate(predictors.items()):
         progress.report(tr("Predicting step by step"), done, len(predictors))
         outcomes = score(predictor, tried, progress)
@@ -126,7 +128,7 @@ def measured(
     counts, cases = known_counts(layout), int(np.clip(affordable_propagations(reasoner) // 8, 30, most_cases))
     curves = {
         kind: measure_curves(
-            reasoner, predictors, products, counts, adviser, progress, tr(REQUIREMENTS[kind])
+            reasoner, predictors, products, counts, adviser, progress, tr(REQUIREMENTS[kind]), sizes
         )
         for kind, products in requirements(reasoner, test, cases, rng).items()
     }
@@ -141,4 +143,5 @@ def measured(
         steps=steps,
         curves={kind: by_method for kind, by_method in curves.items() if by_method},
         beats_popular=beats_popular,
+        size_tolerances=sizes.tolerances(kb),
     )

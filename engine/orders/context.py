@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 from hashlib import sha256
 
 import numpy as np
@@ -14,6 +16,7 @@ from engine.orders.orders import NOBODY, Floats
 from engine.tables.sheet import Column, Sheet
 from engine.tables.spreadsheets import unguarded
 from engine.text.dates import dates, is_date
+from engine.text.numbers import readings
 from engine.text.wording import listed
 from engine.text.words import fold, is_blank, says_not_applicable
 
@@ -22,6 +25,7 @@ _DATE_HEADINGS = (
     r"order(ed)? ?(date|day|on|at)|ordered|date ?(of ?order|ordered)|(bestell|auftrags)datum|bestellt am",
     r"date|day|datum",
 )
+_SERIAL_ZERO, _SERIALS = date(1899, 12, 30), range(29_221, 73_051)  # a spreadsheet's 1980 to 2099
 _NO_NAMES = ("null", "nan", "none", "unknown", "unbekannt")
 _WHO = r"(customer|client|buyer|account|kunden?|auftraggeber|käufer)"
 _CUSTOMER_HEADINGS = (rf"{_WHO}( ?name)?", rf"{_WHO} ?(id|no|nr|number|nummer|code|#)")
@@ -53,10 +57,16 @@ def customer_key(name: str) -> int:
     return int.from_bytes(sha256(fold(name).encode(errors="replace")).digest()[:7]) + 1
 
 
+def is_customer_number(name: str) -> bool:
+    """Whether this is a code such as 10023 or C-17, which nobody would write on an offer."""
+    return " " not in name and any(map(str.isdigit, name))
+
+
 def holds_dates(column: Column) -> bool:
-    """Whether most of the cells that are not empty are dates."""
-    counts = column.counts()
-    dated = counts[list(map(is_date, column.values))].sum()
+    """Whether most of the cells that are not empty are dates. Numbers are only under a date's heading."""
+    counts, takes_numbers = column.counts(), bool(_by_heading([column], _DATE_HEADINGS))
+    marks = [is_date(text) or bool(takes_numbers and _numbered_day(text)) for text in column.values]
+    dated = counts[marks].sum()
     return bool(dated and 2 * dated > counts[[not is_blank(text) for text in column.values]].sum())
 
 
@@ -103,7 +113,17 @@ def days_in(sheet: Sheet, column: Column) -> Floats:
         days = dates(column.values)
     except InputError as error:
         raise error.at(file=sheet.path, place=tr('column "{name}"', name=column.name)) from None
-    return np.array([days[text].toordinal() if text in days else np.nan for text in column.values], float)
+    found = (days.get(text) or _numbered_day(text) for text in column.values)
+    return np.array([day.toordinal() if day else np.nan for day in found], float)
+
+
+def _numbered_day(text: str) -> date | None:
+    """The day of a spreadsheet's serial number, such as 45292, or of digits such as 20240101."""
+    if re.fullmatch(r"(19|20)\d{6}", text):
+        with suppress(ValueError):
+            return date.fromisoformat(text)
+    serials = [int(number) for number in readings(text).values() if int(number) in _SERIALS]
+    return _SERIAL_ZERO + timedelta(serials[0]) if serials else None
 
 
 def read_customers(sheet: Sheet, named: str, free: Sequence[Column]) -> OrderCustomers:

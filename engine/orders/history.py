@@ -18,7 +18,15 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NO, NOT_APPLICABLE
 from engine.orders import recorded
 from engine.orders.arrivals import arrived, equal_orders
-from engine.orders.context import OrderCustomers, OrderDates, days_in, holds_dates, read_customers, read_dates
+from engine.orders.context import (
+    OrderCustomers,
+    OrderDates,
+    customer_key,
+    days_in,
+    holds_dates,
+    read_customers,
+    read_dates,
+)
 from engine.orders.orders import MISSING, Floats, Orders, Positions, blank_cells
 from engine.orders.screening import Screen
 from engine.tables.importing import ImportEffects, Roles, find_sheet, read_table
@@ -120,7 +128,7 @@ class OrderTable(VariableColumns[History]):
         orders, lines = Orders(self.kb.layout, table, counts, counts * 1.0, who.keys, when.days), sheet.lines
         if own:
             added = self._recorded(own, unknown_values)
-            new = ~arrived(self.kb, sheet, orders, own, added.cells)
+            new = ~arrived(self.kb, sheet, orders, who.names, own, added)
             orders, lines = orders.plus(added.rows(new)), np.concatenate([lines, own.lines[new]])
         if not orders.total:
             raise InputError(tr("no row holds a value of {kb}", kb=self.kb.title), file=sheet.path)
@@ -270,12 +278,13 @@ def record_order(
     cells = blank_cells(1, kb.layout)
     for name, value in product.items():
         cells[0, kb.layout.index[kb.variable(name).id]] = kb.position(name, value)
-    equals = None
+    order = replace(Orders.of(kb.layout, cells), customers=np.array([customer_key(customer)]))
+    equals = theirs = None
     with suppress(InputError):  # a history that cannot be read must not cost an order
-        equals = int(
-            equal_orders(kb, read_history(kb, HistorySource(with_recorded=False)).orders, cells)[1][0]
-        )
-    return recorded.append_order(kb, product, key, equals, customer)
+        history = read_history(kb, HistorySource(with_recorded=False)).orders
+        found = equal_orders(kb, history, order)
+        equals, theirs = int(found.totals[0]), None if history.customers is None else int(found.theirs[0])
+    return recorded.append_order(kb, product, key, equals, customer, theirs)
 
 
 def _counts(sheet: Sheet, column: Column) -> NDArray[np.int64]:

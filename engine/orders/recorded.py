@@ -1,10 +1,11 @@
 """The orders recorded in Kitwright, which training reads after the history.
 
 They stand in a CSV file beside the knowledge base or, if that cannot be written, in the user's folder.
+That file says nothing of customers. Who placed an order stands in a private file next to it.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from hashlib import sha256
@@ -24,15 +25,17 @@ from engine.tables.rows import Rows
 from engine.tables.sheet import Sheet, read_sheet, sheet_of
 from engine.tables.spreadsheets import csv_text, unguarded
 
-KEY, DAY, PRODUCT, FILE, EQUALS, CUSTOMER = OWN_COLUMNS = (
+KEY, DAY, PRODUCT, FILE, EQUALS, CUSTOMER, THEIR_EQUALS = OWN_COLUMNS = (
     "(order key)",
     "(recorded on)",
     "(product)",
     "(knowledge base)",
     "(equal orders then)",  # how many such orders the history held, so that a further one can be told
-    "(customer key)",  # never the name: the file lies beside a product that may be passed on
+    "(customer key)",
+    "(their equal orders then)",  # as EQUALS, of that customer alone
 )
-_ENDING = ".recorded.csv"
+_PRIVATE_COLUMNS = CUSTOMER, THEIR_EQUALS
+_ENDING, _PRIVATE_ENDING = ".recorded.csv", ".private-customers.csv"
 
 
 class Recorded(NamedTuple):
@@ -54,23 +57,35 @@ def recorded_files(kb: KnowledgeBase) -> list[Sheet]:
 
 
 def recorded_orders(kb: KnowledgeBase) -> Sheet | None:
-    """As one table, which has each order once."""
+    """As one table, which has each order once, and its customer if the private file can be read."""
     if not (sheets := recorded_files(kb)):
         return None
-    orders = {order.get(KEY) or id(order): order for sheet in sheets for order in _orders_in(sheet)}
+    orders: dict[object, Mapping[str, str]] = {}
+    for sheet in sheets:
+        customers = {}
+        with suppress(InputError):
+            customers = _customers_beside(sheet.path) if sheet.path else {}
+        for order in _orders_in(sheet):
+            orders[order.get(KEY) or len(orders)] = {**order, **customers.get(order.get(KEY, ""), {})}
     rows = _table(list(orders.values()))
     numbered = list(enumerate(rows, 1))
     return sheet_of(Rows(numbered, iter(()), sheets[0].path), TableOptions(header_row=1)) if orders else None
 
 
 def append_order(
-    kb: KnowledgeBase, product: Mapping[str, str], key: str, equal_orders: int | None, customer: str = ""
+    kb: KnowledgeBase,
+    product: Mapping[str, str],
+    key: str,
+    equal_orders: int | None,
+    customer: str = "",
+    their_equal_orders: int | None = None,
 ) -> Recorded:
     """Adds a finished product, unless an order was recorded under this key before."""
     order = {KEY: _digest(key), DAY: date.today().isoformat(), PRODUCT: kb.product.name}
     order |= {EQUALS: "" if equal_orders is None else str(equal_orders), **product}
     if (who := customer_key(customer)) != NOBODY:
         order[CUSTOMER] = f"c{who:x}"
+        order[THEIR_EQUALS] = "" if their_equal_orders is None else str(their_equal_orders)
     *beside, private = _places(kb)
     for path in beside:
         with suppress(NotWritable):
@@ -106,8 +121,33 @@ def _append(kb: KnowledgeBase, path: Path, order: Mapping[str, str]) -> bool:
         if any(order[KEY] == earlier.get(KEY) for sheet in sheets for earlier in _orders_in(sheet)):
             return False
         earlier = [each for sheet in sheets if sheet.path == path for each in _orders_in(sheet)]
-        write_atomically(path, csv_text(_table([*earlier, order])))
+        _write(path, [*earlier, order])
     return True
+
+
+def _write(path: Path, orders: list[Mapping[str, str]]) -> None:
+    """Keeps the customers apart, and so also moves those that an earlier version left among the orders."""
+    if named := [order for order in orders if order.get(CUSTOMER)]:
+        try:
+            customers = _customers_beside(path) | {order.get(KEY, ""): order for order in named}
+        except InputError as error:  # writing it anew would lose what it holds
+            raise NotWritable(_private_path(path), error.cause) from None
+        header = [KEY, *_PRIVATE_COLUMNS]
+        rows = ([each.get(name, "") for name in header] for each in customers.values())
+        write_atomically(_private_path(path), csv_text([header, *rows]))
+    public = [{n: cell for n, cell in order.items() if n not in _PRIVATE_COLUMNS} for order in orders]
+    write_atomically(path, csv_text(_table(public)))
+
+
+def _private_path(path: Path) -> Path:
+    return path.with_name(path.name.removesuffix(_ENDING) + _PRIVATE_ENDING)
+
+
+def _customers_beside(path: Path) -> dict[str, Mapping[str, str]]:
+    """The private columns of the orders in this file, by their key."""
+    if not (private := _private_path(path)).exists():
+        return {}
+    return {row[KEY]: row for row in _orders_in(read_sheet(private)) if row.get(KEY)}
 
 
 def _places(kb: KnowledgeBase) -> list[Path]:
@@ -151,7 +191,7 @@ def _orders_in(sheet: Sheet) -> list[Mapping[str, str]]:
     return [dict(zip(names, map(unguarded, row), strict=True)) for row in sheet.rows()]
 
 
-def _table(orders: list[Mapping[str, str]]) -> list[list[str]]:
+def _table(orders: Sequence[Mapping[str, str]]) -> list[list[str]]:
     header = list(dict.fromkeys([KEY, DAY, *(name for order in orders for name in order)]))
     return [header, *([order.get(name, "") for name in header] for order in orders)]
 

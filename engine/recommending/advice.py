@@ -15,7 +15,6 @@ from engine.pricing.costs import costs_of
 from engine.reasoning.reasoner import Reasoner
 from engine.recommending.alignment import Alignment
 from engine.recommending.blend import Blend
-from engine.recommending.computed import ComputedInputs
 from engine.recommending.evidence import Evidence as Evidence
 from engine.recommending.model import Recommender
 from engine.recommending.novelties import Novelties
@@ -42,13 +41,15 @@ class Adviser:
     """
 
     def __init__(self, reasoner: Reasoner, recommender: Recommender) -> None:
-        self.reasoner, self.recommender = reasoner, recommender
-        self._kb, self._layout = reasoner.problem.source.kb, reasoner.layout
+        self.reasoner, self._kb, self._layout = reasoner, reasoner.problem.source.kb, reasoner.layout
         self._aligned, self._customer = Alignment(recommender, self._kb), NOBODY
-        if recommender.computed:
-            inputs = ComputedInputs(self._kb, recommender.computed, self._aligned.today)
-            self.recommender = recommender.computing(inputs)
+        self.recommender = recommender.for_product(self._kb) if recommender.computed else recommender
         self.count_in(None)
+
+    @cached_property
+    def new_values(self) -> frozenset[tuple[str, str]]:
+        """The variable and the value, for each value that was added since training."""
+        return frozenset(map(self._layout.pair, np.flatnonzero(self._aligned.is_new).tolist()))
 
     @cached_property
     def outdated(self) -> list[str]:

@@ -13,6 +13,7 @@ from engine.recommending.model import Recommender
 from engine.recommending.origin import Correspondence
 from engine.recommending.predictor import likeliest
 from engine.recommending.scoring import Trial, trials
+from engine.recommending.sizes import Sizes
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ def compare_models(
     kb: KnowledgeBase, new: Recommender, old: Recommender, progress: Progress = UNWATCHED
 ) -> Comparison | None:
     """Over the variables that both know. None if the old model may have learnt from all held-out orders."""
+    new, old = new.for_product(kb), old.for_product(kb)
     today = [Correspondence(model.origin, kb).positions(model.layout) for model in (new, old)]
     ours, theirs = (m.orders.translated(kb.layout, p) for m, p in zip((new, old), today, strict=True))
     shared = (ours.cells != MISSING).any(0) & (theirs.cells != MISSING).any(0)
@@ -63,10 +65,11 @@ def compare_models(
     fair = ours.thinned(np.floor(share[mine] * new.held_out + 1e-9).astype(np.int64))
     fair = replace(fair, cells=np.where(shared, fair.cells, MISSING))
     tried = trials(fair, np.random.default_rng(0), least=400)
+    sizes = Sizes.of(kb, ours)
     if not tried:
         return None
     progress.report(tr("Comparing with the current model"))
-    errors = [_errors(m, p, len(kb.layout), tried, progress) for m, p in zip((new, old), today, strict=True)]
+    errors = [_errors(m, p, sizes, tried, progress) for m, p in zip((new, old), today, strict=True)]
     margin = 2 * np.std(np.subtract(errors[0], errors[1])) / np.sqrt(min(fair.total, len(tried)))
     return Comparison(fair.total, float(np.mean(errors[0])), float(np.mean(errors[1])), float(margin))
 
@@ -76,11 +79,11 @@ def without_held_out(model: Recommender) -> Blend:
 
 
 def _errors(
-    model: Recommender, today: Positions, size: int, tried: list[Trial], progress: Progress
+    model: Recommender, today: Positions, sizes: Sizes, tried: list[Trial], progress: Progress
 ) -> list[float]:
     """Each trial's share of wrong predictions. A value that the model does not know is one of them."""
     blind = without_held_out(model)
-    then = np.full(size + 1, MISSING)
+    then = np.full(len(sizes.layout) + 1, MISSING)
     then[today] = np.arange(len(today))
     found = []
     for trial in tried:
@@ -91,6 +94,7 @@ def _errors(
         sequence, right = sequence[known], 0
         if len(steps):
             shares = blind.for_customer(trial.customer).along(sequence, steps)
-            right = np.isin(sequence[steps], likeliest(model.layout, shares)).sum()
+            guesses = likeliest(model.layout, shares)[model.layout.owners[sequence[steps]]]
+            right = sizes.are_similar(today[guesses], today[sequence[steps]]).sum()
         found.append(1 - right / len(trial.steps))
     return found

@@ -7,13 +7,15 @@ import numpy as np
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import shipped
 from engine.base.messages import tr
+from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.renames import by_former_name
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.recommending import runtime
 from engine.recommending.blend import Blend, NetPredictor
-from engine.recommending.computed import INPUTS_EACH
+from engine.recommending.computed import INPUTS_EACH, ComputedInputs
 from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Description, KeptOrders
 from engine.recommending.model_files import ModelFiles, private_path
+from engine.recommending.origin import Correspondence
 
 
 class Recommender(Blend):
@@ -48,6 +50,13 @@ class Recommender(Blend):
         self.customers = kept.customers  # their names, by key
         self.origin, self.held_out, self.path = description.origin, kept.held_out, path
         self.seen, self.learnt_from = description.seen, description.learnt_from
+
+    def for_product(self, kb: KnowledgeBase) -> "Recommender":
+        """The same model, whose net is told the product's computed values."""
+        if not self.computed:
+            return self
+        today = Correspondence(self.origin, kb).positions(self.layout)
+        return self.computing(ComputedInputs(kb, self.computed, today))
 
     def _find(self, variable: str, value: str) -> int | None:
         origin = self.origin

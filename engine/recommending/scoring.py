@@ -1,7 +1,7 @@
 """The step-by-step protocol of Fargier, Gimenez and Mengin (2020).
 
 Take a held-out order and a random sequence of its variables. At each step, predict the next variable from
-the true values so far, with no rules applied.
+the true values so far, with no rules applied. Given `sizes`, a size that is similar to the true one is right.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from engine.base.progress import UNWATCHED, Progress
 from engine.orders.orders import MISSING, NOBODY, Floats, Orders, Positions
 from engine.recommending.predictor import Predictor, likeliest
+from engine.recommending.sizes import Sizes
 
 _MOST_STEPS = 128  # of one order; wider orders are sampled
 _MOST_CORRECTED, _MOST_CORRECTED_CELLS = 200, 10_000
@@ -24,10 +25,21 @@ class Trial:
     steps: NDArray[np.intp]  # those that are scored
     order: int = 0  # a number that all trials of one order share
     customer: int = NOBODY
+    sizes: Sizes | None = None
 
     @property
     def answers(self) -> Positions:
         return self.sequence[self.steps]
+
+    def are_right(self, guesses: Positions, answers: Positions) -> NDArray[np.bool_]:
+        return self.sizes.are_similar(guesses, answers) if self.sizes else np.asarray(guesses == answers)
+
+    def confidence(self, probabilities: Floats, guesses: Positions) -> Floats:
+        """The stated chance that each guess is right."""
+        if not (self.sizes and self.sizes.is_made_to_measure):
+            return probabilities[guesses]
+        running = np.append(0, probabilities.cumsum())
+        return np.asarray(running[self.sizes.high[guesses]] - running[self.sizes.low[guesses]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +84,9 @@ def margin_of(figures: Floats, orders: NDArray[np.intp]) -> float:
     return float(stdtrit(len(sums) - 1, 0.975) * np.sqrt(len(sums)) * sums.std(ddof=1) / len(figures))
 
 
-def trials(orders: Orders, rng: np.random.Generator, least: int = 0, most: int = 2000) -> list[Trial]:
+def trials(
+    orders: Orders, rng: np.random.Generator, least: int = 0, most: int = 2000, sizes: Sizes | None = None
+) -> list[Trial]:
     """One for each order. Few orders are each tried in several sequences; of many, a sample is tried."""
     if orders.total > most:
         rows = rng.choice(len(orders), most, p=orders.counts / orders.total)
@@ -81,7 +95,11 @@ def trials(orders: Orders, rng: np.random.Generator, least: int = 0, most: int =
     numbers = np.tile(np.arange(len(rows)), max(1, least // max(len(rows), 1)))
     sequences = (rng.permutation(row[row != MISSING]).astype(np.intp) for row in orders.cells[rows[numbers]])
     each = zip(sequences, numbers.tolist(), orders.customer_keys[rows[numbers]].tolist(), strict=True)
-    return [Trial(s, np.sort(rng.permutation(len(s))[:_MOST_STEPS]), n, who) for s, n, who in each if len(s)]
+    return [
+        Trial(s, np.sort(rng.permutation(len(s))[:_MOST_STEPS]), n, who, sizes)
+        for s, n, who in each
+        if len(s)
+    ]
 
 
 def score(predictor: Predictor, tried: list[Trial], progress: Progress = UNWATCHED) -> Outcomes:
@@ -90,8 +108,8 @@ def score(predictor: Predictor, tried: list[Trial], progress: Progress = UNWATCH
         progress.check()
         probabilities = predictor.for_customer(trial.customer).along(trial.sequence, trial.steps)
         guesses = likeliest(layout, probabilities)[layout.owners[trial.answers]]
-        right.append(guesses == trial.answers)
-        confidence.append(probabilities[guesses])
+        right.append(trial.are_right(guesses, trial.answers))
+        confidence.append(trial.confidence(probabilities, guesses))
     known = np.concatenate([trial.steps for trial in tried])
     order = np.concatenate([np.full(len(trial.steps), trial.order) for trial in tried])
     return Outcomes(known, np.concatenate(right), np.concatenate(confidence), order)
@@ -111,7 +129,7 @@ def choices_needed(predictor: Predictor, tried: list[Trial], progress: Progress 
         while True:
             progress.check()
             guesses = likeliest(layout, personal.distribution(wanted[chosen]))[layout.owners[wanted]]
-            if not (wrong := (guesses != wanted) & ~chosen).any():
+            if not (wrong := ~trial.are_right(guesses, wanted) & ~chosen).any():
                 break
             chosen[wrong.argmax()] = True
         needed.append(chosen.sum())

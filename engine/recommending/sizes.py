@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.base.messages import figure
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.layout import Layout
 from engine.knowledge.variables import NOT_APPLICABLE, Kind
@@ -52,6 +53,14 @@ class Sizes:
         """Whether any range is so fine that different values of it are similar."""
         return bool((self.high - self.low > 1).any())
 
+    def tolerances(self, kb: KnowledgeBase) -> dict[str, str]:
+        """By its title, how far off a made-to-measure size may be and still count as right."""
+        fine = (name for name in self.reach if (self.high - self.low)[self.places(name)].max() > 1)
+        return {
+            kb.variables[name].title: f"{figure(self.reach[name], ',g')} {kb.variables[name].unit}".strip()
+            for name in fine
+        }
+
     def places(self, name: str) -> slice:
         """The positions of a range's numbers, which leaves out its `n/a`."""
         start = self.layout.span(name).start
@@ -62,10 +71,13 @@ class Sizes:
         numbers = self.numbers[name]
         return np.asarray(self.places(name).start + np.searchsorted((numbers[1:] + numbers[:-1]) / 2, wanted))
 
+    def are_similar(self, these: Positions, those: Positions) -> NDArray[np.bool_]:
+        """For each pair of positions. Only `these` may be MISSING."""
+        return np.asarray((these >= self.low[those]) & (these < self.high[those]))
+
     def differing(self, orders: Orders, known: Positions) -> NDArray[np.bool_]:
         """For each order and each known value, whether the order has no similar one."""
-        cells = orders.cells[:, self.layout.owners[known]]
-        return np.asarray((cells < self.low[known]) | (cells >= self.high[known]))
+        return ~self.are_similar(orders.cells[:, self.layout.owners[known]], known)
 
 
 def ramps_at(numbers: Floats, knots: Floats) -> Floats:

@@ -73,6 +73,7 @@ def taught_and_reported(
         kept_orders=taught.description.learnt_from,
         held_out_latest=lesson.up_to_date is not None,
         half_life=lesson.half_life,
+        size_tolerances=taught.description.sizes.tolerances(kb),
     )
     if taught.outcomes is None:
         return taught, report
@@ -106,7 +107,10 @@ def teach(
     nets = network.fit_net(lesson, default_recipe(lesson.learnt, lesson.mu, sizes), rng, progress)
 
     progress.report(tr("Testing on held-out orders"))
-    kept, tried = lesson.learnt.sampled(most_rows(layout), rng), trials(lesson.held_out, rng, least=400)
+    kept, tried = (
+        lesson.learnt.sampled(most_rows(layout), rng),
+        trials(lesson.held_out, rng, least=400, sizes=sizes),
+    )
     converted = export.exported(nets.blind)
     raw = export.as_predictor(layout, converted, lesson.computed)
     net_weight, temperature = tuning.calibrated(raw, kept, tried, progress, sizes)

@@ -1,7 +1,7 @@
 """What a training tells: its loss as it goes, and at the end what it used and how well it predicts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from engine.base.charts import Chart, Ink
@@ -41,6 +41,7 @@ class TrainingReport:
     beats_popular: bool | None = None  # by more than chance explains
     choices_needed: float | None = None  # on average, until all predictions for an order are right
     popular_choices_needed: float | None = None
+    size_tolerances: Mapping[str, str] = field(default_factory=dict)  # see `Sizes.tolerances`
 
     def sentences(self) -> list[str]:
         found = self.fit.sentences()
@@ -115,6 +116,7 @@ class TrainingReport:
                     popular=self.popular_choices_needed,
                 )
             )
+        found += size_sentences(self.size_tolerances)
         return found + (what_would_help(self.fit) if self.beats_popular is False else [])
 
 
@@ -124,6 +126,12 @@ def share_text(share: float, interval: tuple[float, float] | None) -> str:
         return f"{figure(100 * share, '.1f')} %"
     low, high = interval
     return tr("{share:.1f} % ({low:.1f} to {high:.1f})", share=100 * share, low=100 * low, high=100 * high)
+
+
+def size_sentences(tolerances: Mapping[str, str]) -> list[str]:
+    """Says how sizes were scored, if there are any."""
+    limits = "; ".join(f"{title} ± {tolerance}" for title, tolerance in tolerances.items())
+    return [tr("A predicted size counts as right if it is close: {limits}.", limits=limits)] if limits else []
 
 
 def what_would_help(fit: HistoryFit) -> list[str]:

@@ -12,7 +12,8 @@ from engine.knowledge.layout import Layout
 from engine.orders.orders import Orders
 from engine.recommending.baselines import MostPopular, WeightedNeighbours
 from engine.recommending.model import load_recommender
-from engine.recommending.scoring import Outcomes, choices_needed, trials
+from engine.recommending.scoring import Outcomes, choices_needed, score, trials
+from engine.recommending.sizes import Sizes
 from tests.engine.recommending.bikes import written
 from tests.engine.recommending.shops import HEADER, dated_orders, sized_bike
 from tests.engine.training.tiny import trained
@@ -50,6 +51,16 @@ def test_one_choice_is_enough_where_it_gives_the_rest_away():
     tried = trials(orders, np.random.default_rng(0), least=20)
     assert choices_needed(MostPopular(orders), tried) == 3 / 4
     assert choices_needed(WeightedNeighbours(orders), tried) == 1 / 4
+
+
+def test_a_size_that_is_close_counts_as_right_and_so_does_its_neighbours_probability():
+    layout = Layout({"width": ("100", "101", "102", "150")})
+    orders = Orders.of(layout, np.array([[0], [1], [1], [2], [3]]))
+    tried = trials(orders, np.random.default_rng(0), sizes=Sizes(layout, {"width": 1}))
+    found = score(MostPopular(orders), tried)
+    assert found.right.tolist() == [True] * 4 + [False]
+    assert found.confidence == pytest.approx([0.8] * 5)
+    assert choices_needed(MostPopular(orders), tried) == 1 / 5
 
 
 def test_a_dataframe_scores_as_its_file_does_and_on_the_latest_orders(tmp_path):

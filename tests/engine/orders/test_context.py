@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from engine.base.errors import InputError
@@ -49,8 +51,20 @@ def test_dates_that_can_be_read_in_two_ways_are_not_guessed(read):
         read(columns, date_column="date")
 
 
-def test_a_date_column_of_plain_numbers_is_not_passed_over_in_silence(read):
-    assert '"Date" is not used as dates' in read({"Date": ["45292", "45300"]}).notes[-1]
+@pytest.mark.parametrize("first", ["45292", "45292.75", "45292,5", "45,292", "20240101", "2024-01-01"])
+def test_a_date_may_be_a_spreadsheets_serial_number(read, first):
+    days = read({"Date": [first, "45302"]}).orders.days
+    assert [str(date.fromordinal(int(day))) for day in days] == DAYS
+
+
+def test_numbers_are_dates_only_under_a_dates_heading_or_if_the_user_says_so(read):
+    columns = {"Sold": ["45292", "45302"]}
+    assert read(columns).orders.days is None
+    assert read(columns, date_column="Sold").orders.days.max() == date(2024, 1, 11).toordinal()
+
+
+def test_a_date_column_of_other_numbers_is_not_passed_over_in_silence(read):
+    assert '"Date" is not used as dates' in read({"Date": ["2023", "2024"]}).notes[-1]
 
 
 def test_a_stand_in_for_a_missing_name_is_no_customer(read):
@@ -88,7 +102,7 @@ def test_an_order_is_recorded_with_its_customers_key_also_in_a_file_that_has_non
     kb, file = bike(path=tmp_path / "bike.toml"), tmp_path / "bike.recorded.csv"
     written(file, [["k1", "2024-01-01", *ROAD]], ["(order key)", "(recorded on)", *COLUMNS])
     record_order(kb, CITY, "offer", "Shop A")
-    assert "shop" not in file.read_text("utf-8").lower()
+    assert "customer" not in file.read_text("utf-8")
     assert recorded_since(kb, 0).customers.tolist() == [NOBODY, customer_key("shop a")]
     assert [kb.layout.named(row) for row in recorded_since(kb, 1).cells] == [CITY]
     assert recorded_since(kb, 2) is None

@@ -10,7 +10,9 @@ import kitwright as kw
 from engine.base.errors import InputError
 from engine.formats.files import load_knowledge_base
 from engine.formats.toml.writing import toml_text
-from engine.orders.history import HistorySource, read_history, record_order
+from engine.orders.context import customer_key
+from engine.orders.history import HistorySource, read_history, record_order, recorded_since
+from engine.orders.orders import NOBODY
 from engine.orders.recorded import orders_since, recorded_orders
 from tests.engine.recommending.bikes import bike, written
 
@@ -138,3 +140,57 @@ def test_a_history_that_has_the_recorded_rows_themselves_counts_them_once(shop):
     record_order(shop, PRODUCT, "a")
     shutil.copy(recorded_orders(shop).path, shop.history_path)
     assert total(shop.path) == 1
+
+
+def test_only_the_private_file_tells_who_placed_an_order(shop):
+    file = shop.path.with_name("bike.recorded.csv")
+    texts = []
+    for customer in ("Shop A", "Shop B", ""):
+        file.unlink(missing_ok=True)
+        record_order(shop, PRODUCT, "a", customer)
+        texts.append(file.read_bytes())
+    assert len(set(texts)) == 1
+    record_order(shop, PRODUCT, "b", "Shop A")
+    assert recorded_since(shop, 1).customers.tolist() == [customer_key("Shop A")]
+    file.with_name("bike.private-customers.csv").unlink()
+    assert recorded_since(shop, 0).customer_keys.tolist() == [NOBODY, NOBODY]
+
+
+def test_customers_that_an_earlier_version_left_among_the_orders_move_to_the_private_file(shop):
+    file, key = shop.path.with_name("bike.recorded.csv"), customer_key("Shop A")
+    header = ["(order key)", "(recorded on)", "(customer key)", *PRODUCT]
+    written(file, [["k1", "2024-01-01", f"c{key:x}", *PRODUCT.values()]], header)
+    assert recorded_since(shop, 0).customers.tolist() == [key]
+    record_order(shop, PRODUCT, "b")
+    assert f"{key:x}" not in file.read_text("utf-8")
+    assert recorded_since(shop, 0).customers.tolist() == [key, NOBODY]
+
+
+def test_a_damaged_file_of_customers_costs_no_order_and_is_left_alone(shop):
+    record_order(shop, PRODUCT, "a", "Shop A")
+    (private := shop.path.with_name("bike.private-customers.csv")).write_bytes(b"PK\x03\x04\0\0")
+    assert record_order(shop, PRODUCT, "b", "Shop B").only_here
+    assert (total(shop.path), private.read_bytes()) == (5, b"PK\x03\x04\0\0")
+
+
+@pytest.mark.parametrize(
+    ("arriving", "left"),
+    [(["Shop A", "Shop B"], 1), (["Shop A", "new shop"], 0), (["1001", "1002"], 0)],
+    ids=["another customer", "the same customer", "a history of customer numbers cannot tell"],
+)
+def test_another_customers_equal_order_does_not_stand_in_for_a_recorded_one(shop, arriving, left):
+    rows = [[*PRODUCT.values(), customer] for customer in arriving]
+    written(shop.history_path, rows[:1], [*PRODUCT, "customer"])
+    record_order(shop, PRODUCT, "a", "New Shop")
+    written(shop.history_path, rows, [*PRODUCT, "customer"])
+    assert read_history(shop, HistorySource()).recorded == left
+
+
+def test_one_arrival_accounts_for_one_recorded_order(shop):
+    rows = [[*PRODUCT.values(), "Shop A"]]
+    written(shop.history_path, rows, [*PRODUCT, "customer"])
+    for key, customer in enumerate(["", "Shop A", "Shop A"]):
+        record_order(shop, PRODUCT, str(key), customer)
+    written(shop.history_path, rows * 2, [*PRODUCT, "customer"])
+    assert read_history(shop, HistorySource()).orders.customers.tolist().count(NOBODY) == 1
+    assert total(shop.path) == 4

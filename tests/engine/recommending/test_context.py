@@ -78,6 +78,7 @@ def test_a_new_value_is_marked_gets_a_fair_share_and_is_not_unusual():
     assert share(advice, "colour", "teal", frame="road") == pytest.approx(1 / 4)
     assert advice.probabilities({})[advice.reasoner.layout.span("colour")].sum() == pytest.approx(1)
     assert advice.evidence({}, "colour").sentence("teal").startswith("This is new.")
+    assert advice.new_values == {("colour", "teal")}
     assert advice.unusual({"frame": "road", "colour": "teal"}) == {}
 
 

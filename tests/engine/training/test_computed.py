@@ -55,3 +55,9 @@ def test_a_choice_that_follows_a_computed_value_is_predicted_better_with_it(tmp_
     told = [adviser.suggest({"width": w, "length": n})["brace"].value == brace for w, n, brace in rows[200:]]
     untold = [model.predict({"width": w, "length": n})["brace"][brace] > 0.5 for w, n, brace in rows[200:]]
     assert np.mean(told) > max(0.85, np.mean(untold))
+    choices = {"width": "20", "length": "80"}
+    assert (
+        model.for_product(kb).predict(choices)
+        == adviser.recommender.predict(choices)
+        != model.predict(choices)
+    )

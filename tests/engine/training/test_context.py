@@ -85,3 +85,7 @@ def test_the_net_alone_knows_sizes_by_their_order(trained):
     assert all(net.predict({"size": str(size)})["frame"]["road"] > 0.7 for size in range(601, 700, 10))
     assert all(net.predict({"size": str(size)})["frame"]["road"] < 0.3 for size in range(401, 500, 10))
     assert sum(p for size, p in net.predict({"frame": "road"})["size"].items() if int(size) > 540) > 0.8
+
+
+def test_the_report_says_how_close_a_size_must_be(trained):
+    assert "A predicted size counts as right if it is close: size ± 14." in trained[1].sentences()
