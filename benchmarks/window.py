@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from benchmarks.measuring import figure, models_in, peak_megabytes, print_header, print_row
 from benchmarks.stage import Stage, in_fresh_process
-from engine.configuring.outline import Answer
+from engine.configuring.questions import Answer
 
 
 def _click_about(stage: Stage, rng: random.Random) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.stage import Stage, in_fresh_process
 from engine.base.files import shipped
-from engine.configuring.outline import Answer
+from engine.configuring.questions import Answer
 
 _IMAGES = Path(__file__).with_name("images")
 

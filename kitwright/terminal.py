@@ -18,6 +18,9 @@ from engine.text.wording import listed
 KnowledgeBaseArgument = Annotated[
     str, typer.Argument(metavar="KB", help="A knowledge base, or the name of an example: car, switchgear.")
 ]
+BoundOption = Annotated[
+    int, typer.Option(help="The most instances, where a COOM or UVL model allows any number.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 SeedOption = Annotated[int, typer.Option(min=0, help="The seed of everything random.")]
 SheetOption = Annotated[

@@ -13,7 +13,8 @@ from engine.compiling.evaluation import Evaluation
 from engine.formats.files import load_knowledge_base
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language.expressions import variables_in
-from engine.knowledge.language.resolving import Scope, parse_condition
+from engine.knowledge.language.resolving import parse_condition
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.reasoning.reasoner import Reasoner
 from knowledge_bases.market_habits import BLIND, CAR, SWITCHGEAR, Market

@@ -8,7 +8,7 @@ from constraint import Problem
 
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
 from engine.knowledge.language import expressions as x
-from engine.knowledge.language.resolving import Scope
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.rules import Rule, Table
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST, Details, Group, Kind, Range, Variable
 from tests.plain_meaning import obeys

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from engine.configuring.outline import Answer
+from engine.configuring.questions import Answer
 from engine.formats.files import knowledge_base_path
 from gui.importing.dialog import ImportDialog
 from gui.window import Window

@@ -77,7 +77,9 @@ class Evaluation:
             case x.Over(left, right):
                 return self.amount(left).over(self.amount(right))
             case x.If(condition, then, otherwise):
-                return self.amount(then).where(self.holds(condition), self.amount(otherwise))
+                if not np.ndim(is_taken := self.holds(condition)):
+                    return self.amount(then if is_taken else otherwise)
+                return self.amount(then).where(is_taken, self.amount(otherwise))
             case x.Apply(function, operands):
                 return _applied(function, [self.amount(operand) for operand in operands])
             case x.Pick(numbers, place):

@@ -52,6 +52,7 @@ class Fractions(NamedTuple):
         return Fractions(above // below)
 
     def where(self, is_taken: Any, otherwise: "Fractions") -> "Fractions":
+
         return self.times(Fractions(is_taken * 1)).plus(otherwise.times(Fractions(1 - is_taken * 1)))
 
     def each(self) -> list[Fraction]:

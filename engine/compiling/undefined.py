@@ -93,8 +93,13 @@ def _either(condition: x.Condition, then: Guarded, otherwise: Guarded) -> Guarde
     def case(first: x.Condition, second: x.Condition) -> x.Condition:
         return x.any_of([x.all_of([condition, first]), x.all_of([x.negation(condition), second])])
 
+    repeats = isinstance(then.value, x.If) and then.value.condition == condition
     return Guarded(
-        x.If(condition, then.value, otherwise.value),
+        x.If(
+            condition,
+            then.value.then if repeats and isinstance(then.value, x.If) else then.value,
+            otherwise.value,
+        ),
         case(then.is_missing, otherwise.is_missing),
         case(then.divides_by_zero, otherwise.divides_by_zero),
     )

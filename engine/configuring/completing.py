@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.base.errors import InputError, KitwrightError
 from engine.base.messages import tr
+from engine.configuring.instances import certain_instances
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.pricing.bill import UnitPrice, bill
 from engine.pricing.costs import costs_of
@@ -18,6 +19,7 @@ from engine.reasoning.reasoner import Choices, Positions, Reasoner
 from engine.text.money import money
 
 if TYPE_CHECKING:
+    from engine.configuring.instance_advice import InstanceAdviser
     from engine.recommending.advice import Adviser
 
 
@@ -34,7 +36,7 @@ class OverBudget(KitwrightError):
 
 
 class Completer:
-    def __init__(self, reasoner: Reasoner, adviser: "Adviser | None") -> None:
+    def __init__(self, reasoner: Reasoner, adviser: "Adviser | InstanceAdviser | None") -> None:
         self._reasoner, self._adviser, self._kb = reasoner, adviser, reasoner.problem.source.kb
 
     @cached_property
@@ -54,12 +56,27 @@ class Completer:
         return ranking
 
     def standards(self, choices: Choices) -> dict[str, str]:
-        """The defaults of unchosen variables that fit the choices and the defaults before them."""
-        taken: dict[str, str] = {}
-        for name, value in self._kb.defaults.items():
-            if name not in choices and self._reasoner.satisfiable({**choices, **taken, name: value}):
-                taken[name] = value
+        """The defaults of unchosen variables that fit the choices and the defaults before them.
+
+        An instance's default never brings the instance about.
+        """
+        kb, taken = self._kb, dict[str, str]()
+        waiting = {name: value for name, value in kb.defaults.items() if name not in choices}
+        present: set[str | None] = {None}
+        while waiting:
+            turn = {name: waiting.pop(name) for name in list(waiting) if kb.owners[name] in present}
+            taken |= self._fitting({**choices, **taken}, turn) if turn else {}
+            if waiting:
+                certain = certain_instances(kb, self._reasoner.allowed({**choices, **taken}))
+                if present.issuperset(ids := {each.id for each in certain}):
+                    break
+                present |= ids
         return taken
+
+    def _fitting(self, choices: Choices, wishes: Mapping[str, str]) -> dict[str, str]:
+        layout = self._kb.layout
+        product = layout.named(self._reasoner.prefer(choices, np.array(layout.positions(wishes), np.intp)))
+        return {name: value for name, value in wishes.items() if product[name] == value}
 
     def complete(self, choices: Choices, cheapest: bool, budget: Decimal | None) -> dict[str, str]:
         kb, ranking = self._kb, self._ranking(choices)

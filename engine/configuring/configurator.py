@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import compress, islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -18,7 +19,8 @@ from engine.configuring.choices import ChoiceLog
 from engine.configuring.completing import Completer, nearest_first
 from engine.configuring.configuration import Configuration
 from engine.configuring.conflict import Conflict
-from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.configuring.instances import certain_instances
+from engine.knowledge.knowledge_base import Instance, KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.pricing.bill import Part, bill, parts_list_of
 from engine.pricing.soundness import unsound_formulas
@@ -27,6 +29,7 @@ from engine.reasoning.reasoner import Choices, Reasoner
 from engine.reasoning.repairing import Repair, diagnoses, minimal_clash
 
 if TYPE_CHECKING:
+    from engine.configuring.instance_advice import InstanceAdviser
     from engine.recommending.advice import Adviser, Suggestion
     from engine.recommending.model import Recommender
 
@@ -47,15 +50,21 @@ class Configurator:
         self.log = ChoiceLog()
         self.customer = ""
 
+        self.component_models: dict[Path, Recommender] = {}
         self.use_model(model)
         self._shown = np.ones(len(kb.layout), bool), dict(kb.layout.domains)
 
     def use_model(self, model: "Recommender | None") -> None:
-        adviser: Adviser | None = None
-        if model is not None:
+        """Beside the `component_models`."""
+        adviser: Adviser | InstanceAdviser | None = None
+        if model is not None or self.component_models:
+            from engine.configuring import instance_advice
             from engine.recommending import advice
 
-            adviser = advice.Adviser(self.reasoner, model)
+            adviser = own = None if model is None else advice.Adviser(self.reasoner, model)
+            if self.component_models:
+                adviser = instance_advice.InstanceAdviser(self.reasoner, own, self.component_models)
+        if adviser:
             adviser.serve(self.customer)
         self.model, self.adviser = model, adviser
         self.completer = Completer(self.reasoner, adviser)
@@ -177,7 +186,7 @@ class Configurator:
     def adopt(self, values: Choices) -> None:
         """Takes suggested values or a completion. What is or becomes forced stays free to follow."""
         settled = self.settled()
-        new = {name: value for name, value in values.items() if settled.get(name) != value}
+        new = {n: value for n, value in values.items() if settled.get(n) != value and n not in self.kb.shared}
         applying = {name: value for name, value in new.items() if value != NOT_APPLICABLE}
         if len(applying) < len(new):
             following = self.settled({**self.choices, **applying})
@@ -187,7 +196,7 @@ class Configurator:
     def repair(self, repair: Repair) -> None:
         """Makes a repair's changes together with the choice that it was for."""
         changes = {name: None if value == NOT_APPLICABLE else value for name, value in repair.changes.items()}
-        self.apply({**changes, **repair.wish})
+        self.apply({**repair.besides, **changes, **repair.wish})
 
     def _sorted_out(self, choices: Choices, wishes: Choices) -> tuple[Choices, dict[str, Conflict]]:
         taken: dict[str, str] = {}
@@ -211,7 +220,13 @@ class Configurator:
             name = layout.names[index]
             values[name] = tuple(compress(layout.domains[name], flags[layout.span(name)]))
         self._shown = mask, values
-        return values.copy()
+        return (
+            {n: v for n, v in values.items() if n not in self.kb.shared} if self.kb.shared else values.copy()
+        )
+
+    def instances(self) -> list[Instance]:
+        """Those that the product is sure to have."""
+        return certain_instances(self.kb, self.reasoner.allowed(self.choices))
 
     def settled(self, choices: Choices | None = None) -> dict[str, str]:
         """The chosen and the forced values."""
@@ -285,7 +300,11 @@ class Configurator:
         standards = {n: v for n, v in self.completer.standards(self.choices).items() if n not in settled}
         given = {**self.choices, **standards}
         following = self.settled(given) if self.adviser else standards
-        found = {name: Suggestion(value, None) for name, value in following.items() if name not in settled}
+        found = {
+            n: Suggestion(v, None)
+            for n, v in following.items()
+            if n not in settled and n not in self.kb.shared
+        }
         return found | (self.adviser.suggest(given) if self.adviser else {})
 
     def why_not(self, variable: str, value: str, despite: Collection[str] = ()) -> Explanation | None:
@@ -314,13 +333,16 @@ class Configurator:
     def repairs(self, variable: str, value: str, most: int = 5) -> list[Repair]:
         """Fewest changes first, then lowest price. Empty if the value is allowed, or in no valid product."""
         self.kb.position(variable, value)
-        wish, found = {variable: value}, []
-        for given_up in islice(diagnoses(self.reasoner, self.choices, wish), most):
-            if given_up or self.choices.get(variable, value) != value:
-                changes = self.completer.nearest_replacement({**self.choices, **wish}, given_up)
-                found.append(
-                    Repair(changes, wish, self._price({**self.choices, **changes, **wish}) - self.price())
-                )
+        if self.choices.get(variable, value) == value and self.is_possible({**self.choices, variable: value}):
+            return []
+        return self.repairs_for(self.choices, {variable: value}, most)
+
+    def repairs_for(self, choices: Choices, wish: Choices, most: int) -> list[Repair]:
+        """The changes of these choices with which the whole wish fits. Prices count from the present one."""
+        found = []
+        for given_up in islice(diagnoses(self.reasoner, choices, wish), most):
+            changes = self.completer.nearest_replacement({**choices, **wish}, given_up)
+            found.append(Repair(changes, wish, self._price({**choices, **changes, **wish}) - self.price()))
         return sorted(found, key=lambda repair: (len(repair.changes), repair.price_difference))
 
     def complete(

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.base.messages import tr
-from engine.configuring.outline import Answer, Question
+from engine.configuring.arranging import Objection
+from engine.configuring.questions import Answer, Question
 from engine.configuring.reasons import Reason, reasons
 from engine.pricing.bill import UnitPrice
 from engine.reasoning.explaining import Explanation
+from engine.reasoning.repairing import Repair
 
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
@@ -38,6 +40,20 @@ class CheapestTotal:
     answer: Answer
     price: UnitPrice
     rise: Decimal
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why instances cannot be rearranged as asked, and how they could."""
+
+    why: Why
+    repairs: list[Repair]
+
+
+def refusal(configurator: "Configurator", objection: Objection) -> Refusal:
+    kb, found = configurator.kb, objection.explanation
+    choices = [kb.phrase(*pair) for pair in (*found.choices.items(), *found.wish.items())]
+    return Refusal(Why(choices, reasons(kb, found), False), objection.repairs())
 
 
 def _others(configurator: "Configurator", question: Question) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
@@ -21,15 +22,35 @@ def open_product(
     model: Path | None = None,
     progress: Progress = UNWATCHED,
     kind: type[Configurator] = Configurator,
+    bound: int = limits.USUAL_BOUND,
 ) -> tuple[Configurator, list[str]]:
     """Also returns what the user should know. A fault in the product's own model is only such a note."""
     progress.report(tr("Reading {name}", name=Path(path).name))
-    kb = load_knowledge_base(path)
+    kb = load_knowledge_base(path, bound)
     progress.report(tr("Preparing the rules"))
     configurator = kind(kb, progress=progress)
-    if model:
-        return configurator, attach_model(configurator, model)
-    return configurator, _try_model(configurator, kb.model_path)
+    notes = [*kb.notes, *attach_component_models(configurator)]
+    notes += attach_model(configurator, model) if model else _try_model(configurator, kb.model_path)
+    return configurator, list(dict.fromkeys(notes))
+
+
+def attach_component_models(configurator: Configurator) -> list[str]:
+    """Lets each instance take suggestions from the model that its component names. Returns notes."""
+    paths, notes = (each.kb.model_path for each in configurator.kb.components.values()), []
+    for path in dict.fromkeys(filter(None, paths)):
+        from engine.recommending.model import load_recommender
+
+        try:
+            configurator.component_models[path] = load_recommender(path)
+        except InputError as error:
+            notes.append(tr("There are no suggestions. {error}", error=error))
+    if configurator.component_models:
+        try:
+            configurator.use_model(configurator.model)
+        except InputError as error:
+            configurator.component_models.clear()
+            notes.append(tr("There are no suggestions. {error}", error=error))
+    return notes + _outdated(configurator)
 
 
 def attach_model(configurator: Configurator, model: "Path | Recommender") -> list[str]:
@@ -37,9 +58,14 @@ def attach_model(configurator: Configurator, model: "Path | Recommender") -> lis
     from engine.recommending.model import load_recommender
 
     configurator.use_model(load_recommender(model) if isinstance(model, Path) else model)
+    return [*_outdated(configurator), *(configurator.model.notes if configurator.model else ())]
+
+
+def _outdated(configurator: Configurator) -> list[str]:
     changes = configurator.adviser.outdated if configurator.adviser else []
-    outdated = " ".join([tr("The recommender is out of date; its suggestions stay valid."), *changes])
-    return [*[outdated] * bool(changes), *(configurator.model.notes if configurator.model else ())]
+    return [" ".join([tr("The recommender is out of date; its suggestions stay valid."), *changes])] * bool(
+        changes
+    )
 
 
 def _try_model(configurator: Configurator, model: "Path | Recommender | None") -> list[str]:
@@ -61,8 +87,9 @@ def carried_over(
 ) -> tuple[Configurator, list[str]]:
     """The same configuration under an edited knowledge base, and notes that name the choices it lost."""
     new = Configurator(kb, progress=progress)
+    about_models = attach_component_models(new)
     if old is None:
-        return new, _try_model(new, model or kb.model_path)
+        return new, about_models + _try_model(new, model or kb.model_path)
     renames = Renames(Names.of(old.kb), Names.of(kb))
     today = {name: renames.choice(name, value) for name, value in old.choices.items()}
     accepted = [pair[0] for name, pair in today.items() if pair and name in old.accepted]
@@ -78,4 +105,4 @@ def carried_over(
         tr("After the edit, these choices no longer fit and were removed: {names}.", names=listed(lost, 30))
     ] * bool(lost)
     same_model = old.model and kb.product.model == old.kb.product.model
-    return new, notes + _try_model(new, model or (old.model if same_model else kb.model_path))
+    return new, notes + about_models + _try_model(new, model or (old.model if same_model else kb.model_path))

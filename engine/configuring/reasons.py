@@ -12,6 +12,7 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
 from engine.knowledge.language.printing import sentence
 from engine.knowledge.rules import Cell, Table
+from engine.knowledge.structure import SHARING
 from engine.pricing.formulas import Calculator, as_shown
 from engine.reasoning.explaining import Explanation
 from engine.text.wording import capitalised, listed
@@ -28,7 +29,8 @@ class Reason:
 
 def reasons(kb: KnowledgeBase, explanation: Explanation) -> list[Reason]:
     known, found = {**explanation.choices, **explanation.wish}, []
-    for rule in explanation.rules:
+    telling = [rule for rule in explanation.rules if not _goes_without_saying(kb, rule.id)]
+    for rule in telling or explanation.rules:
         text, rows = sentence(rule, kb.variables), []
         if isinstance(rule, Table):
             text = tr('{sentence} (Table "{table}")', sentence=text, table=rule.id) if rule.text else text
@@ -39,6 +41,17 @@ def reasons(kb: KnowledgeBase, explanation: Explanation) -> list[Reason]:
     return found
 
 
+def _goes_without_saying(kb: KnowledgeBase, rule: str) -> bool:
+    """That an instance has the product's shared values, and has options only if it exists."""
+    name = rule.removeprefix("applies:")
+    if (instance := kb.instance_of(name)) is None:
+        return False
+    inner = instance.inner(name)
+    return inner.startswith(SHARING) or (
+        name != rule and instance.component.kb.variables[inner].condition is None
+    )
+
+
 def _figures(kb: KnowledgeBase, condition: x.Condition, known: Mapping[str, str]) -> Iterator[str]:
     """What the computed values in a rule's comparisons would come to, and what they are held against."""
     calculator = Calculator(kb, known)
@@ -47,7 +60,8 @@ def _figures(kb: KnowledgeBase, condition: x.Condition, known: Mapping[str, str]
             (condition.left, condition.right, True),
             (condition.right, condition.left, False),
         ):
-            if isinstance(side, x.Computed) and not kb.is_hidden(value := kb.computed[side.name]):
+            value = kb.computed.get(side.name) if isinstance(side, x.Computed) else None
+            if value and not kb.is_hidden(value):
                 yield from _figure(
                     kb, value, known, calculator.number(other), ("<" in condition.relation) == is_left
                 )

@@ -14,7 +14,9 @@ from engine.base.files import is_shipped
 from engine.base.messages import later
 from engine.configuring.configuration import Configuration
 from engine.configuring.configurator import Configurator
-from engine.configuring.outline import Answer, Question
+from engine.configuring.instances import certain_instances, is_asked
+from engine.configuring.questions import Answer, Question
+from engine.configuring.wording import InstanceLine, instance_lines
 from engine.knowledge.knowledge_base import KnowledgeBase
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ class Standing(Enum):
 class State:
     configuration: Configuration
     _allowed: NDArray[np.bool_]  # by position
-    is_open: NDArray[np.bool_]  # by variable
+    is_open: NDArray[np.bool_]  # by variable; only those that are asked
 
     suggestions: "Mapping[str, Suggestion]"
     unusual: Mapping[str, str]
@@ -44,27 +46,31 @@ class State:
     can_undo: bool
     can_redo: bool
     computed: Mapping[str, str]  # as they are shown
+    new_values: frozenset[tuple[str, str]]  # added since the model was trained
+    instances: Mapping[str, InstanceLine]  # those that the product is sure to have
 
     @classmethod
     def of(cls, configurator: Configurator) -> "State":
         kb, choices, adviser = configurator.kb, configurator.choices, configurator.adviser
         allowed = configurator.reasoner.allowed(choices)
-        model = configurator.model.path if configurator.model else None
-        settled = kb.layout.settled(allowed)
-        configuration = Configuration(kb, choices, configurator.accepted, settled, model, configurator.texts)
-        calculator = configuration.calculator
+        configuration, certain = configurator.configuration(), certain_instances(kb, allowed)
+        models = [each.path for each in (configurator.model, *configurator.component_models.values()) if each]
+        calculator, present = configuration.calculator, {None, *certain}
         _ = configuration.bill if kb.charges else None  # cached here, and not on the interface thread
+        shown = (v for v in kb.computed.values() if not kb.is_hidden(v) and kb.instance_of(v.id) in present)
         return cls(
             configuration,
             allowed,
-            kb.layout.counts(allowed) > 1,
+            (kb.layout.counts(allowed) > 1) & is_asked(kb, certain),
             configurator.suggest(),
             adviser.unusual(choices) if adviser else {},
             adviser is not None,
-            bool(model and is_shipped(model)),
+            any(path and is_shipped(path) for path in models),
             configurator.log.can_undo,
             configurator.log.can_redo,
-            {name: calculator.shown(value) for name, value in kb.computed.items() if not kb.is_hidden(value)},
+            {value.id: calculator.shown(value) for value in shown},
+            adviser.new_values if adviser else frozenset(),
+            instance_lines(configuration, certain),
         )
 
     @property

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from engine.base.messages import tr
+from engine.base.errors import InputError
+from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.compiler import compiled
-from engine.editing.diagnosing import Diagnosis, Fault, Finding, diagnoses
-from engine.editing.draft import Draft, Item, Mistake, source_of
+from engine.editing.diagnosing import Diagnosis, Fault, Finding, diagnose, diagnoses
+from engine.editing.draft import Draft, Item, Mistake, component_item, source_of
 from engine.editing.impact import Baseline, Impact, baseline_of, impact
+from engine.formats.files import load_knowledge_base
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.reasoning.reasoner import reasoner_of
 
@@ -71,5 +74,29 @@ def place_of(finding: Finding, kb: KnowledgeBase) -> Item | None:
     """A contradiction has no place but that of its reasons."""
     if finding.fault in (Fault.REDUNDANT, Fault.FORCED_TO_APPLY):
         return source_of(finding.subject, kb)
+    if finding.fault is not Fault.FAILING_TEST and (
+        kb.instance_of(finding.subject) or finding.subject in kb.components
+    ):
+        return component_item(finding.subject, kb)
     kind = "tests" if finding.fault is Fault.FAILING_TEST else "variables"
     return Item(kind, finding.subject) if finding.subject else None
+
+
+class ProductCheck(NamedTuple):
+    sentence: str
+    kb: KnowledgeBase | None = None  # if it still opens
+    is_sound: bool = False
+
+
+def verdict_on(path: Path, progress: Progress = UNWATCHED) -> ProductCheck:
+    """How a product stands after a change to one of its components."""
+    try:
+        findings = diagnose(kb := load_knowledge_base(path), progress).findings
+    except InputError as error:
+        return ProductCheck(tr("{name} no longer opens. {error}", name=path.name, error=error))
+    if not findings:
+        return ProductCheck(tr("{name} was checked again, with no findings.", name=path.name), kb, True)
+    many = plural(
+        "{name} has {count:,} finding.", "{name} has {count:,} findings.", len(findings), name=path.name
+    )
+    return ProductCheck(f"{many} {findings[0].sentence}", kb)

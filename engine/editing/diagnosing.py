@@ -76,6 +76,7 @@ def diagnoses(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> Iterator[Dia
     alive, required = reasoner.allowed({}), _required(kb)
     pairs = map(kb.layout.pair, np.flatnonzero(~alive).tolist())
     dead = tuple((name, value) for name, value in pairs if not (value == NO and name in required))
+    dead = tuple(_once_for_all_instances(kb, dead))
     findings = [failure for case in kb.cases.values() if (failure := _failure(reasoner, case))]
     findings += (
         Finding(
@@ -85,14 +86,15 @@ def diagnoses(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> Iterator[Dia
         )
         for error in unsound_formulas(reasoner.problem, progress)
     )
-    findings += _reused_names(kb)
+    findings += (finding for finding in _reused_names(kb) if not kb.instance_of(finding.subject))
     findings += _forced_to_apply(kb, [name for name, value in dead if value == NOT_APPLICABLE], progress)
     findings += _dead(kb, dead, alive)
     yield Diagnosis(tuple(findings), dead, reasoner)
     progress.report(tr("Looking for variables that only look optional"))
     findings += _false_optional(reasoner, alive, required)
     yield Diagnosis(tuple(findings), dead, reasoner)
-    for name in redundant_rules(reasoner.problem, [*kb.rules, *kb.tables], progress):
+    own = [name for name in (*kb.rules, *kb.tables) if not kb.instance_of(name)]
+    for name in redundant_rules(reasoner.problem, own, progress):
         if name in kb.tables:
             sentence = tr('The table "{name}" rules out nothing new.', name=name)
         else:
@@ -101,9 +103,44 @@ def diagnoses(kb: KnowledgeBase, progress: Progress = UNWATCHED) -> Iterator[Dia
     yield Diagnosis(tuple(findings), dead, reasoner)
 
 
+def _once_for_all_instances(
+    kb: KnowledgeBase, dead: tuple[tuple[str, str], ...]
+) -> Iterator[tuple[str, str]]:
+    """A component's value is dead if no instance can have it, and the first instance then stands for all.
+
+    That only some cannot, such as the first and the last, is what rules on places are for.
+    """
+    copies: dict[tuple[int, str], list[str]] = {}
+    for name in kb.variables:
+        if instance := kb.instance_of(name):
+            copies.setdefault((id(instance.component.kb), instance.inner(name)), []).append(name)
+    is_dead = set(dead)
+    for name, value in dead:
+        if (instance := kb.instance_of(name)) is None:
+            yield name, value
+            continue
+        inner, kin = instance.component.kb, copies[id(instance.component.kb), instance.inner(name)]
+        is_expected = name in kb.shared or value == NOT_APPLICABLE
+        is_expected |= value == NO and name == kin[0] and instance.inner(name) in _required(inner)
+        if name == kin[0] and not is_expected and all((other, value) in is_dead for other in kin):
+            yield name, value
+
+
+def _title(kb: KnowledgeBase, name: str) -> str:
+    """That of an instance's variable names the component, since the finding is about all its instances."""
+    if instance := kb.instance_of(name):
+        inner = _title(instance.component.kb, instance.inner(name))
+        return f"{kb.variables[instance.component.id].title}: {inner}"
+    return kb.variables[name].title
+
+
 def _options(kb: KnowledgeBase) -> Iterator[tuple[Group, list[Variable]]]:
     for name, members in kb.members.items():
-        yield kb.groups.get(name, Group(name)), [member for member in members if member.kind is Kind.YES_NO]
+        if not kb.instance_of(f"{name}."):
+            yield (
+                kb.groups.get(name, Group(name)),
+                [member for member in members if member.kind is Kind.YES_NO],
+            )
 
 
 def _required(kb: KnowledgeBase) -> set[str]:
@@ -163,15 +200,17 @@ def _dead(kb: KnowledgeBase, dead: tuple[tuple[str, str], ...], alive: Mask) -> 
             yield Finding(Fault.FALSE_OPTIONAL, name, sentence, choice)
         elif variable.kind is Kind.YES_NO and value == YES:
             yield Finding(
-                Fault.DEAD, name, tr("{variable} can never be selected.", variable=variable.title), choice
+                Fault.DEAD, name, tr("{variable} can never be selected.", variable=_title(kb, name)), choice
             )
-        elif not (variable.kind is Kind.YES_NO and alive[kb.layout.position(name, YES)]):
+        elif kb.instance_of(name) or not (
+            variable.kind is Kind.YES_NO and alive[kb.layout.position(name, YES)]
+        ):
             yield Finding(
                 Fault.DEAD,
                 name,
                 tr(
                     "{variable} can never be {value}.",
-                    variable=variable.title,
+                    variable=_title(kb, name),
                     value=variable.title_of(value),
                 ),
                 choice,

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.base.errors import InputError
 from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
+from engine.editing.assembling import Assembled, assembly_of
 from engine.editing.patching import Unreadable, data_of, found_at
 from engine.editing.statements import KeyPath
 from engine.formats.toml.reading import FORMAT, KINDS, NOUNS, parse_toml
@@ -18,7 +20,7 @@ from engine.formats.toml.variables import read_variable
 from engine.knowledge.formulas import QUANTITY
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language.expressions import ZERO, Computed
-from engine.knowledge.language.resolving import Scope
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.structure import PREFIXES
 from engine.knowledge.variables import Variable
 
@@ -30,6 +32,7 @@ _HEADINGS = {
     "product": later("Product"),
     "groups": later("Groups"),
     "variables": later("Variables"),
+    "components": later("Components"),
     "computed": later("Computed values"),
     "rules": later("Rules"),
     "tables": later("Tables"),
@@ -37,7 +40,7 @@ _HEADINGS = {
     "parts": later("Parts"),
     "tests": later("Tests"),
 }
-_SHARING_NAMES = (("rules", "tables"), ("variables", "computed"))
+_SHARING_NAMES = (("rules", "tables"), ("variables", "computed", "components"))
 
 
 class Item(NamedTuple):
@@ -91,12 +94,14 @@ class Draft:
     blocks: tuple[Block, ...]
     mark: str = ""
     newline: str = "\n"
+    folder: Path | None = None  # in which its components lie
+    assembled: Assembled = field(default_factory=dict)
 
     @classmethod
-    def of(cls, text: str) -> "Draft":
+    def of(cls, text: str, folder: Path | None = None) -> "Draft":
         mark = BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK)
         newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
-        return cls(cut(text[len(mark) :]), mark, newline)
+        return cls(cut(text[len(mark) :]), mark, newline, folder)
 
     @cached_property
     def text(self) -> str:
@@ -126,11 +131,21 @@ class Draft:
         """Each is read when asked for, so rules can be checked as they are typed in a draft of any size."""
         return _Variables(self)
 
+    @cached_property
+    def assembly(self) -> KnowledgeBase:
+        """The counters and the instances of its components."""
+        sections = {}
+        for name in self.ids["components"]:
+            with suppress(Unreadable):
+                sections[name] = self.fields(Item("components", name))
+        return assembly_of(sections, self.folder, self.assembled)
+
     @property
     def scope(self) -> Scope:
         """For finding names. It knows computed values by name only, so a fault in one spoils no other."""
-        named = {name: Computed(name, ZERO) for name in self.ids["computed"]}
-        return Scope(self.variables, {QUANTITY.name: QUANTITY} | named if self.ids["charges"] else named)
+        named = {name: Computed(name, ZERO) for name in (*self.ids["computed"], *self.assembly.computed)}
+        named = {QUANTITY.name: QUANTITY} | named if self.ids["charges"] else named
+        return Scope(self.variables, named, self.assembly.components)
 
     def fields(self, item: Item) -> dict[str, Any]:
         """The item's keys as written. Raises `Unreadable`."""
@@ -216,9 +231,9 @@ class _Variables(Mapping[str, Variable]):
         self._read: dict[str, Variable] = {}
 
     def __getitem__(self, name: str) -> Variable:
+        if ("variables", name) not in self._draft.places:
+            return self._draft.assembly.variables[name]
         if name not in self._read:
-            if name not in self:
-                raise KeyError(name)
             try:
                 self._read[name] = read_variable(name, self._draft.fields(Item("variables", name)))
             except InputError:  # its fault is reported where it stands
@@ -226,18 +241,27 @@ class _Variables(Mapping[str, Variable]):
         return self._read[name]
 
     def __contains__(self, name: object) -> bool:
-        return ("variables", name) in self._draft.places
+        return ("variables", name) in self._draft.places or name in self._draft.assembly.variables
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._draft.ids["variables"])
+        return chain(self._draft.ids["variables"], self._draft.assembly.variables)
 
     def __len__(self) -> int:
-        return len(self._draft.ids["variables"])
+        return len(self._draft.ids["variables"]) + len(self._draft.assembly.variables)
 
 
 def source_of(constraint: str, kb: KnowledgeBase) -> Item:
     """Where a constraint is edited: a relation of the tree stands with its variable or group."""
-    if constraint.startswith(PREFIXES):
-        prefix, _, name = constraint.partition(":")
+    prefix, _, name = constraint.partition(":") if constraint.startswith(PREFIXES) else ("", "", constraint)
+    if kb.instance_of(name) or (prefix == "applies" and name in kb.components):
+        return component_item(name, kb)
+    if prefix:
         return Item({"group": "groups", "grid": "computed"}.get(prefix, "variables"), name)
     return Item("tables" if constraint in kb.tables else "rules", constraint)
+
+
+def component_item(name: str, kb: KnowledgeBase) -> Item:
+    """The section that brings this counter, or this item of an instance, into the product."""
+    while instance := kb.instance_of(name):
+        name = instance.component.id
+    return Item("components", name)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from engine.base.errors import InputError
@@ -54,7 +54,7 @@ class ReplaceDraft:
     other: Draft
 
     def applied(self, draft: Draft) -> Draft:
-        return self.other
+        return self.other if self.other.folder == draft.folder else replace(self.other, folder=draft.folder)
 
 
 @dataclass(frozen=True)
@@ -113,20 +113,6 @@ class Add:
 
 
 @dataclass(frozen=True)
-class Duplicate:
-    """The copy stands right after the original, and has none of its former names."""
-
-    item: Item
-    name: str
-
-    def applied(self, draft: Draft) -> Draft:
-        keys = {key: value for key, value in draft.fields(self.item).items() if key != "former"}
-        if isinstance(keys.get("label"), str):
-            keys["label"] += " (copy)"
-        return Add(Item(self.item.kind, self.name), keys, self.item).applied(draft)
-
-
-@dataclass(frozen=True)
 class Move:
     """Puts an item, with the comments above it, in the place of another; those between them shift."""
 
@@ -176,7 +162,7 @@ class Remove:
                 kept[-1] = kept[-1]._replace(text=kept[-1].text + remarks[number])
         if blocks[-1] is None and kept[-1].text.endswith(2 * draft.newline):
             kept[-1] = kept[-1]._replace(text=kept[-1].text.removesuffix(draft.newline))
-        return Draft(tuple(kept), draft.mark, draft.newline)
+        return replace(draft, blocks=tuple(kept))
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ def new_item(draft: Draft, kind: str, near: Item) -> Add:
     keys: dict[str, dict[str, object]] = {
         "groups": {},
         "variables": {"group": group, "type": str(Kind.YES_NO)},
+        "components": {"file": "", "count": {"from": 1, "to": 10}},
         "computed": {"group": group, "expression": ""},
         "charges": {"amount": ""},
         "parts": {"quantity": "1"},

@@ -1,6 +1,6 @@
 """Renaming and deleting, with all that names the thing concerned."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from engine.base.errors import InputError
@@ -19,7 +19,9 @@ from engine.editing.uses import (
     uses,
 )
 from engine.formats.toml.table_text import CellReader, cell_text, split_row
-from engine.knowledge.language.resolving import Reference, Scope, parse_amount
+from engine.knowledge.formulas import PLACEHOLDER
+from engine.knowledge.language.resolving import Reference, parse_amount
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.language.tokens import RuleError, quoted, spelt_name, spelt_value
 
 _Change = tuple[Item, str, object]
@@ -39,21 +41,21 @@ class Rename:
         renamed = ChangeId(self.item, new).applied(draft)
         changes: list[_Change] = []
         before, after = draft.scope, renamed.scope
-        for item, key, written in candidates(draft, self.item.kind, old, new):
-            if key in FILLED_KEYS:
-                written = _refilled(written, old, new)
-            elif Use(item, key, written).is_formula:
-                written = _respelt(written, before, after, lambda v, value: (new if v == old else v, value))
-            elif isinstance(written, dict):
-                written = {new if name == old else name: value for name, value in written.items()}
-            elif isinstance(written, list):
-                written = [new if name == old else name for name in written]
-            elif written == old:
-                written = new
-            changes.append((Item(item.kind, new) if item == self.item else item, key, written))
-        if self.item.kind == "variables" and not self.was_placeholder:
+        for use in candidates(draft, self.item.kind, old, new):
+            if use.key == "shared" and isinstance(use.written, list) and old in use.written:
+                cause = tr(
+                    'the component "{component}" shares "{name}" by that name',
+                    component=use.item.id,
+                    name=old,
+                )
+                raise InputError(
+                    cause, mend=tr("Stop sharing it, rename it in both files, and share it again.")
+                )
+            item = Item(use.item.kind, new) if use.item == self.item else use.item
+            changes.append((item, use.key, rewritten_use(use, {old: new}, before, after)))
+        if self.item.kind in ("variables", "components") and not self.was_placeholder:
             former = values.with_former(draft.field(self.item, "former"), old, new)
-            changes.append((Item("variables", new), "former", former))
+            changes.append((Item(self.item.kind, new), "former", former))
         return merged(changes).applied(renamed)
 
 
@@ -142,15 +144,35 @@ def dependants(draft: Draft, item: Item, listed: Iterable[str | None] = (None,))
 
 def _without(draft: Draft, users: list[Use]) -> Draft:
     """A variable only loses its condition, and a group its owner."""
-    staying = [use for use in users if use.item.kind in ("variables", "groups")]
+    staying = [use for use in users if use.item.kind in ("variables", "groups", "components")]
     going = tuple(dict.fromkeys(use.item for use in users if use not in staying))
-    return Together((merged((use.item, use.key, None) for use in staying), Remove(going))).applied(draft)
+    lost = merged((use.item, use.key, None) for use in staying if use.key != "shared")
+    return Together((lost, Remove(going))).applied(draft)
 
 
-def _refilled(text: object, old: str, new: str) -> object:
-    if isinstance(text, dict):
-        return {language: _refilled(version, old, new) for language, version in text.items()}
-    return text.replace(f"{{{old}}}", f"{{{new}}}") if isinstance(text, str) else text
+def rewritten_use(use: Use, renames: Mapping[str, str], before: Scope, after: Scope) -> object:
+    """What the key holds, with new names for old ones. The scopes are those without and with the new."""
+
+    def renamed(name: object) -> object:
+        component, bracket, rest = name.partition("[") if isinstance(name, str) else ("", "", "")
+        if bracket and component in before.components and component in renames:
+            return f"{renames[component]}[{rest}"
+        return renames.get(name, name) if isinstance(name, str) else name
+
+    def refilled(text: object) -> object:
+        if isinstance(text, dict):
+            return {language: refilled(version) for language, version in text.items()}
+        return (
+            PLACEHOLDER.sub(lambda found: f"{{{renamed(found[1])}}}", text) if isinstance(text, str) else text
+        )
+
+    if use.key in FILLED_KEYS:
+        return refilled(use.written)
+    if use.is_formula:
+        return _respelt(use.written, before, after, lambda name, value: (renames.get(name, name), value))
+    if isinstance(use.written, dict):
+        return {renamed(name): value for name, value in use.written.items()}
+    return list(map(renamed, use.written)) if isinstance(use.written, list) else renamed(use.written)
 
 
 def _respelt(text: object, before: Scope, after: Scope, mapped: Callable[[str, str | None], _Name]) -> object:

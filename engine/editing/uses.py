@@ -10,13 +10,15 @@ from engine.editing.draft import Draft, Item
 from engine.editing.patching import Unreadable
 from engine.editing.values import value_id
 from engine.formats.toml.table_text import CellReader, split_row
-from engine.knowledge.language.resolving import Reference, Scope, parse_amount
+from engine.knowledge.language.resolving import Reference, parse_amount
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.language.tokens import RuleError, tokens
 
 CONDITION_KEYS = ("expression", "applies_if", "amount", "quantity", "rows")
 FILLED_KEYS = ("label", "number")  # which may hold `{name}`
 _IN_FORMULAS: dict[str, tuple[str, ...]] = {
     "variables": ("applies_if",),
+    "components": ("applies_if",),
     "computed": ("expression", "rows", "columns", "applies_if"),
     "rules": ("expression",),
     "charges": ("amount", "applies_if", "label"),
@@ -24,9 +26,16 @@ _IN_FORMULAS: dict[str, tuple[str, ...]] = {
 }
 ROW_KEYS = ("allowed", "forbidden")
 _NAMING: dict[str, dict[str, tuple[str, ...]]] = {
-    "groups": {"variables": ("group",), "groups": ("parent",), "computed": ("group",)},
+    "groups": {
+        "variables": ("group",),
+        "groups": ("parent",),
+        "computed": ("group",),
+        "components": ("group",),
+    },
+    "components": _IN_FORMULAS | {"tables": ("columns",), "tests": ("choices", "forces")},
     "variables": _IN_FORMULAS
-    | {"groups": ("owner",), "tables": ("columns",), "tests": ("choices", "forces")},
+    | {"groups": ("owner",), "tables": ("columns",), "tests": ("choices", "forces")}
+    | {"components": ("applies_if", "shared")},
     "computed": _IN_FORMULAS | {"tests": ("computed",)},
 }
 _HEAD = 20_000  # a pattern run over all of a large table would hold up every thread
@@ -80,13 +89,17 @@ def rows_of(draft: Draft, table: Item) -> tuple[str, str]:
     return next(((key, rows) for key, rows in given if isinstance(rows, str)), (ROW_KEYS[0], ""))
 
 
+def naming_keys(named: str, kind: str) -> tuple[str, ...]:
+    """The keys in which an item of `kind` may name one of the kind `named`."""
+    return _NAMING.get(named, {}).get(kind, ())
+
+
 def candidates(draft: Draft, kind: str, *names: str) -> Iterator[Use]:
     """Keys that may hold one of the names. A search of the text spares reading all the other sections."""
     words = [max(re.findall(r"\w+", name), key=len, default="") for name in names]
     whole = re.compile("|".join(rf"{word}(?!\w)" for word in words))
-    naming = _NAMING.get(kind, {})
     for item, numbers in draft.places.items():
-        if keys := naming.get(item.kind):
+        if keys := naming_keys(kind, item.kind):
             text = "".join([draft.blocks[number].text for number in numbers])
             if (item.kind != "variables" or keys[0] in text) and ("\\" in text or whole.search(text)):
                 with suppress(Unreadable):

@@ -13,6 +13,7 @@ from engine.base.errors import InputError
 from engine.base.files import is_shipped, read_bytes, read_text, relative_path
 from engine.base.messages import tr
 from engine.base.writing import ChangedOnDisk, locked, write_atomically, write_output
+from engine.editing.components import files_of
 from engine.editing.draft import BYTE_ORDER_MARK, EMPTY, PRODUCT, Block, Draft, Item
 from engine.editing.edits import Edit, ReplaceDraft, Set
 from engine.formats.files import knowledge_base_path, load_knowledge_base, relocated
@@ -110,7 +111,7 @@ def opened(path: Path) -> WorkingCopy:
         return WorkingCopy(draft := Draft.of(toml_text(load_knowledge_base(path))), Home(path), draft)
     data = read_bytes(path)  # first, so that a change between the two readings counts as one on disk
     text = BYTE_ORDER_MARK * data.startswith(BYTE_ORDER_MARK.encode()) + read_text(path)
-    draft = Draft.of(text if text.strip(f"{BYTE_ORDER_MARK} \t\r\n") else EMPTY)
+    draft = Draft.of(text if text.strip(f"{BYTE_ORDER_MARK} \t\r\n") else EMPTY, path.parent)
     return WorkingCopy(draft, Home(path, "" if is_shipped(path) else _digest(data)), draft)
 
 
@@ -132,7 +133,10 @@ def recovered(spare: Path) -> WorkingCopy:
         name, digest = map(str, json.loads(head))
     except (ValueError, TypeError):
         raise InputError(tr("this copy of unsaved work is damaged"), file=spare) from None
-    draft, home = Draft.of(text), Home(Path(name) if name else None, digest)
+    draft, home = (
+        Draft.of(text, Path(name).parent if name else None),
+        Home(Path(name) if name else None, digest),
+    )
     with suppress(InputError):
         if home.path:
             copy = opened(home.path)
@@ -155,6 +159,7 @@ def write(draft: Draft, home: Home, path: Path, overwrite: bool = False) -> tupl
         )
 
     if _folder(path) != _folder(home.path):
+        _take_components_along(draft, path.parent)
         draft = _Relocation(home.path, path).applied(draft)
     data = draft.text.encode(errors="replace")
     limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, tr("bytes"))
@@ -166,6 +171,23 @@ def write(draft: Draft, home: Home, path: Path, overwrite: bool = False) -> tupl
         else:
             raise ChangedOnDisk(path)
     return draft, Home(path, _digest(data))
+
+
+def _take_components_along(draft: Draft, folder: Path, depth: int = 0) -> None:
+    """They must lie in the product's folder. Another file of the same name is never replaced."""
+    limits.within(depth, limits.IMPORT_DEPTH, tr("levels of components"))
+    for file in files_of(draft):
+        if draft.folder and file.is_file():
+            target, original = folder / file.relative_to(draft.folder), opened(file).draft
+            copy = _Relocation(file, target).applied(original)
+            if target.exists() and opened(target).draft.text not in (copy.text, original.text):
+                cause = tr("the component would replace another file of its name")
+                raise InputError(cause, file=target, mend=tr("Save the product in another folder."))
+            _take_components_along(original, target.parent, depth + 1)
+            if not target.exists():
+                with suppress(OSError):  # writing then says what is wrong
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(target, copy.text.encode(errors="replace"))
 
 
 def path_from(home: Home, target: Path) -> str:
@@ -188,7 +210,7 @@ class _Relocation:
             product = Product(history=paths.get("history", ""), model=paths.get("model", ""))
             product = relocated(KnowledgeBase({}, product=product, path=self.source), self.target).product
             moved = {key: getattr(product, key) for key in paths}
-        return Set({PRODUCT: moved}).applied(draft) if moved else draft
+        return replace(Set({PRODUCT: moved}).applied(draft) if moved else draft, folder=self.target.parent)
 
     def steps(self, like: Draft, steps: list[UndoStep]) -> list[UndoStep]:
         def moved(block: Block) -> Block:

@@ -9,6 +9,7 @@ from engine.base.errors import InputError, did_you_mean
 from engine.base.files import note_input, read_bytes, read_text, relative_path, shipped
 from engine.base.messages import tr
 from engine.base.writing import write_output
+from engine.formats.coom.reading import parse_coom
 from engine.formats.dimacs.reading import parse_dimacs
 from engine.formats.dimacs.writing import dimacs_text
 from engine.formats.featureide import ROOTS, parse_featureide
@@ -22,14 +23,14 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.tables.rows import TABLE_SUFFIXES
 from engine.text.wording import listed
 
-EXAMPLES = ("switchgear", "car", "blind")
-READABLE = (".toml", ".uvl", ".xml", ".dimacs", ".cnf")
-
+EXAMPLES = ("switchgear", "car", "blind", "substation")
+READABLE = (".toml", ".uvl", ".xml", ".dimacs", ".cnf", ".coom")
 _SIGNS = {
     ".xml": rb"\A\W{0,20}<",
     ".toml": rb"(?m)^\W{0,20}format *=",
     ".dimacs": rb"(?m)^\W{0,20}p +cnf ",
     ".uvl": rb"(?m)^\W{0,20}features\s",
+    ".coom": rb"(?m)^\W{0,20}product\s*\{",
 }
 
 
@@ -40,11 +41,16 @@ def knowledge_base_path(path: str | Path) -> Path:
     return Path(path)
 
 
-def load_knowledge_base(path: str | Path) -> KnowledgeBase:
-    """`path` is a TOML, UVL, FeatureIDE, XCSP or DIMACS file, or the name of an example."""
+def load_knowledge_base(path: str | Path, bound: int = limits.USUAL_BOUND) -> KnowledgeBase:
+    """`path` is a TOML, UVL, COOM, FeatureIDE, XCSP or DIMACS file, or the name of an example.
+
+    Where a COOM or UVL model allows any number of instances, it gets at most `bound`.
+    """
     file = knowledge_base_path(path)
     try:
-        kb = _read(file)
+        if not 1 <= bound <= limits.COUNT:
+            raise InputError(tr("the bound must lie between 1 and {most:,}", most=limits.COUNT))
+        kb = _read(file, bound)
         if not kb.variables:
             raise InputError(tr("this knowledge base has no variables"))
     except InputError as error:
@@ -57,13 +63,15 @@ def load_knowledge_base(path: str | Path) -> KnowledgeBase:
     return kb
 
 
-def _read(file: Path) -> KnowledgeBase:
+def _read(file: Path, bound: int) -> KnowledgeBase:
     suffix = file.suffix.lower()
     match suffix if suffix in READABLE else _format_of(file):
         case ".toml":
             return parse_toml(read_text(file), file)
         case ".uvl":
-            return parse_uvl(read_text(file), file)
+            return parse_uvl(read_text(file), file, bound)
+        case ".coom":
+            return parse_coom(read_text(file), bound)
         case ".dimacs" | ".cnf":
             return parse_dimacs(read_text(file))
     root = parse_xml(read_bytes(file))
@@ -82,7 +90,7 @@ def _format_of(file: Path) -> str:
     for suffix, sign in _SIGNS.items():
         if re.search(sign, data):
             return suffix
-    mend = tr("Kitwright opens its own TOML files, UVL, FeatureIDE XML, XCSP 2.1 and DIMACS.")
+    mend = tr("Kitwright opens its own TOML files, UVL, COOM, FeatureIDE XML, XCSP 2.1 and DIMACS.")
     raise InputError(tr("this is not a knowledge base"), mend=mend)
 
 

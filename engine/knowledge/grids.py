@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from engine.knowledge.language import expressions as x
+from engine.knowledge.language.aggregates import has_number
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class NumberAxis:
 
     @property
     def has_input(self) -> x.Condition:
-        return x.Compare("<=", self.input, self.input)  # false only for what is no number
+        return has_number(self.input)
 
     def among(self, first: int, last: int) -> x.Condition:
         """That the input falls under one of these heads."""

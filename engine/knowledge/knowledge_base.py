@@ -12,11 +12,11 @@ from engine.base.messages import tr
 from engine.knowledge.formulas import QUANTITY, ChargeFormula, ComputedValue, PartFormula, TextVariable
 from engine.knowledge.group_tree import GroupTree
 from engine.knowledge.language.expressions import variables_in, walk
-from engine.knowledge.languages import in_language
+from engine.knowledge.languages import combined, in_language
 from engine.knowledge.layout import Layout
 from engine.knowledge.rules import Case, Constraint, Rule, Table
 from engine.knowledge.structure import grid_rules, structural_rules
-from engine.knowledge.variables import Group, Variable
+from engine.knowledge.variables import NOT_APPLICABLE, Group, Variable
 from engine.tables.options import AS_FOUND, TableOptions
 from engine.text.wording import listed
 
@@ -35,7 +35,10 @@ class Product:
 
 @dataclass(frozen=True)
 class KnowledgeBase:
-    """Each mapping is keyed by id and ordered as the modeller wrote it."""
+    """Each mapping is keyed by id and ordered as the modeller wrote it.
+
+    The items of the components' instances follow the product's own, with ids such as `bays[2].kind`.
+    """
 
     variables: Mapping[str, Variable] = field(repr=False)
     rules: Mapping[str, Rule] = field(default_factory=dict, repr=False)
@@ -48,6 +51,44 @@ class KnowledgeBase:
     charges: Mapping[str, ChargeFormula] = field(default_factory=dict, repr=False)
     parts: Mapping[str, PartFormula] = field(default_factory=dict, repr=False)
     texts: Mapping[str, TextVariable] = field(default_factory=dict, repr=False)
+    components: Mapping[str, "Component"] = field(default_factory=dict, repr=False)  # nested ones too
+    folder: Path | None = field(default=None, compare=False)  # of its pictures and model, if not beside it
+    bound: int | None = None  # the most instances, if an imported model allows any number of some
+    notes: tuple[str, ...] = field(default=(), compare=False)  # what an importer had to assume
+
+    @cached_property
+    def instances(self) -> Mapping[str, "Instance"]:
+        """All that may exist, nested ones too, by ids such as `bays[2]`."""
+        return {each.id: each for component in self.components.values() for each in component.instances}
+
+    def instance_of(self, name: str) -> "Instance | None":
+        """The innermost one that a variable, rule or other item belongs to."""
+        end = len(name) if self.components else 0
+        while (end := name.rfind("].", 0, end)) > 0:
+            if instance := self.instances.get(name[: end + 1]):
+                return instance
+        return None
+
+    @cached_property
+    def owners(self) -> Mapping[str, str | None]:
+        """For each variable, the id of the instance that it belongs to."""
+        return {name: found.id if (found := self.instance_of(name)) else None for name in self.variables}
+
+    def full_title(self, instance: "Instance") -> str:
+        """With those around it: `Rack 1: Frame 2`."""
+        outer = self.instance_of(instance.id)
+        return f"{self.full_title(outer)}: {instance.title}" if outer else instance.title
+
+    @cached_property
+    def shared(self) -> Mapping[str, str]:
+        """For each instance's copy of a shared variable, the variable that is asked in its place."""
+        found: dict[str, str] = {}
+        for instance in self.instances.values():  # outer ones come first
+            outer = self.instance_of(instance.component.id)
+            for name in instance.component.shared:
+                asked = outer.name(name) if outer else name
+                found[instance.name(name)] = found.get(asked, asked)
+        return found
 
     @cached_property
     def layout(self) -> Layout:
@@ -128,7 +169,7 @@ class KnowledgeBase:
         return item.hidden or group is not None
 
     def _beside(self, relative: str) -> Path | None:
-        return (self.path.parent if self.path else Path()) / relative if relative else None
+        return (self.folder or (self.path.parent if self.path else Path())) / relative if relative else None
 
     def variable(self, name: str) -> Variable:
         if name not in self.variables:
@@ -149,6 +190,62 @@ class KnowledgeBase:
             return f"{self.texts[name].title}: {value}"
         variable = self.variables[name]
         return f"{variable.title}: {variable.spoken(value)}"
+
+
+@dataclass(frozen=True)
+class Component:
+    """A knowledge base of which a product has several instances. The variable `id` counts them."""
+
+    id: str
+    kb: KnowledgeBase = field(repr=False)
+    least: int
+    most: int
+    label: str = ""  # of one instance
+    plural: str = ""
+    group: str = ""
+    shared: tuple[str, ...] = ()
+    file: str = ""  # relative to the file that names it; an imported one has none
+    former: tuple[str, ...] = ()
+
+    @property
+    def instances(self) -> list["Instance"]:
+        return [Instance(self, number) for number in range(1, self.most + 1)]
+
+
+@dataclass(frozen=True)
+class Instance:
+    component: Component = field(compare=False, repr=False)
+    number: int  # from 1
+    id: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", f"{self.component.id}[{self.number}]")
+
+    @property
+    def label(self) -> str:
+        """Such as `Bay 3`. Where there can be only one, it has no number."""
+        number = f" {self.number}" * (self.component.most > 1)
+        return combined(lambda label: label + number, self.component.label or self.component.id)
+
+    @property
+    def title(self) -> str:
+        return in_language(self.label)
+
+    def name(self, inner: str) -> str:
+        """The id that an item of the component has in this instance."""
+        return f"{self.id}.{inner}"
+
+    def inner(self, name: str) -> str:
+        return name.removeprefix(f"{self.id}.")
+
+    def exists_in(self, values: Mapping[str, str]) -> bool:
+        count = values.get(self.component.id, NOT_APPLICABLE)
+        return count != NOT_APPLICABLE and int(count) >= self.number
+
+    def values_in(self, values: Mapping[str, str]) -> dict[str, str]:
+        """Those of a product's values and texts that are this instance's, under the component's names."""
+        kb = self.component.kb
+        return {n: values[self.name(n)] for n in (*kb.variables, *kb.texts) if self.name(n) in values}
 
 
 def unknown_value(variable: Variable, value: object) -> InputError:

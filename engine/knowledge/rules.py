@@ -1,7 +1,7 @@
 """Rules, tables and test cases."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TypeAlias
 
@@ -52,6 +52,11 @@ class Table:
         codes = [[s.setdefault(cell, len(s)) for s, cell in zip(seen, row, strict=True)] for row in rows]
         array = np.array(codes, np.int32).reshape(-1, len(variables))
         return cls(id, tuple(variables), tuple(map(tuple, seen)), array, allowed, text, line)
+
+    def with_row(self, row: Sequence[Cell]) -> "Table":
+        cells = tuple(own if cell in own else (*own, cell) for own, cell in zip(self.cells, row, strict=True))
+        codes = np.array([[own.index(cell) for own, cell in zip(cells, row, strict=True)]], np.int32)
+        return replace(self, cells=cells, codes=np.concatenate([self.codes, codes]))
 
     def rows(self, numbers: Iterable[int] | None = None) -> Iterator[tuple[Cell, ...]]:
         for row in (self.codes if numbers is None else self.codes[list(numbers)]).tolist():

@@ -24,6 +24,7 @@ from engine.knowledge.rules import Rule
 from engine.knowledge.variables import NOT_APPLICABLE, Group, Kind, Variable
 from engine.text.wording import listed
 
+SHARING = "shared:"
 PREFIXES = ("applies:", "member:", "mandatory:", "group:", "grid:")
 """How the ids of these rules begin; the rest is the id of the variable or group."""
 

@@ -96,8 +96,12 @@ def parts_list_of(kb: KnowledgeBase, values: Mapping[str, str], whole: Bill) -> 
     """The values' own parts and those with a formula. Those of one number, label and unit are added up."""
     own = []
     for name, charge in whole.charges.items():
-        variable, is_counted = kb.variables[name], charge.amount is not None
-        label = variable.title if is_counted or variable.is_yes_or_no else kb.phrase(name, values[name])
+        # Without the instance in their labels, equal parts of all instances are added up.
+        home, inner = (
+            (found.component.kb, found.inner(name)) if (found := kb.instance_of(name)) else (kb, name)
+        )
+        variable, is_counted = home.variables[inner], charge.amount is not None
+        label = variable.title if is_counted or variable.is_yes_or_no else home.phrase(inner, values[name])
         if charge.part and not variable.abstract and charge.amount != 0:
             own.append(Part(charge.part, label, charge.amount or Decimal(1), variable.unit * is_counted))
     equal: dict[tuple[str, str, str], Decimal] = {}
@@ -105,6 +109,20 @@ def parts_list_of(kb: KnowledgeBase, values: Mapping[str, str], whole: Bill) -> 
         key = part.number, part.label, part.unit
         equal[key] = EXACT.add(equal.get(key, 0), part.quantity)
     return [Part(number, label, quantity, unit) for (number, label, unit), quantity in equal.items()]
+
+
+def instance_prices(kb: KnowledgeBase, whole: Bill) -> dict[str, UnitPrice]:
+    """What each instance adds to the bill if it exists, with its base price and the instances inside it."""
+    prices: dict[str, list[tuple[str, Price | None]]] = {name: [] for name in kb.instances}
+    lines = [(name, charge.price) for name, charge in whole.charges.items()]
+    for line in (*lines, *((extra.id, extra.price) for extra in whole.extras)):
+        instance = kb.instance_of(line[0])
+        while instance:
+            prices[instance.id].append(line)
+            instance = kb.instance_of(instance.id)
+    return {
+        name: summed(kb.instances[name].component.kb.product.base_price, own) for name, own in prices.items()
+    }
 
 
 def charge_for(variable: Variable, value: str) -> Charge:

@@ -17,11 +17,17 @@ from engine.reasoning.explaining import Explainer
 
 def unsound_formulas(problem: Problem, progress: Progress = UNWATCHED) -> Iterator[InputError]:
     explainer = None
+    kb, reported = problem.source.kb, set()
     for item, place, case, cause in _suspects(problem):
+        instance = kb.instance_of(item.id)
+        origin = (id(instance.component.kb), instance.inner(item.id), cause) if instance else (place, cause)
+        if origin in reported:
+            continue
         explainer = explainer or Explainer(problem, progress)
         if explainer.entailment(Rule(item.id, x.Not(case))) is None:
+            reported.add(origin)
             mend = tr('Rule that out with "applies_if", if() or a rule.')
-            yield InputError(cause, file=problem.source.kb.path, line=item.line, place=place, mend=mend)
+            yield InputError(cause, file=kb.path, line=item.line, place=place, mend=mend)
 
 
 def _suspects(problem: Problem) -> Iterator[tuple[Labelled, str, x.Condition, str]]:

@@ -20,21 +20,27 @@ _MOST_CASES = 200  # of a factor or divisor, up to which listing them propagates
 _ONE = constant(1)
 
 
-def needs_circuit(node: x.Compare, problem: Problem) -> bool:
+def needs_circuit(node: x.Compare, problem: Problem, has_few_numbers: Callable[[x.Amount], bool]) -> bool:
     def cases(amount: x.Amount) -> int:
         return prod(len(problem.layout.domains[name]) for name in x.variables_in(amount))
 
     if sum(len(problem.layout.domains[name]) > _MOST_CASES for name in x.variables_in(node)) > 2:
         return True
-    for part in x.walk(node):
-        if isinstance(part, x.Apply | x.If | x.Pick | x.Times | x.Over) and len(x.variables_in(part)) != 1:
-            if isinstance(part, x.Apply | x.If | x.Pick):
+    waiting = [node.left, node.right]
+    for part in waiting:
+        if len(x.variables_in(part)) == 1:
+            continue
+        if isinstance(part, x.Apply | x.If | x.Pick):
+            if not has_few_numbers(part):
                 return True
+            continue
+        if isinstance(part, x.Times | x.Over):
             listed = (
                 cases(part.right) if isinstance(part, x.Over) else min(cases(part.left), cases(part.right))
             )
             if listed > _MOST_CASES:
                 return True
+        waiting += (inner for inner in x.parts_of(part) if isinstance(inner, x.Amount))
     return False
 
 

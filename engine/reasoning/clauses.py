@@ -36,6 +36,26 @@ class Clauses:
         taken, self.pending = self.pending, []
         return taken
 
+    def define(self, *clauses: Clause) -> None:
+        self.definitions += (
+            [literal for literal in clause if literal != FALSE] for clause in clauses if TRUE not in clause
+        )
+
+    def either(self, condition: int, then: int, otherwise: int) -> int:
+        """A literal that is `then` where the condition holds, and else `otherwise`."""
+        if then == otherwise or condition in (TRUE, FALSE):
+            return otherwise if condition == FALSE else then
+        if abs(then) == abs(otherwise) == TRUE:
+            return condition * then
+        gate = self.fresh()
+        for s in (1, -1):
+            self.define(
+                [-condition, -s * then, s * gate],
+                [condition, -s * otherwise, s * gate],
+                *[[-s * then, -s * otherwise, s * gate]] * (TRUE not in (abs(then), abs(otherwise))),
+            )
+        return gate
+
     def any_of(self, literals: Sequence[int]) -> int:
         """A literal that is true exactly when one of these is."""
         literals = [TRUE] if TRUE in literals else [literal for literal in literals if literal != FALSE]

@@ -29,6 +29,13 @@ def allow_rows(table: Table, clauses: Clauses, literal: CellLiteral) -> None:
         clauses.add()
         return
     order = sorted(range(len(table.variables)), key=lambda column: -len(table.cells[column]))
+    if len(order) == 2 and _has_single_values(table, *order):
+        for column, other in (order, order[::-1]):
+            clauses.add(
+                literal(table.variables[column], tuple(cell[0] for cell in table.cells[column] if cell))
+            )
+            _supports(table, other, column, clauses, literal)
+        return
     below = [TRUE]
     for column, nodes in zip(reversed(order), _levels(table.codes[:, order]), strict=True):
         variable, cells = table.variables[column], table.cells[column]
@@ -40,7 +47,12 @@ def allow_rows(table: Table, clauses: Clauses, literal: CellLiteral) -> None:
         below = here
     if len(table.codes) >= _ROWS_WORTH_SUPPORTS:
         for column in order[1:]:
-            _supports(table, order[0], column, clauses, literal)
+            if _has_single_values(table, order[0], column):
+                _supports(table, order[0], column, clauses, literal)
+
+
+def _has_single_values(table: Table, *columns: int) -> bool:
+    return all(cell and len(cell) == 1 for column in columns for cell in table.cells[column])
 
 
 def _supports(table: Table, top: int, column: int, clauses: Clauses, literal: CellLiteral) -> None:
@@ -48,14 +60,11 @@ def _supports(table: Table, top: int, column: int, clauses: Clauses, literal: Ce
 
     The diagram propagates only from its top down, so the solver would search for this at every step.
     """
-    if not all(cell and len(cell) == 1 for each in (top, column) for cell in table.cells[each]):
-        return
-    needed, width = [cell[0] for cell in table.cells[top] if cell], len(table.cells[top])
+    needed, width = [literal(table.variables[top], cell) for cell in table.cells[top]], len(table.cells[top])
     pairs = np.unique(table.codes[:, column].astype(np.int64) * width + table.codes[:, top]).tolist()
     for code, own in groupby(pairs, lambda pair: pair // width):
-        partners = tuple(needed[pair % width] for pair in own)
         value = literal(table.variables[column], table.cells[column][code])
-        clauses.add(-value, literal(table.variables[top], partners))
+        clauses.add(-value, *(needed[pair % width] for pair in own))
 
 
 def _node(
@@ -65,16 +74,19 @@ def _node(
     if len(branches) == 1:
         clauses.add(-node, literal(variable, branches[0][0]))
         clauses.add(-node, branches[0][1])
-    elif len(set(values)) == len(values) and all(cell is not None for cell, _ in branches):
-        clauses.add(-node, literal(variable, tuple(values)))
+    elif len(set(values)) == len(values):
+        # A wildcard's branch can be taken whatever the value is.
+        unless = [-node, *(child for cell, child in branches if cell is None)]
+        clauses.add(*unless, literal(variable, tuple(values)))
         by_child: dict[int, list[str]] = {}
         for cell, child in branches:
-            by_child.setdefault(child, []).extend(cell or ())
+            if cell is not None:
+                by_child.setdefault(child, []).extend(cell)
         for child, leading in by_child.items():
             if len(by_child) == 1:
-                clauses.add(-node, child)
+                clauses.add(*unless, child)
             elif child != TRUE:
-                clauses.add(-node, -literal(variable, tuple(leading)), child)
+                clauses.add(*unless, -literal(variable, tuple(leading)), child)
     else:  # overlapping cells: the value alone does not tell which branch is taken
         taken = clauses.several(len(branches))
         clauses.add(-node, *taken)

@@ -40,6 +40,12 @@ class Domain:
                 self._sets[chosen] = self._clauses.fresh()
         return self._sets[chosen]
 
+    def listed(self, offsets: list[int]) -> int:
+        """As `among`. On a ladder, a run of values is told by its ends."""
+        if self.has_ladder and len(offsets) > 1 and offsets == list(range(offsets[0], offsets[-1] + 1)):
+            return -self._clauses.any_of([self._up_to(offsets[0] - 1), -self._up_to(offsets[-1])])
+        return self.among(offsets)
+
     def _up_to(self, offset: int) -> int:
         """A literal that is true exactly when the value's offset is at most this."""
         if not 0 <= offset < self._size - 1:
@@ -75,7 +81,9 @@ class Domain:
             bit = self._bits[key] = self._clauses.fresh()
             bounds = [FALSE, *map(self._up_to, ends)]
             runs = zip(ends, bounds, bounds[1:], strict=False)
-            self._define(*([below, -bound, bit if is_set[end] else -bit] for end, below, bound in runs))
+            self._clauses.define(
+                *([below, -bound, bit if is_set[end] else -bit] for end, below, bound in runs)
+            )
         return self._bits[key]
 
     def tell_apart(self) -> None:
@@ -114,16 +122,11 @@ class Domain:
             for literal, offsets in zip(rung, alike.values(), strict=True):
                 for offset in offsets:
                     literals[offset] = literal
-            self._define([-below, bound], [below, -bound, *rung], *self._clauses.at_most_one(rung))
-            self._define(*([-literal, side] for literal in rung for side in (-below, bound)))
+            self._clauses.define([-below, bound], [below, -bound, *rung], *self._clauses.at_most_one(rung))
+            self._clauses.define(*([-literal, side] for literal in rung for side in (-below, bound)))
             start, below = end + 1, bound
         for members, atom in self._sets.items():
             inside = dict.fromkeys(literals[offset] for offset in sorted(members))
             if atom not in inside:
-                self._define([-atom, *inside], *([atom, -literal] for literal in inside))
+                self._clauses.define([-atom, *inside], *([atom, -literal] for literal in inside))
         return literals
-
-    def _define(self, *clauses: list[int]) -> None:
-        self._clauses.definitions += (
-            [literal for literal in clause if literal != FALSE] for clause in clauses if TRUE not in clause
-        )

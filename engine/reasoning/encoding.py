@@ -18,6 +18,7 @@ from engine.reasoning.diagrams import allow_rows, forbid_rows
 from engine.reasoning.domains import Domain
 from engine.reasoning.equations import require_zero
 from engine.reasoning.inequalities import require_at_most_zero
+from engine.reasoning.scales import Scale, Scales
 from engine.reasoning.terms import Expander, negated
 
 _Signed = tuple[x.Condition, bool]
@@ -36,6 +37,7 @@ class Encoder:
         }
 
         self.circuits = Circuits(problem, self.domains, self.clauses)
+        self._built_scales: dict[x.Amount, Scale] = {}
         self._cells: dict[tuple[str, Cell], int] = {}
         self._named: dict[x.Condition, int] = {}
 
@@ -69,7 +71,7 @@ class Encoder:
             layout = self._layout
             start = layout.span(variable).start
             offsets = (layout.position(variable, value) - start for value in cell or ())
-            literal = self._cells[variable, cell] = self.domains[variable].among(offsets)
+            literal = self._cells[variable, cell] = self.domains[variable].listed(list(offsets))
         return literal
 
     def _require(self, node: x.Condition, true: bool, unless: Sequence[int]) -> None:
@@ -150,20 +152,21 @@ class Encoder:
             for clause in self.clauses.at_most_one([self._exactly(part) for part in node.left.operands]):
                 add(*unless, *clause)
             return
-        if needs_circuit(node, self._problem):
+        scales = Scales(self._problem, self.domains, self.clauses, self.defined, self._built_scales)
+        if needs_circuit(node, self._problem, scales.has_few_numbers):
             add(*unless, self.circuits.comparison(node, self.defined) * (1 if true else -1))
             return
-        expander = Expander(self._problem, self.domains, self._exactly)
+        expander = Expander(scales, self._exactly)
         difference = expander.terms(node.left) + negated(expander.terms(node.right))
 
         def below(sign: int, strict: bool, *excuses: int) -> None:
             terms = difference if sign > 0 else negated(difference)
-            require_at_most_zero(terms, strict, [*unless, *excuses], self.clauses)
+            require_at_most_zero(terms, strict, [*unless, *excuses], self.clauses, scales)
 
         if node.relation not in ("=", "!="):
             below(1 if ("<" in node.relation) == true else -1, ("=" in node.relation) != true)
         elif (node.relation == "=") == true:
-            require_zero(difference, unless, self.clauses)
+            require_zero(difference, unless, self.clauses, scales)
         else:
             is_less = self.clauses.fresh()
             below(1, True, -is_less)

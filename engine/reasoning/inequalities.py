@@ -1,23 +1,36 @@
-"""`sum of terms ≤ 0` as clauses: a decision diagram where that stays small, else binary adders."""
+"""`sum of terms ≤ 0` as clauses: a decision diagram where that stays small, else counters or adders."""
 
 from bisect import bisect_left, bisect_right, insort
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby
+from fractions import Fraction
+from itertools import accumulate, groupby, pairwise
 from typing import cast
 
 from engine.reasoning.binary import added
 from engine.reasoning.clauses import FALSE, TRUE, Clauses
-from engine.reasoning.terms import Piece, Term, common_denominator, size, whole_numbers, within_expansion
+from engine.reasoning.scales import Scales
+from engine.reasoning.terms import (
+    Piece,
+    Term,
+    common_denominator,
+    plain_scales,
+    size,
+    whole_numbers,
+    within_expansion,
+)
 from engine.reasoning.watchdog import require_at_most
 
 _FAR = 10**4000  # stands for infinity; a float would overflow beside large integers
 _SPARE_EDGES = 3000
+_SHORT, _MOST_PAIRS = 16, 30_000
 _LONG_SUM, _MOST_STEPS = 12, 1000  # terms, and the steps of all of them, between which a watchdog pays
 
 
-def require_at_most_zero(terms: list[Term], strict: bool, unless: Sequence[int], clauses: Clauses) -> None:
+def require_at_most_zero(
+    terms: list[Term], strict: bool, unless: Sequence[int], clauses: Clauses, scales: Scales
+) -> None:
     """The sum is at most 0, or with `strict` below 0, unless one of the literals in `unless` is true."""
     unit = common_denominator(terms)
     levels = _ramps(sorted(terms, key=size), unit)
@@ -26,6 +39,8 @@ def require_at_most_zero(terms: list[Term], strict: bool, unless: Sequence[int],
     try:
         root = diagram.node(bound)
     except _TooLarge:
+        if len(terms) >= _LONG_SUM and _by_counting(terms, strict, unless, clauses, scales):
+            return
         is_plain = all(len(level) == 1 and not level[0].piece.guard for level in levels)
         if is_plain and len(terms) >= _LONG_SUM and sum(size(term) - 1 for term in terms) <= _MOST_STEPS:
             _watched([ramp for (ramp,) in levels], bound, unless, clauses)
@@ -33,6 +48,30 @@ def require_at_most_zero(terms: list[Term], strict: bool, unless: Sequence[int],
             _adders(terms, unit, bound, unless, clauses)
     else:
         diagram.emit(root, unless, clauses)
+
+
+def _by_counting(
+    terms: list[Term], strict: bool, unless: Sequence[int], clauses: Clauses, scales: Scales
+) -> bool:
+    """For a long sum of like terms, which comes down to a few counts. False if it does not."""
+    parts = plain_scales(terms) or []
+    long = [part for part in parts if len(part.numbers) > _SHORT]
+    counts = (
+        scales.counted([part for part in parts if len(part.numbers) <= _SHORT], _MOST_PAIRS)
+        if parts
+        else None
+    )
+    if counts is None:
+        return False
+    *others, last = sorted([*counts, *long], key=lambda scale: len(scale.numbers))
+    if reached := scales.sum(others, _MOST_PAIRS):
+        for step, number in enumerate(reached.numbers):
+            too_much = last.reaches(-number) if strict else last.exceeds(-number)
+            clauses.add(*unless, -reached.from_step(step), -too_much)
+    else:
+        few = [[Piece((), scale, Fraction(1))] for scale in (*others, last)]
+        _adders(few, common_denominator(few), -strict, unless, clauses)
+    return True
 
 
 @dataclass(frozen=True)
@@ -140,12 +179,14 @@ class _Diagram:
 
 
 def _watched(ramps: list[_Ramp], bound: int, unless: Sequence[int], clauses: Clauses) -> None:
-    weights: Counter[int] = Counter()
-    for ramp in ramps:
-        bound -= ramp.factor * ramp.numbers[0]
-        for step in range(1, len(ramp.numbers)):
-            weights[ramp.from_step(step)] += ramp.factor * (ramp.numbers[step] - ramp.numbers[step - 1])
-    require_at_most(weights, bound, unless, clauses)
+    ladders = [
+        [
+            (ramp.from_step(step), ramp.factor * (b - a))
+            for step, (a, b) in enumerate(pairwise(ramp.numbers), 1)
+        ]
+        for ramp in ramps
+    ]
+    require_at_most(ladders, bound - sum(ramp.factor * ramp.numbers[0] for ramp in ramps), unless, clauses)
 
 
 def _adders(terms: list[Term], unit: int, bound: int, unless: Sequence[int], clauses: Clauses) -> None:

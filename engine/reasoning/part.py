@@ -125,6 +125,7 @@ class Part:
             self._witnesses.follow(assumed, implied)
             settle(self._witnesses.proving(questions, assumed))
         one_by_one = walking_pays = True
+        pause = next_pause = 0  # widening that proves little is tried ever less often
         while len(questions):
             self._solver.steer(questions.tolist())
             if one_by_one:
@@ -138,8 +139,10 @@ class Part:
             one_by_one = True
             self._witnesses.add(solution)
             gain = settle(solution[questions])
-            if widen and len(questions):
-                gain += settle(self.truth(widen(solution, self.truth(questions)))[questions])
+            if widen and len(questions) and (pause := pause - 1) < 0:
+                widened = settle(self.truth(widen(solution, self.truth(questions)))[questions])
+                pause = next_pause = 0 if widened > 2 else 4 * next_pause + 1
+                gain += widened
             if walking_pays and len(questions) > gain * _CALLS_WORTH_A_WALK:
                 near = self._witnesses.proving_near(solution, questions, implied)
                 walking_pays = settle(near) > gain * _CALLS_WORTH_A_WALK / 2

@@ -1,6 +1,6 @@
 """What is possible: the questions that configuring asks, answered part by part."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from functools import cached_property, partial
 from itertools import pairwise
@@ -194,9 +194,19 @@ class Reasoner:
 
     def _long_variables(self) -> dict[int, Sweeper]:
         found, layout = defaultdict(list), self.layout
-        for index in np.flatnonzero(layout.sizes >= _SWEEP_FROM):
-            span = layout.span(name := layout.names[index])
-            if name in self.problem.numeric and len(np.unique(self.literal_of[span])) >= _SWEEP_FROM:
+        long = {
+            layout.names[index] for index in np.flatnonzero(layout.sizes >= _SWEEP_FROM)
+        } & self.problem.numeric
+        uses = Counter(
+            name
+            for each in self.problem.constraints.values()
+            if long
+            for name in long.intersection(each.variables)
+        )
+        for name in sorted(long, key=layout.index.__getitem__):
+            span = layout.span(name)
+            # One in more rules than it has values, as a count of instances is, is quicker to solve for.
+            if len(np.unique(self.literal_of[span])) >= max(_SWEEP_FROM, uses[name]):
                 found[int(self.part_of[span].max())].append(name)
         return {part: Sweeper(self.problem, names) for part, names in found.items()}
 

@@ -1,7 +1,7 @@
 """I want it anyway: the smallest sets of choices to give up for a wish."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from pysat.examples.hitman import Hitman
@@ -18,6 +18,7 @@ class Repair:
     changes: Mapping[str, str]
     wish: Mapping[str, str]
     price_difference: Decimal = Decimal(0)
+    besides: Mapping[str, str | None] = field(default_factory=dict)  # the rearrangement that it is for
 
 
 def minimal_clash(reasoner: Reasoner, choices: Choices, wish: Choices) -> list[str] | None:

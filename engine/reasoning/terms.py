@@ -1,44 +1,18 @@
 """An amount as a sum of terms, each of which takes finitely many numbers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import product
 from math import lcm, prod
 
 from engine.base import limits
 from engine.base.messages import tr
-from engine.compiling.evaluation import each_value
-from engine.compiling.problem import Problem, not_flat
+from engine.compiling.problem import not_flat
 from engine.knowledge.language import expressions as x
-from engine.reasoning.clauses import FALSE, TRUE
-from engine.reasoning.domains import Domain
+from engine.reasoning.scales import Guard, Scale, Scales, constant_scale, indicator_scale
 
-Guard = tuple[int, ...]  # literals that must all be true
-
-
-@dataclass(frozen=True, eq=False)
-class Scale:
-    """An unknown among ascending `numbers`; `at_least(i)` is true exactly when it is `numbers[i]` or more."""
-
-    numbers: Sequence[Fraction]
-    at_least: Callable[[int], int]
-    exactly: Callable[[int], int]
-
-    @cached_property
-    def whole(self) -> tuple[list[int], int]:
-        """The numerators over one denominator, and that."""
-        denominator = lcm(*(number.denominator for number in self.numbers))
-        return [n.numerator * (denominator // n.denominator) for n in self.numbers], denominator
-
-    def between(self, first: int, last: int) -> Guard:
-        lower = self.at_least(first) if first else TRUE
-        upper = -self.at_least(last + 1) if last + 1 < len(self.numbers) else TRUE
-        return tuple(literal for literal in (lower, upper) if literal != TRUE)
-
-
-_ONE = Scale([Fraction(1)], lambda _: TRUE, lambda _: TRUE)
+_ONE = constant_scale(Fraction(1))
 
 
 @dataclass(frozen=True)
@@ -52,6 +26,14 @@ class Piece:
 
 Term = list[Piece]
 """Exactly one of its pieces' guards holds."""
+
+
+def plain_scales(terms: list[Term]) -> list[Scale] | None:
+    """In their order, but with the longest last. None if a term has cases."""
+    if any(len(term) > 1 or term[0].guard for term in terms):
+        return None
+    longest = max(terms, key=size)
+    return [term[0].scale.times(term[0].factor) for term in sorted(terms, key=lambda term: term is longest)]
 
 
 def size(term: Term) -> int:
@@ -98,10 +80,8 @@ def within_expansion(combinations: int) -> None:
 class Expander:
     """Writes flat amounts as terms. `literal` gives the literal of a condition that is counted."""
 
-    def __init__(
-        self, problem: Problem, domains: Mapping[str, Domain], literal: Callable[[x.Condition], int]
-    ) -> None:
-        self._problem, self._domains, self._literal = problem, domains, literal
+    def __init__(self, scales: Scales, literal: Callable[[x.Condition], int]) -> None:
+        self._scales, self._literal = scales, literal
 
     def terms(self, node: x.Amount) -> list[Term]:
         if len(involved := x.variables_in(node)) == 1 and not isinstance(node, x.Count):
@@ -126,15 +106,12 @@ class Expander:
                 few, many = sorted(sides, key=lambda side: prod(map(size, side)))
                 return self._scaled(many, combinations(few))
             case x.Apply() | x.If() | x.Pick():
-                raise AssertionError("over several variables, it needs a circuit")
+                return [[Piece((), self._scales.of(node), Fraction(1))]]
         raise not_flat(node)
 
     @staticmethod
     def _indicator(literal: int) -> Term:
-        if literal in (TRUE, FALSE):
-            return [Piece((), _ONE, Fraction(literal == TRUE))]
-        scale = Scale([Fraction(0), Fraction(1)], lambda _: literal, (-literal, literal).__getitem__)
-        return [Piece((), scale, Fraction(1))]
+        return [Piece((), indicator_scale(literal), Fraction(1))]
 
     @staticmethod
     def _scaled(terms: list[Term], factors: list[tuple[Guard, Fraction]]) -> list[Term]:
@@ -149,12 +126,4 @@ class Expander:
         ]
 
     def _tabulated(self, node: x.Amount, name: str) -> Term:
-        """An amount that depends on one variable, worked out for each of its values."""
-        offsets: dict[Fraction, list[int]] = {}
-        for offset, number in enumerate(each_value(self._problem, name).amount(node).each()):
-            offsets.setdefault(number, []).append(offset)
-        numbers = sorted(offsets)
-        ranked = [offsets[number] for number in numbers]
-        domain = self._domains[name]
-        scale = Scale(numbers, domain.thresholds(ranked), lambda rank: domain.among(ranked[rank]))
-        return [Piece((), scale, Fraction(1))]
+        return [Piece((), self._scales.tabulated(node, name), Fraction(1))]

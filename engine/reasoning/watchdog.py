@@ -3,33 +3,43 @@
 Unit propagation alone notices that the terms known so far exceed the bound, where adders leave it to search.
 """
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import accumulate
+from math import gcd
 
 from engine.reasoning.clauses import FALSE, TRUE, Clauses
 
 
-def require_at_most(weights: Mapping[int, int], bound: int, unless: Sequence[int], clauses: Clauses) -> None:
+def require_at_most(
+    ladders: Sequence[Sequence[tuple[int, int]]], bound: int, unless: Sequence[int], clauses: Clauses
+) -> None:
     """The positive weights of the true literals add up to at most the bound, which is not negative.
 
-    Each binary place is counted in unary, together with half the count of the place below. Padding makes
-    the first sum that is too large a multiple of the highest place.
+    A ladder has literals with their weights, each of which implies the one before. Each binary place is
+    counted in unary, together with half the count of the place below. Padding makes the first sum that is
+    too large a multiple of the highest place.
     """
-    top = max(weights.values()).bit_length() - 1
+    weights = [weight for ladder in ladders for _, weight in ladder]
+    unit = gcd(*weights)
+    top, bound = (max(weights) // unit).bit_length() - 1, bound // unit
     padding = -(bound + 1) % (1 << top)
     count: list[int] = []
     for place in range(top + 1):
-        own = _sorted([literal for literal, weight in weights.items() if weight >> place & 1], clauses)
+        runs = ([literal for literal, weight in ladder if weight // unit >> place & 1] for ladder in ladders)
+        own = _sorted([run for run in runs if run], clauses)
         count = [TRUE] * (padding >> place & 1) + _merged(own, count[1::2], clauses)
     too_many = (bound + 1 + padding) >> top
     clauses.add(*unless, -(count[too_many - 1] if too_many <= len(count) else FALSE))
 
 
-def _sorted(literals: list[int], clauses: Clauses) -> list[int]:
-    """Literal `i` of the result must be true if more than `i` of these are."""
-    if len(literals) < 2:
-        return literals
-    half = len(literals) // 2
-    return _merged(_sorted(literals[:half], clauses), _sorted(literals[half:], clauses), clauses)
+def _sorted(runs: list[list[int]], clauses: Clauses) -> list[int]:
+    """Literal `i` of the result must be true if more than `i` of these are. Each run is sorted already."""
+    if len(runs) < 2:
+        return runs[0] if runs else []
+    ends = list(accumulate(map(len, runs)))
+    half = min(max(bisect(ends, ends[-1] // 2), 1), len(runs) - 1)
+    return _merged(_sorted(runs[:half], clauses), _sorted(runs[half:], clauses), clauses)
 
 
 def _merged(a: list[int], b: list[int], clauses: Clauses) -> list[int]:

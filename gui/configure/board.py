@@ -8,7 +8,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
 
 from engine.base.messages import tr
-from engine.configuring.outline import Answer, Question
+from engine.configuring.questions import Answer, Question
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.text.numbers import plain
 from gui.configure.delegate import ROW_HEIGHT, Chip, QuestionDelegate
@@ -29,7 +29,7 @@ class Board(QTableView):
         self.field: RangeField | None = None  # while a number is typed
         self.setModel(questions)
         self.setItemDelegate(self.painter)
-        self.setAccessibleName(tr("Variables"))
+        self.setAccessibleName(tr("Options"))
         self.setProperty("role", "bare")
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)

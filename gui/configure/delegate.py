@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.messages import tr
-from engine.configuring.outline import Answer, Question
+from engine.configuring.questions import Answer, Question
 from engine.configuring.state import Standing
 from engine.configuring.wording import percent
 from engine.knowledge.variables import Kind
@@ -60,7 +60,9 @@ class QuestionDelegate(QStyledItemDelegate):
     def is_range(self, question: Question) -> bool:
         """A range of a few steps is quicker to pick from as chips."""
         variable = self._model.state.kb.variables[question.variables[0]]
-        return variable.kind is Kind.RANGE and len(variable.values) > 6
+        return variable.kind is Kind.RANGE and len(variable.values) > (
+            12 if variable.id in self._model.state.kb.components else 6
+        )
 
     def _laid_out(self, question: Question) -> Geometry:
         left = _MARGIN + (0 if self._model.is_flat else _INDENT * min(question.depth, 8))
@@ -180,8 +182,12 @@ class QuestionDelegate(QStyledItemDelegate):
         probability = self._model.probability(chip.answer)
         if self._model.is_standard(chip.answer):
             chips.draw_badge(painter, chip.box, tr("Standard"), self._view.font())
-        elif probability is not None and self._model.standing(question, chip.answer) is Standing.SUGGESTED:
-            chips.draw_badge(painter, chip.box, percent(probability), self._view.font())
+        else:
+            is_suggested = self._model.standing(question, chip.answer) is Standing.SUGGESTED
+            marks = [tr("New")] * (chip.answer in self._model.state.new_values)
+            marks += [percent(probability)] if is_suggested and probability is not None else []
+            if marks:
+                chips.draw_badge(painter, chip.box, " · ".join(marks), self._view.font())
 
     def _paint_field(self, painter: QPainter, question: Question, field: QRect, has_keyboard: bool) -> None:
         colours, font, lead = theme.current.colours, self._view.font(), self._model.leading(question)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
 
 _Rows = list[tuple[str, str, str]]
-_HEADERS = (later("Variable"), later("Value"), later("Price"))
+_HEADERS = (later("Option"), later("Value"), later("Price"))
 
 
 class _Preview(QAbstractTableModel):
@@ -141,7 +141,7 @@ class FinishDialog(QDialog):
 
         def work(configurator: "Configurator") -> tuple[dict[str, str], _Rows]:
             product, rows = configurator.complete(aim, budget), []
-            for name in state.open:
+            for name in (n for n in product if n not in state.settled and n not in state.kb.shared):
                 variable, value = state.kb.variables[name], product[name]
                 if (price := charge_for(variable, value).price) or not variable.is_left_out(value):
                     rows.append((variable.title, variable.spoken(value), price_tag(price)))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
 
 from engine.base.messages import later, plural, tr
 from engine.configuring import wording
-from engine.configuring.outline import Answer, Question
+from engine.configuring.questions import Answer, Question
 from engine.configuring.state import Standing
 from gui.configure.chips import standing_icon, thumbnail
 from gui.configure.questions import QuestionModel
@@ -17,7 +17,7 @@ from gui.controls import STRETCH, Button, breakable, column, label, panel, row
 
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
-    from engine.configuring.inspecting import CheapestTotal, Support, Why
+    from engine.configuring.inspecting import CheapestTotal, Refusal, Support, Why
     from engine.reasoning.repairing import Repair
 
 _MOST_LINES = 15
@@ -75,6 +75,7 @@ class Inspector(QScrollArea):
         self.setAccessibleName(tr("Reasons and evidence"))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session.changed.connect(self._soon.start)
+        self._session.changed.connect(lambda: self.show_legend() if self._shows_refusal else None)
         self._session.replaced.connect(self.show_legend)
         # The first explanation builds a solver of its own, which is best done while the user reads.
         self._session.replaced.connect(
@@ -99,7 +100,16 @@ class Inspector(QScrollArea):
         self._focus = question, answer
         self._soon.start()
 
+    def tell_refusal(self, refusal: "Refusal") -> None:
+        self._focus = None
+        for key in _KEYS:
+            self._session.runner.drop(key)
+        self._begin(_text(tr("The rules do not allow that"), "title"))
+        self._tell_repairs(self._tell_reasons(refusal.why, tr("It would mean")), refusal.repairs)
+        self._shows_refusal = True
+
     def _begin(self, *items: QWidget | QLayout) -> None:
+        self._shows_refusal = False  # whose repairs hold only until the next change
         self._lines = column(*items, spacing=6)
         self._page = panel(column(self._lines, STRETCH, margin=12), "")
         self.setWidget(self._page)
@@ -171,10 +181,14 @@ class Inspector(QScrollArea):
         return [_beside(_text(title(question, p)), label(figure, "muted"), 0) for p, figure in figures]
 
     def _tell_why(self, why: "Why", name: str, value: str) -> None:
+        tell = partial(self._tell_repairs, self._tell_reasons(why, tr("Because you chose")))
+        if not why.is_forced:
+            self._session.ask(lambda configurator: configurator.repairs(name, value), tell, key="repairs")
+
+    def _tell_reasons(self, why: "Why", heading: str) -> int:
+        """Returns the place for the repairs."""
         if why.choices:
-            self._section(
-                tr("Because you chose"), [_marked(Standing.CHOSEN, phrase) for phrase in why.choices]
-            )
+            self._section(heading, [_marked(Standing.CHOSEN, phrase) for phrase in why.choices])
         lines: list[QWidget | QLayout] = [
             column(_text(reason.sentence), *(_text(text, "muted") for text in reason.rows), spacing=2)
             for reason in why.reasons
@@ -185,10 +199,7 @@ class Inspector(QScrollArea):
                 tr("The rules say") if why.choices else tr("Whatever you choose, the rules say"), lines
             )
         # A long chain of rules would push the repairs out of sight.
-        is_long = sum(1 + len(reason.rows) for reason in why.reasons) > 2
-        if not why.is_forced:
-            tell = partial(self._tell_repairs, place if is_long else -1)
-            self._session.ask(lambda configurator: configurator.repairs(name, value), tell, key="repairs")
+        return place if sum(1 + len(reason.rows) for reason in why.reasons) > 2 else -1
 
     def _tell_repairs(self, place: int, repairs: "list[Repair]") -> None:
         state = self._questions.state
@@ -210,6 +221,7 @@ class Inspector(QScrollArea):
         told = partial(
             self._session.told.emit, tr("Changed {changes}. Undo takes it back.", changes=changes), "good"
         )
+
         self._session.change(lambda configurator: configurator.repair(repair), lambda _: told())
 
     def _tell_totals(self, question: Question, totals: "list[CheapestTotal]") -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListView, QWidge
 
 from engine.base import limits
 from engine.base.messages import tr
-from engine.configuring.outline import Answer, Question
+from engine.configuring.questions import Answer, Question
 from engine.configuring.state import Standing
 from engine.knowledge.variables import NOT_APPLICABLE, Variable
 from engine.text.numbers import OutOfRange, read_typed

@@ -11,7 +11,8 @@ from engine.base.errors import KitwrightError
 from engine.base.messages import tr
 from engine.configuring import inspecting
 from engine.configuring.conflict import Conflict
-from engine.configuring.outline import Answer, Outline, Question
+from engine.configuring.outline import Outline
+from engine.configuring.questions import Answer, Question
 from engine.configuring.state import Standing, State
 from engine.configuring.wording import allowed_range
 from engine.knowledge.variables import YES
@@ -100,7 +101,9 @@ class QuestionModel(QAbstractListModel):
         """An answer's title and its price tag."""
         name, value = answer
         price = charge_for(self.state.kb.variables[name], value).price
-        return self.outline.answer_title(question, answer), price_tag(price)
+        return self.outline.answer_title(question, answer), price_tag(
+            None if name in self.state.kb.components else price
+        )
 
     def summary(self, question: Question) -> str:
         """What is still possible among answers too many to show."""

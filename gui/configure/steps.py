@@ -1,11 +1,14 @@
-"""The left column: the steps, each with its progress."""
+"""The left column: the steps with their progress, and the instances with their summaries and prices."""
+
+from collections.abc import Mapping
 
 from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.messages import tr
-from engine.configuring.outline import Step
+from engine.configuring.questions import Step
+from engine.configuring.wording import InstanceLine
 from gui import theme
 from gui.configure.chips import draw_box, draw_text
 from gui.configure.session import Session
@@ -17,6 +20,7 @@ class _Steps(QAbstractListModel):
         super().__init__(session)
         self.steps: list[Step] = []
         self.progress: list[tuple[int, int]] = []
+        self.lines: Mapping[str, InstanceLine] = {}
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.steps)
@@ -31,6 +35,7 @@ class _Steps(QAbstractListModel):
             done=done,
             total=total,
         )
+        text = "\n".join(filter(None, (text, *self.lines.get(self.steps[index.row()].instance, ()))))
         return text if role == Qt.ItemDataRole.DisplayRole else tip(text)
 
 
@@ -40,7 +45,7 @@ class _Painter(QStyledItemDelegate):
         self._view, self._steps = view, steps
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 48)
+        return QSize(100, 44 if self._steps.lines else 48)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, font, box = (
@@ -56,29 +61,48 @@ class _Painter(QStyledItemDelegate):
             draw_box(
                 painter, box, colours.surface, colours.accent if self._view.hasFocus() else colours.border, 7
             )
-        line = QRect(box.left() + 11, box.top() + 7, box.width() - 22, 20)
-        bar = QRect(line.left(), line.bottom() + 6, line.width(), 4)
+        step = self._steps.steps[index.row()]
+        indent = 11 + 10 * min(step.depth, 4)
+        line = QRect(box.left() + indent, box.top() + (box.height() - 32) // 2, box.width() - 11 - indent, 20)
+        font.setWeight(QFont.Weight.DemiBold if is_current else QFont.Weight.Normal)
+        if about := self._steps.lines.get(step.instance):
+            self._paint_instance(painter, line.translated(0, -3), step.title, about, total - done, font)
+        else:
+            self._paint_step(painter, line, step.title, done, total, font)
+        painter.restore()
+
+    def _paint_instance(
+        self, painter: QPainter, line: QRect, title: str, about: InstanceLine, still_open: int, font: QFont
+    ) -> None:
+        colours, plain = theme.current.colours, self._view.font()
+        taken = draw_text(
+            painter, line.adjusted(line.width() // 3, 0, 0, 0), about.price, colours.muted, plain, right=True
+        )
+        draw_text(painter, line.adjusted(0, 0, -taken - 6, 0), title, colours.text, font)
+        below = line.translated(0, 18)
+        if not still_open:
+            theme.icon("check", colours.good).paint(painter, below.right() - 14, below.top() + 3, 14, 14)
+        left = tr("{count:,} open", count=still_open)
+        taken = draw_text(painter, below, left, colours.accent, plain, right=True) if still_open else 14
+        draw_text(painter, below.adjusted(0, 0, -taken - 6, 0), about.summary, colours.muted, plain)
+
+    def _paint_step(
+        self, painter: QPainter, line: QRect, title: str, done: int, total: int, font: QFont
+    ) -> None:
+        colours, bar = theme.current.colours, QRect(line.left(), line.bottom() + 6, line.width(), 4)
         if done == total:
             theme.icon("check", colours.good).paint(painter, line.right() - 14, line.top() + 3, 14, 14)
         taken = (
             14
             if done == total
-            else draw_text(painter, line, f"{done}/{total}", colours.muted, font, right=True)
+            else draw_text(painter, line, f"{done}/{total}", colours.muted, self._view.font(), right=True)
         )
-        font.setWeight(QFont.Weight.DemiBold if is_current else QFont.Weight.Normal)
-        draw_text(
-            painter,
-            line.adjusted(0, 0, -taken - 8, 0),
-            self._steps.steps[index.row()].title,
-            colours.text,
-            font,
-        )
+        draw_text(painter, line.adjusted(0, 0, -taken - 8, 0), title, colours.text, font)
         draw_box(painter, bar, colours.border, colours.border, 2)
         if done:
             bar.setWidth(max(4, bar.width() * done // total))
             colour = colours.good if done == total else colours.accent
             draw_box(painter, bar, colour, colour, 2)
-        painter.restore()
 
 
 class StepList(QListView):
@@ -101,12 +125,27 @@ class StepList(QListView):
         if 0 <= number < self._steps.rowCount():
             self.setCurrentIndex(self._steps.index(number))
 
+    def neighbour(self, direction: int) -> int | None:
+        """The number of the next step that is shown, downwards or upwards."""
+        numbers = range(self.number + direction, self._steps.rowCount() if direction > 0 else -1, direction)
+        return next((number for number in numbers if not self.isRowHidden(number)), None)
+
     def _follow(self) -> None:
         outline, state = self._session.outline, self._session.state
         if outline and state:
             self._steps.progress = outline.progress(state.is_open, state.configuration.missing_texts)
-            if self._steps.steps is not outline.steps:
+            is_new = self._steps.steps is not outline.steps
+            has_others, self._steps.lines = (
+                self._steps.lines.keys() != state.instances.keys(),
+                state.instances,
+            )
+            if is_new:
                 self._steps.beginResetModel()
                 self._steps.steps = outline.steps
                 self._steps.endResetModel()
+            if is_new or has_others:
+                for number, step in enumerate(outline.steps):
+                    self.setRowHidden(number, bool(step.within) and step.within not in state.instances)
+                if self.number >= 0 and self.isRowHidden(self.number):
+                    self.go_to(self.neighbour(-1) or 0)
             self.viewport().update()

@@ -4,12 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSplitter, QWidget
 
 from engine.base.messages import plural, tr
-from engine.configuring.outline import Question
+from engine.configuring.questions import Question
 from engine.text.wording import shortened
 from gui import theme
 from gui.configure.board import Board
 from gui.configure.chosen import ChoiceList
+from gui.configure.delegate import ROW_HEIGHT
 from gui.configure.inspector import Inspector
+from gui.configure.instances import InstanceBar, InstanceTable
 from gui.configure.questions import QuestionModel
 from gui.configure.session import Session
 from gui.configure.steps import StepList
@@ -26,7 +28,7 @@ class Workspace(QSplitter):
         self.setObjectName("configure-columns")
         self._session = session
         self.questions = QuestionModel(session)
-        self.search = QLineEdit(placeholderText=tr("Search variables and values"), clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=tr("Search options"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Search"))
         self.search.addAction(
             theme.icon("search", theme.LIGHT.muted), QLineEdit.ActionPosition.LeadingPosition
@@ -35,6 +37,8 @@ class Workspace(QSplitter):
         self.board = Board(self.questions)
         self.inspector = Inspector(self.questions)
         self.chosen = ChoiceList(session)
+        self.instance_bar, self.instance_table = InstanceBar(self.questions), InstanceTable(self.questions)
+        self._component = ""  # whose instances the table shows
         self._title, self._help, self._count = label(role="title"), label(role="muted"), label(role="heading")
         for text in (self._title, self._help):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -49,7 +53,11 @@ class Workspace(QSplitter):
         self.steps.clicked.connect(self.search.clear)
         self.steps.activated.connect(self._enter_board)
         self.board.attended.connect(self.inspector.attend)
+        self.board.attended.connect(self.instance_bar.attend)
         self.chosen.visited.connect(self.visit)
+        self.instance_bar.arrived.connect(self.visit_instance)
+        self.instance_bar.refused.connect(self.inspector.tell_refusal)
+        self.instance_table.visited.connect(self.visit_instance)
         session.replaced.connect(self._start)
         session.changed.connect(self._follow)
 
@@ -63,7 +71,7 @@ class Workspace(QSplitter):
         right.setSizes([760, 230])
         side = column(desk, right, spacing=10)
         side.setStretch(1, 1)
-        middle = column(header, self.board, spacing=0)
+        middle = column(header, self.instance_bar, self.board, self.instance_table, spacing=0)
         middle.setContentsMargins(1, 0, 1, 6)
         parts = (panel(column(self.search, self.steps), ""), panel(middle), panel(side, ""))
         for place, (part, least) in enumerate(zip(parts, (170, 420, 290), strict=True)):
@@ -73,11 +81,21 @@ class Workspace(QSplitter):
         self.setSizes([225, 670, 340])
 
     def turn(self, steps: int) -> None:
-        self.steps.go_to(self.steps.number + steps)
+        if (number := self.steps.neighbour(steps)) is not None:
+            self.steps.go_to(number)
+
+    def visit_instance(self, instance: str, question: Question | None = None) -> None:
+        steps = self.questions.outline.steps
+        self.steps.go_to(next(number for number, step in enumerate(steps) if step.instance == instance))
+        if question:
+            self.board.setFocus()
+            self.board.reveal(question)
 
     def visit(self, variable: str) -> None:
         """Shows the variable's question and gives it the focus."""
-        if place := self.questions.outline.places.get(variable):
+        kb = self.questions.state.kb
+        place = self.questions.outline.places.get(kb.shared.get(variable, variable))
+        if place and not self.steps.isRowHidden(place[0]):
             self.search.clear()
             self.steps.go_to(place[0])
             self.board.setFocus()
@@ -100,7 +118,8 @@ class Workspace(QSplitter):
 
     def _start(self) -> None:
         """After an edit of the knowledge base, the same step stays on show."""
-        titles = [step.title for step in self.questions.outline.steps]
+        steps = enumerate(self.questions.outline.steps)
+        titles = [None if self.steps.isRowHidden(number) else step.title for number, step in steps]
         self.steps.go_to(titles.index(self._last_step) if self._last_step in titles else 0)
         self._show()
 
@@ -115,11 +134,15 @@ class Workspace(QSplitter):
             return
         step = outline.steps[self.steps.number]
         self._last_step = step.title
-        found = outline.search(text) if text else step.questions
+        found = outline.search(text, self.questions.state.instances) if text else step.questions
+        self._component = "" if text else step.component
+        self.board.setMaximumHeight(ROW_HEIGHT + 4 if self._component else self.maximumHeight())
+        self.instance_bar.show_step(None if text else step)
+        matches = sum(not question.is_heading for question in found)
         self.board.scrollToTop()
         self.questions.show(found, is_flat=bool(text))
         self._title.setText(
-            plural("{count:,} match", "{count:,} matches", len(found)) if text else _fitted(step.title, 90)
+            plural("{count:,} match", "{count:,} matches", matches) if text else _fitted(step.title, 90)
         )
         self._help.setText(
             tr("Try fewer or shorter words.")
@@ -130,11 +153,14 @@ class Workspace(QSplitter):
         )
         self._help.setToolTip("" if text else tip(step.help))
         self._help.setVisible(bool(self._help.text()))
-        self.next.setVisible(not text and self.steps.number + 1 < len(outline.steps))
+
         self._follow()
 
     def _follow(self) -> None:
         state, shown = self.questions.state, self.questions.questions
+        self.next.setVisible(not self.search.text().strip() and self.steps.neighbour(1) is not None)
+        self.instance_bar.follow()
+        self.instance_table.show_component(self._component)
         self._count.setText(
             tr("Choices so far: {count:,}", count=len(state.choices))
             if state.choices

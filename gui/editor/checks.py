@@ -66,6 +66,11 @@ class Checks(QObject):
         self.activity, self.trouble, self._is_fresh = tr("Checking"), "", False
         self.told.emit()
 
+    def start_afresh(self) -> None:
+        """For when a component's file has changed, which no draft shows."""
+        self._checker = Checker()
+        self.start()
+
     def hurry(self) -> None:
         if self._pause.isActive():
             self.start()

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QSplitter
 
 from engine.base.messages import tr
 from engine.editing.draft import PRODUCT, Draft, Item
-from engine.editing.edits import Derived, Duplicate, Edit, Move
+from engine.editing.duplicating import Duplicate
+from engine.editing.edits import Derived, Edit, Move
 from engine.editing.kinds import new_item
 from engine.editing.patching import Unreadable
 from engine.editing.uses import search
@@ -18,6 +19,7 @@ from engine.text.wording import capitalised
 from gui import theme
 from gui.controls import Banner, Button, action, column, label, panel, row
 from gui.editor.forms.calculated import ChargeForm, ComputedForm, PartForm
+from gui.editor.forms.component import ComponentForm
 from gui.editor.forms.form import Form
 from gui.editor.forms.plain import CaseForm, GroupForm, ProductForm
 from gui.editor.forms.rule import RuleForm
@@ -33,6 +35,7 @@ _FORMS: Mapping[str, Callable[[EditorSession], Form]] = {
     "product": ProductForm,
     "groups": GroupForm,
     "variables": VariableForm,
+    "components": ComponentForm,
     "computed": ComputedForm,
     "charges": ChargeForm,
     "parts": PartForm,

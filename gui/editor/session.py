@@ -32,7 +32,7 @@ class _Wish:
 
 def indexed(draft: Draft) -> Draft:
     """For workers, so that the interface thread finds the draft's index made."""
-    _ = draft.ids
+    _ = draft.ids, draft.assembly
     return draft
 
 
@@ -44,6 +44,7 @@ class EditorSession(QObject):
     visited = Signal(object)  # an Item, or the number of a line, that should be shown
     told = Signal(str, str)  # for the banner
     refused = Signal(str)
+    component_wanted = Signal(object)  # the path of one that should be opened
 
     settled: Mapping[str, str] = MappingProxyType({})  # in the Configure tab, for trying formulas
     edited = Signal()  # an edit was not refused

@@ -20,6 +20,7 @@ from engine.tables.options import TableOptions
 from gui.controls import Banner, BusyBar, Button, action, caption, column, label, row, tip
 from gui.dialogs import asked
 from gui.editor.checks import Checks
+from gui.editor.components import ComponentLinks
 from gui.editor.filing import KnowledgeBaseFiling
 from gui.editor.findings import FindingsCard
 from gui.editor.impact import ImpactCard
@@ -48,6 +49,7 @@ class EditorTab(Tab):
         self.checks = checks = Checks(session)
         self.banner, self.recovery = Banner(), RecoveryOffer()
         self.filing = KnowledgeBaseFiling(self, session, checks, self.banner)
+        self.components = ComponentLinks(session, checks, self.banner, self.open)
         self.model, self.source = ModelPage(session), SourcePage(session, checks)
         self.proposals, self.recommender = ProposalsPage(session, checks), RecommenderPanel()
         self.findings, self.impact = FindingsCard(session, checks), ImpactCard(session, checks)
@@ -61,6 +63,7 @@ class EditorTab(Tab):
         session.changed.connect(self._follow)
         session.visited.connect(self._visit)
         checks.compiled.connect(self._announce)
+        self.components.whole_changed.connect(self.compiled)
         checks.compiled.connect(self._follow)
         self.pages.currentChanged.connect(self._turn)
         self.findings.marked.connect(self.model.outline.mark)
@@ -143,7 +146,7 @@ class EditorTab(Tab):
         def note() -> None:
             self._followed = self.session.draft, self.session.copy.home.path
 
-        if path.absolute() == self.session.copy.home.path:
+        if path.absolute() in (self.session.copy.home.path, self.components.whole):
             return
         if self.session.copy.is_modified or self.recommender.is_training:
             text = tr(
@@ -238,7 +241,7 @@ class EditorTab(Tab):
     def _announce(self) -> None:
         checked, home = self.checks.latest, self.session.copy.home
         self.recommender.show_product(checked.kb, home.path if home.can_be_saved else None)
-        if checked.kb and self._followed != (checked.draft, home.path):
+        if checked.kb and self._followed != (checked.draft, home.path) and not self.components.whole:
             self._followed = checked.draft, home.path
             self.compiled.emit(checked.kb)
         is_untouched = not (self.session.copy.done or self.session.copy.undone)

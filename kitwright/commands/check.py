@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from engine.base import limits
 from engine.base.progress import Progress
 from kitwright.terminal import (
+    BoundOption,
     ColumnOption,
     DecimalMarkOption,
     EncodingOption,
@@ -39,6 +41,7 @@ def check(
     reasons: Annotated[
         int, typer.Option(min=0, help="How many findings of each kind get their reason.")
     ] = 25,
+    bound: BoundOption = limits.USUAL_BOUND,
     sheet: SheetOption = "",
     encoding: EncodingOption = "",
     header_row: HeaderRowOption = None,
@@ -53,7 +56,9 @@ def check(
     from engine.orders.fit import describe_fit
     from engine.orders.history import HistorySource, read_history
 
-    kb = load_knowledge_base(source)
+    kb = load_knowledge_base(source, bound)
+    for text in kb.notes:
+        note(text)
     options = table_options(sheet, encoding, header_row, decimal_mark, column)
     orders = history and read_history(kb, HistorySource(history, options, with_recorded=False))
     with shown_progress() as progress:

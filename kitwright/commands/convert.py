@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from engine.base import limits
 from engine.base.errors import InputError
 from engine.tables.options import TableOptions
 from kitwright.terminal import (
+    BoundOption,
     DecimalMarkOption,
     EncodingOption,
     ForceOption,
@@ -35,6 +37,7 @@ def convert(
         str,
         typer.Option(help="The order table's columns to take, comma-separated.", show_default="its options"),
     ] = "",
+    bound: BoundOption = limits.USUAL_BOUND,
     sheet: SheetOption = "",
     encoding: EncodingOption = "",
     header_row: HeaderRowOption = None,
@@ -54,7 +57,11 @@ def convert(
     elif columns or options.stated:
         raise InputError("--columns, --sheet and the like are for tables of orders", file=path)
     else:
-        kb = load_knowledge_base(path)
+        kb = load_knowledge_base(path, bound)
+        account = [
+            *kb.notes,
+            *["The components are written out, with a variable for each instance."] * bool(kb.components),
+        ]
     save_knowledge_base(kb, target)
     parts = {"variable": kb.variables, "rule": kb.rules, "table": kb.tables}
     print(*account, f"Wrote {target}: {', '.join(counted(len(v), k) for k, v in parts.items())}.", sep="\n")

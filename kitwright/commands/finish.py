@@ -64,7 +64,7 @@ def finish(
 
 def _compare(configurator: "Configurator", text: str, as_json: bool) -> None:
     from engine.configuring.inspecting import cheapest_totals
-    from engine.configuring.outline import Question
+    from engine.configuring.questions import Question
     from engine.configuring.wording import price_change, total
     from engine.knowledge.matching import Matcher
 

@@ -3,6 +3,7 @@ from itertools import islice
 import pytest
 
 from engine.compiling.compiler import compiled
+from engine.editing.diagnosing import diagnose
 from engine.formats.files import EXAMPLES, load_knowledge_base
 from engine.reasoning.explaining import Explainer
 from engine.reasoning.reasoner import Reasoner
@@ -11,7 +12,7 @@ from knowledge_bases.synthetic_orders import MARKETS, history_lines
 from tests.plain_meaning import obeys
 
 
-@pytest.fixture(scope="module", params=EXAMPLES)
+@pytest.fixture(scope="module", params=[name for name in EXAMPLES if name != "substation"])
 def kb(request):
     return load_knowledge_base(request.param)
 
@@ -51,3 +52,10 @@ def test_the_shipped_orders_are_valid_and_come_from_the_generator(kb):
     for line in lines[1:]:
         order = dict(zip(kb.variables, line.split(","), strict=True))
         assert all(obeys(constraint, kb.variables, order) for constraint in kb.constraints.values())
+
+
+def test_the_substation_is_made_of_the_switchgear_and_has_no_findings():
+    kb = load_knowledge_base("substation")
+    assert kb.components["bays"].kb == load_knowledge_base("switchgear")
+    assert kb.cases
+    assert diagnose(kb).findings == ()

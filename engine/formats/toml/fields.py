@@ -85,13 +85,14 @@ class Fields:
                 {language: Fields(versions, versions).text(language) for language in versions}
             )
 
-    def picture(self, key: str, folder: Path | None) -> str:
+    def path_inside(self, key: str, folder: Path | None) -> str:
+        """That of a picture or a component, which must not lead out of the knowledge base's folder."""
         written = self.text(key).replace("\\", "/")
         is_inside = not (PureWindowsPath(written).anchor or ".." in written.split("/") or "\0" in written)
         if written and not (
             is_inside and (not folder or (folder / written).resolve().is_relative_to(folder.resolve()))
         ):
-            cause = tr('the picture "{path}" lies outside the folder of the knowledge base', path=written)
+            cause = tr('"{path}" lies outside the folder of the knowledge base', path=written)
             raise FieldError(key, cause, tr("Give it relative to this file."))
         return written
 

@@ -17,8 +17,10 @@ from engine.knowledge.formulas import (
     TextVariable,
 )
 from engine.knowledge.grids import Grid
+from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
-from engine.knowledge.language.resolving import Reference, Scope, parse_amount, parse_condition
+from engine.knowledge.language.resolving import Reference, parse_amount, parse_condition
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.language.tokens import RuleError
 from engine.knowledge.languages import Multilingual
 from engine.knowledge.variables import Variable
@@ -44,12 +46,17 @@ class Formulas(Mapping[str, x.Computed]):
     """Reads each computed value when a formula first names it, so that they may stand in any order."""
 
     def __init__(
-        self, variables: Mapping[str, Variable], sections: Mapping[str, Any], texts: Collection[str]
+        self,
+        variables: Mapping[str, Variable],
+        sections: Mapping[str, Any],
+        texts: Collection[str],
+        instances: KnowledgeBase,
     ) -> None:
-        self._sections, self._texts = sections, texts
-        self.scope = Scope(variables, self)
+        """`instances` has the items of the components."""
+        self._sections, self._texts = sections, {*texts, *instances.texts}
+        self.scope = Scope(variables, self, instances.components)
         self._read: dict[str, ComputedValue] = {}
-        self._nodes: dict[str, x.Computed] = {}
+        self._nodes = {name: value.node for name, value in instances.computed.items()}
         self._reading: list[str] = []
 
     def __getitem__(self, name: str) -> x.Computed:
@@ -69,7 +76,7 @@ class Formulas(Mapping[str, x.Computed]):
         return self._nodes[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._sections and name not in self.scope.variables
+        return (name in self._sections or name in self._nodes) and name not in self.scope.variables
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._sections)
@@ -89,7 +96,7 @@ class Formulas(Mapping[str, x.Computed]):
                 value = self._computed(name, Fields(self._sections[name], _COMPUTED_KEYS))
             finally:
                 self._reading.pop()
-            _check_size(value.node)
+            _check_size(value.node, limits.FORMULA_SIZE * (10 if self.scope.components else 1))
             self._read[name], self._nodes[name] = value, value.node
         return self._read[name]
 
@@ -129,7 +136,8 @@ class Formulas(Mapping[str, x.Computed]):
         fields = Fields(table, ("amount", "label", "applies_if", "once"))
         fields.require("amount")
         named = {name: self[name] for name in self._nodes}
-        scope, found = Scope(self.scope.variables, {QUANTITY.name: QUANTITY} | named), list[Reference]()
+        scope = Scope(self.scope.variables, {QUANTITY.name: QUANTITY} | named, self.scope.components)
+        found: list[Reference] = []
         amount, condition = (
             self._amount(fields, "amount", scope, found),
             self._condition(fields, scope, found),
@@ -207,10 +215,10 @@ def parsed(key: str, text: str, parse: Callable[[str], _T]) -> _T:
         raise FieldError(key, error.cause, error.mend, text.count("\n", 0, error.start) + 1) from None
 
 
-def _check_size(node: x.Expression) -> None:
+def _check_size(node: x.Expression, most: int) -> None:
     """A formula that names another twice doubles in size, and so on down a chain."""
     level, size = [node], 0
     for _ in range(2 * limits.RULE_NESTING):
         level = [part for each in level for part in x.parts_of(each)]
-        limits.within(size := size + len(level), limits.FORMULA_SIZE, tr("terms when written out"))
+        limits.within(size := size + len(level), most, tr("terms when written out"))
     limits.within(2 * limits.RULE_NESTING + len(level), 2 * limits.RULE_NESTING, tr("levels in a constraint"))

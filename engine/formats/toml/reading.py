@@ -10,9 +10,12 @@ from typing import Any, TypeVar
 
 from engine.base import limits
 from engine.base.errors import InputError, did_you_mean
+from engine.base.files import read_text
 from engine.base.messages import later, tr
 from engine.base.progress import UNWATCHED, Progress
+from engine.compiling.instances import joined, with_instances
 from engine.formats.integrity import check_constraint_id, misplaced_groups
+from engine.formats.toml.components import ComponentFiles, read_component
 from engine.formats.toml.document import toml_document as toml_document
 from engine.formats.toml.fields import FieldError, Fields, blaming
 from engine.formats.toml.formulas import Formulas
@@ -32,6 +35,7 @@ FORMAT = 1
 NOUNS = {
     "groups": later("group"),
     "variables": later("variable"),
+    "components": later("component"),
     "computed": later("computed value"),
     "rules": later("rule"),
     "tables": later("table"),
@@ -51,16 +55,22 @@ def parse_toml(
     path: Path | None = None,
     problems: list[InputError] | None = None,
     progress: Progress = UNWATCHED,
+    files: ComponentFiles | None = None,
 ) -> KnowledgeBase:
     """With `problems`, every fault is collected there and the faulty item is left out."""
     text = text.removeprefix("\ufeff")
     try:
-        return _Reader(text, _knowledge_base_document(text), path, problems, progress).knowledge_base()
+        reader = _Reader(text, _knowledge_base_document(text), path, problems, progress)
+        return reader.knowledge_base((files or component_files()).inside(path))
     except InputError as error:
         if problems is None:
             raise error.at(file=path) from None
         problems.append(error.at(file=path))
         return KnowledgeBase({}, path=path)
+
+
+def component_files() -> ComponentFiles:
+    return ComponentFiles(lambda path, files: parse_toml(read_text(path), path.absolute(), files=files))
 
 
 def _knowledge_base_document(text: str) -> dict[str, Any]:
@@ -88,7 +98,7 @@ class _Reader:
         self.values = self.listed = 0
         self.folder = path.parent if path else None
 
-    def knowledge_base(self) -> KnowledgeBase:
+    def knowledge_base(self, files: ComponentFiles) -> KnowledgeBase:
         for key in [key for key in self.document if key not in ("format", "product", *KINDS)]:
             mend = did_you_mean(key, ("product", *KINDS)) or tr(
                 "The sections are product, {names}.", names=", ".join(KINDS)
@@ -96,12 +106,17 @@ class _Reader:
             first = next((name for kind, name in self.sections if kind == key), "")
             self.report(key, first, FieldError(key, tr('there is no section "{key}"', key=key), mend))
         limits.within(len(self.entries("variables")), limits.VARIABLES, tr("variables"))
+        limits.within(len(self.entries("components")), limits.COMPONENTS, tr("components in one file"))
         product = self.attempt(
             "product", "", lambda _, table: _product(table, self.folder), self.document.get("product", {})
         )
         self.variables = self.each("variables", self.variable)
         free = {name: table for name, table in self.entries("variables").items() if is_text(table)}
-        formulas = Formulas(self.variables, self.entries("computed"), free)
+        own_groups = self.settled(self.each("groups", self.group))
+        self.assembly = KnowledgeBase(self.variables, groups=own_groups, product=product or Product())
+        self.each("components", lambda name, table: self.component(name, table, files))
+        self.variables = dict(self.assembly.variables)
+        formulas = Formulas(self.variables, self.entries("computed"), free, self.assembly)
         self.scope = formulas.scope
         computed = self.each("computed", lambda name, _: self.placed("computed", formulas.computed(name)))
         texts = self.each(
@@ -114,17 +129,19 @@ class _Reader:
             "charges", lambda name, table: self.placed("charges", formulas.charge(name, table))
         )
         parts = self.each("parts", lambda name, table: self.placed("parts", formulas.part(name, table)))
-        for name, variable in self.variables.items():
-            if variable.condition is not None:
-                self.variables[name] = self.attempt("variables", name, self.conditional, None) or variable
-        groups = self.settled(self.each("groups", self.group))
+        for kind in ("variables", "components"):
+            for name in self.entries(kind):
+                if (variable := self.variables.get(name)) and variable.condition is not None:
+                    self.variables[name] = (
+                        self.attempt(kind, name, self.conditional, self.entries(kind)[name]) or variable
+                    )
         rules, tables = self.each("rules", self.rule), self.each("tables", self.table)
         cases = self.each("tests", self.case)
-        return KnowledgeBase(
+        own = KnowledgeBase(
             self.variables,
             rules,
             tables,
-            groups,
+            {},
             cases,
             product or Product(),
             self.path,
@@ -133,6 +150,16 @@ class _Reader:
             parts,
             texts,
         )
+        return joined(own, replace(self.assembly, variables={}))
+
+    def component(self, name: str, table: object, files: ComponentFiles) -> None:
+        """Adds its counter and its instances to the assembly."""
+        if name in self.entries("variables") or name in self.entries("computed"):
+            raise InputError(tr("a variable has the same name"), mend=tr("Rename one of them."))
+        component, count = read_component(name, table, self.folder, files)
+        if component.group and component.group not in self.assembly.groups:
+            raise self.unknown_group("group", component.group)
+        self.assembly = with_instances(joined(self.assembly, KnowledgeBase({name: count})), [component])
 
     def placed(self, kind: str, item: _Labelled) -> _Labelled:
         group = item.group if isinstance(item, ComputedValue | TextVariable) else ""
@@ -213,7 +240,9 @@ class _Reader:
         """Spares the modeller a search for a misspelling where the variable was only left out."""
         if is_text(self.entries("variables").get(name)):
             return FieldError(key, tr('"{name}" is free text, which rules cannot use', name=name))
-        if name in self.entries("variables") and name not in self.variables:
+        if (
+            name in self.entries("variables") or name in self.entries("components")
+        ) and name not in self.variables:
             return FieldError(
                 key, tr('it needs the variable "{name}", which has a fault of its own', name=name)
             )
@@ -231,8 +260,7 @@ class _Reader:
             own = FieldError(key, error.cause, error.mend, text.count("\n", 0, error.start) + 1)
             raise self.unknown_variable(key, text[error.start : error.end].strip('"`')) or own from None
 
-    def conditional(self, name: str, _: object) -> Variable:
-        table = self.entries("variables")[name]
+    def conditional(self, name: str, table: Any) -> Variable:
         condition = self.condition("applies_if", Fields(table, table).text("applies_if"))
         return replace(self.variables[name], condition=condition)
 
@@ -249,7 +277,7 @@ class _Reader:
         label, help_, image = (
             fields.wording("label"),
             fields.wording("help"),
-            fields.picture("image", self.folder),
+            fields.path_inside("image", self.folder),
         )
         return Group(name, label, help_, parent, owner, least, most, fields.flag("hidden"), image)
 
@@ -355,5 +383,5 @@ def _product(table: object, folder: Path | None) -> Product:
         paths[0],
         paths[1],
         options,
-        fields.picture("image", folder),
+        fields.path_inside("image", folder),
     )

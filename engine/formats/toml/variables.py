@@ -163,5 +163,10 @@ def _details(fields: Fields, own_names: bool, folder: Path | None) -> Details:
         numbers = {name: number for name in table if (number := named.number(name)) is not None}
     label, former = (fields.wording("label"), fields.texts("former")) if own_names else ("", ())
     return Details(
-        label, fields.price("price"), fields.text("part"), numbers, former, fields.picture("image", folder)
+        label,
+        fields.price("price"),
+        fields.text("part"),
+        numbers,
+        former,
+        fields.path_inside("image", folder),
     )

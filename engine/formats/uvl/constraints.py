@@ -11,7 +11,7 @@ from engine.base.messages import tr
 from engine.formats.feature_tree import FeatureTree, check_nesting, number_name
 from engine.formats.uvl.tokens import TokenLine
 from engine.knowledge.language import expressions as x
-from engine.knowledge.language.resolving import Scope
+from engine.knowledge.language.scope import Scope
 
 _RELATIONS = ("==", "!=", "<", "<=", ">", ">=")
 _STRENGTH = {

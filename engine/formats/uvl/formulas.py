@@ -16,7 +16,7 @@ from engine.formats.propositions import Propositions, feature_names, is_feature
 from engine.formats.uvl.reading import GROUPS, SECTIONS, TYPES
 from engine.formats.uvl.tokens import FULL_STOP
 from engine.knowledge.language import expressions as x
-from engine.knowledge.language.resolving import Scope
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.rules import Constraint
 from engine.knowledge.variables import NO, NOT_APPLICABLE, ON_REQUEST, Kind, Variable
 

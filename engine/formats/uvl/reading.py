@@ -12,10 +12,11 @@ from engine.formats.feature_tree import Feature, FeatureTree
 from engine.formats.integrity import check_size
 from engine.formats.uvl.attributes import read_attributes
 from engine.formats.uvl.constraints import ConstraintReader
+from engine.formats.uvl.copies import Repeated, with_cardinalities
 from engine.formats.uvl.integers import UNTIL_BOUNDED, bound_integers
 from engine.formats.uvl.tokens import TokenLine, uvl_lines
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.language.resolving import Scope
+from engine.knowledge.language.scope import Scope
 
 SECTIONS = ("namespace", "include", "imports", "features", "constraints")
 GROUPS = {"mandatory": (0, None), "optional": (0, None), "or": (1, None), "alternative": (1, 1)}
@@ -56,10 +57,12 @@ class _Model:
         self.tree = FeatureTree()
         self.constraints: list[tuple[_File, TokenLine]] = []
         self.files: list[Path] = []
+        self.repeated: list[Repeated] = []
         self.size = 0
 
 
-def parse_uvl(text: str, path: Path) -> KnowledgeBase:
+def parse_uvl(text: str, path: Path, bound: int = limits.USUAL_BOUND) -> KnowledgeBase:
+    """A feature cardinality without an upper bound gets at most `bound` copies, and a note says so."""
     model = _Model(path)
     top = _File(model, (path,), "", _Place())
     top.read(text)
@@ -76,7 +79,12 @@ def parse_uvl(text: str, path: Path) -> KnowledgeBase:
     bound_integers(model.tree)
     variables |= {name: feature.variable() for name, feature in model.tree.features.items() if feature.span}
     check_size(variables)
-    return model.tree.knowledge_base(variables, top.namespace)
+    kb = model.tree.knowledge_base(variables, top.namespace)
+    return (
+        with_cardinalities(kb, model.repeated, list(model.tree.features.values()), bound)
+        if model.repeated
+        else kb
+    )
 
 
 class _File:
@@ -233,8 +241,12 @@ class _File:
         if is_integer:
             feature.span = UNTIL_BOUNDED
         if line.accept("cardinality"):
-            cause = tr('the feature cardinality of "{name}" is not supported', name=feature.name)
-            raise InputError(cause, mend=tr("Write a feature for each copy."))
+            repeated = Repeated(feature, *_cardinality(line))
+            if is_integer or feature.parent is None or repeated.most == 0:
+                raise InputError(
+                    tr('the feature cardinality of "{name}" is not supported', name=feature.name)
+                )
+            self.model.repeated.append(repeated)
         if line.next == "{":
             self.model.constraints += [(self, rule) for rule in read_attributes(line, feature, self.tree)]
         return feature

@@ -165,6 +165,7 @@ ZERO = Number(Decimal(0))
 ONE = Number(Decimal(1))
 
 
+NOTHING = Computed("n/a", ZERO, FALSE)
 Node = TypeVar("Node", Condition, Amount)
 
 
@@ -183,6 +184,18 @@ def _junction(
     if any(part is decisive for part in parts):
         return decisive
     return kind(parts) if len(parts) > 1 else parts[0] if parts else neutral
+
+
+def implication(premise: Condition, conclusion: Condition) -> Condition:
+    if premise is FALSE or conclusion is TRUE:
+        return TRUE
+    return conclusion if premise is TRUE else Implies(premise, conclusion)
+
+
+def only_if(condition: Condition, amount: Amount, otherwise: Amount) -> Amount:
+    return (
+        amount if condition is TRUE else otherwise if condition is FALSE else If(condition, amount, otherwise)
+    )
 
 
 def negation(condition: Condition) -> Condition:

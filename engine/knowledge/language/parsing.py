@@ -2,7 +2,17 @@
 
 from engine.base import limits
 from engine.base.messages import tr
-from engine.knowledge.language.syntax import Call, Chain, Dotted, Membership, Prefixed, Syntax, Word
+from engine.knowledge.language.syntax import (
+    Call,
+    Chain,
+    Dotted,
+    Index,
+    Loop,
+    Membership,
+    Prefixed,
+    Syntax,
+    Word,
+)
 from engine.knowledge.language.tokens import RuleError, Token, tokens
 
 _RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
@@ -121,8 +131,35 @@ class _Parser:
             return Prefixed("-", self.operand(_SIGN), start, self.last.end)
         word = self.word()
         if word.token.kind == "word" and self.accept("("):
-            return Call(word, self.items(")", 0), start, self.last.end)
-        return Dotted(word, self.word(), start, self.last.end) if self.accept(".") else word
+            return self.call(word)
+        return self.path(word)
+
+    def accept_word(self, text: str) -> bool:
+        """For `for` and `if`, which are no keywords, so that a variable may have such a name."""
+        return self.waiting[-1].text.lower() == text and bool(self.take())
+
+    def call(self, function: Word) -> Call:
+        first, loops = self.operand(0), []
+        while self.accept_word("for"):
+            self.deeper()
+            name = self.word()
+            self.expect("in")
+            component = self.path(self.word())
+            loops.append(Loop(name, component, self.operand(0) if self.accept_word("if") else None))
+        if not loops and self.accept(","):
+            return Call(function, (first, *self.items(")", 0)), function.start, self.last.end)
+        self.expect(")")
+        return Call(function, (first,), function.start, self.last.end, tuple(loops))
+
+    def path(self, head: Word) -> Word | Dotted:
+        steps: list[Word | Index] = []
+        while self.accept(".", "["):
+            if self.last.key == ".":
+                steps.append(self.word())
+            else:
+                steps.append(Index(self.word()))
+                self.expect("]")
+        return Dotted(head, tuple(steps), head.start, self.last.end) if steps else head
 
     def word(self) -> Word:
         if self.waiting[-1].kind in ("sign", "stray", "end"):

@@ -7,7 +7,7 @@ from engine.base.messages import later, tr
 from engine.knowledge.language import expressions as x
 from engine.knowledge.language.tokens import quoted, spelt_name, spelt_value
 from engine.knowledge.rules import Constraint, Table
-from engine.knowledge.variables import YES, Variable
+from engine.knowledge.variables import NOT_APPLICABLE, YES, Variable
 from engine.text.wording import capitalised, listed
 
 _IFF, _IMPLIES, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _ATOM = range(9)
@@ -128,7 +128,7 @@ class _Source:
             case x.If():
                 return f"if({', '.join(map(text, x.parts_of(node)))})", _ATOM
             case x.Computed(name):
-                return spelt_name(name), _ATOM
+                return name if node == x.NOTHING else spelt_name(name), _ATOM
             case x.Pick():
                 raise AssertionError("a grid is printed by its name")
         assert_never(node)
@@ -147,6 +147,10 @@ class _Prose(_Source):
 
     def test(self, node: x.Is, holds: bool) -> tuple[str, int]:
         variable = self.variables[node.variable]
+        numbers = tuple(value for value in variable.values if value != NOT_APPLICABLE)
+        if variable.range and len(node.values) > 1 and node.values == numbers[-len(node.values) :]:
+            least = variable.spoken(node.values[0])
+            return tr(_RELATIONS[">=" if holds else "<"], left=variable.title, right=least), _COMPARE
         yes_no = node.values == (YES,)
         values = tr("selected") if yes_no else listed(map(variable.spoken, node.values), word="or")
         form = later("{variable} is {values}") if holds else later("{variable} is not {values}")

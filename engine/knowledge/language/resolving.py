@@ -1,8 +1,7 @@
 """The pass that looks up the names in a parsed rule, and checks that they fit where they stand."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
 from decimal import Decimal
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, assert_never, cast
 
@@ -10,37 +9,20 @@ from engine.base import limits
 from engine.base.errors import did_you_mean
 from engine.base.messages import tr
 from engine.knowledge.knowledge_base import unknown_value
+from engine.knowledge.language import aggregates
 from engine.knowledge.language import expressions as x
 from engine.knowledge.language.parsing import parse
-from engine.knowledge.language.syntax import Call, Chain, Dotted, Membership, Prefixed, Syntax, Word
+from engine.knowledge.language.scope import Paths, Scope
+from engine.knowledge.language.syntax import Call, Chain, Dotted, Loop, Membership, Prefixed, Syntax, Word
 from engine.knowledge.language.tokens import RuleError, spelt_name, spelt_value
-from engine.knowledge.variables import Kind, Variable
+from engine.knowledge.variables import NOT_APPLICABLE, Kind, Variable
 from engine.text.numbers import plain
 from engine.text.wording import listed
 
-FUNCTIONS = ("abs", "ceil", "count", "floor", "if", "max", "min", "round", "sum")
+FUNCTIONS = ("abs", "all", "any", "ceil", "count", "distinct", "floor", "if", "max", "min", "round", "sum")
+_AGGREGATES = ("all", "any", "count", "distinct", "max", "min", "sum")
 _EXAMPLES = {"abs": "abs(a - b)", "if": "if(a > 1, b, c)", "min": "min(a, b)", "max": "max(a, b)"}
 _ARGUMENTS = {"abs": (1, 1), "if": (3, 3), "min": (2, 1000), "max": (2, 1000)}  # others take a step or none
-
-
-class Scope:
-    """The variables and computed values that formulas may name. Make one for a whole knowledge base."""
-
-    def __init__(
-        self, variables: Mapping[str, Variable], computed: Mapping[str, x.Computed] | None = None
-    ) -> None:
-        self.variables = variables
-        self.computed = {} if computed is None else computed
-
-    @cached_property
-    def totals(self) -> Mapping[str, x.Total]:
-        """`sum(name)` for each named number."""
-        holders: dict[str, dict[str, None]] = {}
-        for variable in self.variables.values():
-            names = [name for details in variable.details.values() for name in details.numbers]
-            for name in [*names, "price"] if variable.is_priced else names:
-                holders.setdefault(name, {})[variable.id] = None
-        return {name: x.Total(name, tuple(variables)) for name, variables in holders.items()}
 
 
 class Reference(NamedTuple):
@@ -55,13 +37,13 @@ class Reference(NamedTuple):
 def parse_condition(text: str, scope: Scope, references: list[Reference] | None = None) -> x.Condition:
     """Raises `RuleError`. Adds to `references` where each variable and value is named."""
     resolver = _Resolver(scope, references)
-    return resolver.condition(resolver.operand(parse(text)))
+    return resolver.whole(text, resolver.condition)
 
 
 def parse_amount(text: str, scope: Scope, references: list[Reference] | None = None) -> x.Amount:
     """As `parse_condition`, for a formula that gives a number. A condition counts as 1 or 0."""
     resolver = _Resolver(scope, references)
-    return resolver.amount(resolver.operand(parse(text)))
+    return resolver.whole(text, resolver.amount)
 
 
 class Operand(NamedTuple):
@@ -76,6 +58,12 @@ class _Resolver:
     def __init__(self, scope: Scope, references: list[Reference] | None) -> None:
         self.scope = scope
         self.references = [] if references is None else references
+        self.paths = Paths(scope)
+        self._repeats = 0
+
+    def whole(self, text: str, kind: Callable[[Operand], x.Node]) -> x.Node:
+        node = kind(self.operand(parse(text)))
+        return x.rewritten(node, self.paths.settled) if self.paths.reached else node
 
     def operand(self, syntax: Syntax) -> Operand:
         return Operand(self._resolved(syntax), syntax.start, syntax.end)
@@ -84,25 +72,34 @@ class _Resolver:
         match syntax:
             case Word():
                 return self._computed(syntax) or syntax
-            case Dotted(owner, name):
-                return self.named_number(owner, name)
+            case Dotted():
+                target, number = self.paths.follow(syntax)
+                if target is not syntax.head:
+                    self._note_component(syntax.head)
+                return self.named_number(target, number) if number and isinstance(target, Word) else target
             case Prefixed(operator, inner):
                 if operator == "not":
                     return x.Not(self.condition(self.operand(inner)))
                 return x.Times(x.Number(Decimal(-1)), self.amount(self.operand(inner)))
             case Chain(operators, operands):
                 if operators in (("=",), ("!=",)):
-                    return self._chain(operators, [self.operand(operands[0]), self._beside(*operands)])
+                    left = self.operand(operands[0])
+                    return self._chain(operators, [left, self._beside(left, operands[1])])
                 return self._chain(operators, [self.operand(each) for each in operands])
             case Membership(subject, items):
-                return self.membership(self.operand(subject), [self._beside(subject, item) for item in items])
+                left = self.operand(subject)
+                return self.membership(left, [self._beside(left, item) for item in items])
             case Call():
                 return self._call(syntax)
         assert_never(syntax)
 
-    def _beside(self, subject: Syntax, other: Syntax) -> Operand:
+    def _note_component(self, word: Word) -> None:
+        if word.token.name in self.scope.components and word.token.name not in self.paths.bound:
+            self.references.append(Reference(word.start, word.end, word.token.name))
+
+    def _beside(self, subject: Operand, other: Syntax) -> Operand:
         """Beside a variable, one of its values is that value, even if a computed value has the same name."""
-        variable = self._find(subject) if isinstance(subject, Word) else None
+        variable = self._find(subject.node) if isinstance(subject.node, Word) else None
         if variable and isinstance(other, Word) and other.token.kind == "word" and not variable.is_numeric:
             return Operand(other, other.start, other.end)
         return self.operand(other)
@@ -144,18 +141,68 @@ class _Resolver:
             return x.If(self.condition(first), *map(self.amount, rest))
         return x.Apply(cast(x.Function, name), tuple(map(self.amount, (first, *rest))))
 
-    def _call(self, call: Call) -> x.Amount:
+    def _call(self, call: Call) -> x.Expression:
         name = call.function.token.text.lower()
         if name not in FUNCTIONS:
-            mend = did_you_mean(name, FUNCTIONS) or tr("There are {names}.", names=listed(FUNCTIONS, 10))
+            mend = did_you_mean(name, FUNCTIONS) or tr("There are {names}.", names=listed(FUNCTIONS, 20))
             raise call.function.error(tr('there is no function "{name}"', name=name), mend)
-        if name not in ("count", "sum"):
+        if call.loops and name not in _AGGREGATES:
+            raise call.function.error(tr('only {names} can have a "for"', names=listed(_AGGREGATES, 20)))
+        if call.loops or name in ("all", "any", "count", "distinct"):
+            return self._aggregate(name, [*self._repeated(call.arguments, call.loops, x.TRUE)])
+        if name != "sum":
             return self._function(name, call)
-        if name == "count":
-            return x.Count(tuple(self.condition(self.operand(each)) for each in call.arguments))
         if len(call.arguments) > 1 or not isinstance(call.arguments[0], Word):
             raise RuleError(tr("sum takes the name of one number, as in sum(weight)"), call.start, call.end)
         return self.total(call.arguments[0])
+
+    def _repeated(
+        self, arguments: tuple[Syntax, ...], loops: tuple[Loop, ...], counts: x.Condition
+    ) -> Iterator[tuple[x.Condition, Operand]]:
+        """The arguments for each instance that the loops can reach, with the condition that they do."""
+        if not loops:
+            yield from ((counts, self.operand(argument)) for argument in arguments)
+            return
+        (name, component, condition), bound = loops[0], self.paths.bound
+        if name.token.name in bound or name.token.name in self.scope.variables:
+            raise name.error(tr('the name "{name}" is taken', name=name.token.name), tr("Choose another."))
+        self._note_component(component if isinstance(component, Word) else component.head)
+        for instance, exists in self.paths.instances(component):
+            self._repeats += 1
+            if self._repeats > limits.FORMULA_SIZE:
+                raise name.error(
+                    tr(
+                        "the rule repeats more than {limit:,} times, which is Kitwright's limit",
+                        limit=limits.FORMULA_SIZE,
+                    )
+                )
+            bound[name.token.name] = instance
+            wanted = self.condition(self.operand(condition)) if condition else x.TRUE
+            yield from self._repeated(arguments, loops[1:], x.all_of([counts, exists, wanted]))
+            del bound[name.token.name]
+
+    def _aggregate(self, name: str, terms: list[tuple[x.Condition, Operand]]) -> x.Expression:
+        if name == "all":
+            return x.all_of(x.implication(counts, self.condition(each)) for counts, each in terms)
+        if name in ("any", "count"):
+            cases = tuple(x.all_of([counts, self.condition(each)]) for counts, each in terms)
+            return x.any_of(cases) if name == "any" else x.Count(cases)
+        words = [(counts, each.node) for counts, each in terms if isinstance(each.node, Word)]
+        if (
+            name == "distinct"
+            and len(words) == len(terms)
+            and all(self._find(word) for _counts, word in words)
+        ):
+            named = [(counts, self._variable(word)) for counts, word in words]
+            return aggregates.distinct_values(
+                [(c, v.id) for c, v in named], {v.id: v for _counts, v in named}
+            )
+        amounts = [(counts, self.amount(each)) for counts, each in terms]
+        if name in ("distinct", "sum"):
+            return aggregates.total(amounts) if name == "sum" else aggregates.distinct_amounts(amounts)
+        amounts = [(x.all_of([counts, aggregates.has_number(amount)]), amount) for counts, amount in amounts]
+        extreme = aggregates.extreme("min" if name == "min" else "max", amounts)
+        return x.only_if(x.any_of(counts for counts, _amount in amounts), extreme, x.NOTHING)
 
     def condition(self, operand: Operand) -> x.Condition:
         node = operand.node
@@ -183,6 +230,8 @@ class _Resolver:
             return x.Count((node,))
         if node.token.kind == "number":
             return x.Number(self._numeral(node))
+        if node.token.text == NOT_APPLICABLE and not self._find(node):
+            return x.NOTHING
         if node.token.name in self.scope.computed and node.token.name not in self.scope.variables:
             return self._named_formula(node)
         variable = self._variable(node)
@@ -269,7 +318,9 @@ class _Resolver:
         return x.Same(variable.id, other.id)
 
     def _find(self, word: Word) -> Variable | None:
-        return None if word.token.kind == "number" else self.scope.variables.get(word.token.name)
+        if word.token.kind == "number":
+            return None
+        return self.paths.reached.get(word.token.name) or self.scope.variables.get(word.token.name)
 
     def _variable(self, word: Word) -> Variable:
         variable = self._find(word)
@@ -279,7 +330,8 @@ class _Resolver:
                 tr('there is no variable "{name}"', name=name),
                 did_you_mean(name, [*self.scope.variables, *self.scope.computed]),
             )
-        self.references.append(Reference(word.token.start, word.end, variable.id))
+        if variable.id not in self.paths.reached:
+            self.references.append(Reference(word.token.start, word.end, variable.id))
         return variable
 
     def _value(self, variable: Variable, word: Word) -> str:
@@ -289,7 +341,8 @@ class _Resolver:
         if value not in variable.values:
             error = unknown_value(variable, word.token.name)
             raise word.error(error.cause, error.mend)
-        self.references.append(Reference(word.token.start, word.end, variable.id, value))
+        if variable.id not in self.paths.reached:
+            self.references.append(Reference(word.token.start, word.end, variable.id, value))
         return value
 
     def _numeral(self, word: Word) -> Decimal:

@@ -19,11 +19,17 @@ class Word(NamedTuple):
         return RuleError(cause, self.start, self.end, mend)
 
 
-class Dotted(NamedTuple):
-    """`owner.name`"""
+class Index(NamedTuple):
+    """`[2]` in a path."""
 
-    owner: Word
-    name: Word
+    number: Word
+
+
+class Dotted(NamedTuple):
+    """`variable.number`, `bays[2].kind` or `b.next.kind`"""
+
+    head: Word
+    steps: tuple[Word | Index, ...]
     start: int
     end: int
 
@@ -62,6 +68,15 @@ class Call(NamedTuple):
     arguments: tuple["Syntax", ...]
     start: int
     end: int
+    loops: tuple["Loop", ...] = ()  # over which its one argument is repeated
+
+
+class Loop(NamedTuple):
+    """`for name in component if condition`"""
+
+    name: Word
+    component: Word | Dotted
+    condition: "Syntax | None"
 
 
 Syntax: TypeAlias = Word | Dotted | Prefixed | Chain | Membership | Call

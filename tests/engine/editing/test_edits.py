@@ -6,7 +6,8 @@ import pytest
 from engine.base.errors import InputError
 from engine.editing import values, working_copy
 from engine.editing.draft import PRODUCT, Draft, Item
-from engine.editing.edits import Add, Duplicate, Move, Remove, Retype, Set
+from engine.editing.duplicating import Duplicate
+from engine.editing.edits import Add, Move, Remove, Retype, Set
 from engine.editing.grids import TableRows
 from engine.editing.patching import data_of
 from engine.editing.renaming import Delete, DeleteValues, Rename, RenameValue

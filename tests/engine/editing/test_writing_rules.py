@@ -3,7 +3,8 @@ import pytest
 from engine.editing.completing import completions
 from engine.editing.draft import Draft
 from engine.editing.if_then import if_then
-from engine.knowledge.language.resolving import Scope, parse_condition
+from engine.knowledge.language.resolving import parse_condition
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.rules import Rule
 from tests.engine.editing.drafts import CAR, compiled
 from tests.random_products import products

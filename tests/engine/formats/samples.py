@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from engine.knowledge.language.expressions import Total, walk
-from engine.knowledge.language.resolving import Scope
+from engine.knowledge.language.scope import Scope
 from tests.random_products import products, random_knowledge_base
 
 TOML = (Path(__file__).parents[2] / "samples" / "knowledge-base-1.toml").read_text("utf-8")

@@ -55,7 +55,7 @@ def test_long_chains_may_be_bracketed_either_way(load):
     [
         ("\t\t\tA", 6, '"A" is already defined in line 4'),
         ("\t\t\tInteger kV", 6, '"kV" is an unbounded integer'),
-        ("\t\t\tC cardinality [1..3]", 6, 'cardinality of "C"'),
+        ("\t\t\tInteger C cardinality [1..3]", 6, 'cardinality of "C"'),
         ("\t\t\t12B", 6, '"12B"'),
         ("\t\t\t\tC", 6, "Features stand in a group"),
         ("\t\t  C", 6, "indentation"),

@@ -6,7 +6,8 @@ import pytest
 
 from engine.formats.toml.reading import parse_toml
 from engine.knowledge.language.printing import source
-from engine.knowledge.language.resolving import Scope, parse_condition
+from engine.knowledge.language.resolving import parse_condition
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.language.tokens import RuleError
 from engine.knowledge.matching import Matcher
 from tests.plain_meaning import holds

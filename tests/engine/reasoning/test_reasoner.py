@@ -14,7 +14,8 @@ from engine.base.progress import Cancelled, Progress
 from engine.compiling.compiler import compiled
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
-from engine.knowledge.language.resolving import Scope, parse_condition
+from engine.knowledge.language.resolving import parse_condition
+from engine.knowledge.language.scope import Scope
 from engine.knowledge.rules import Rule
 from engine.knowledge.variables import Details, Kind, Range, Variable
 from engine.reasoning.reasoner import Reasoner

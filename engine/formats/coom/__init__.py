@@ -1,0 +1,1 @@
+"""COOM, the open language for products with repeated parts."""
