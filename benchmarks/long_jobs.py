@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import figure, peak_megabytes, print_header, print_row, timed_command
 from benchmarks.stage import Stage, in_fresh_process
+from gui.window import STUDY
 
 
 def _train_in_window(model: str) -> list[str]:
@@ -35,7 +36,7 @@ def _study_in_window(file: str) -> list[str]:
 
     stage = Stage()
     tab = stage.window.study
-    stage.window.tabs.setCurrentIndex(2)
+    stage.window.tabs.setCurrentIndex(STUDY)
     stage.phase = "studying"
     with stage.clock("load"):
         tab.open_example() if file == "food" else tab.open(Path(file))

@@ -58,8 +58,8 @@ def _finish_and_file(stage: Stage, folder: Path) -> None:
     for dialog in tab.findChildren(FinishDialog):
         dialog.apply.click()
     stage.rest(lambda: tab.session.runner.busy)
-    for name, act in (("offer.toml", tab.offer_bar.filing.save), ("quote.pdf", tab.offer_bar.filing.export)):
-        with patch("gui.quoting.filing.ask_to_save", return_value=folder / name), stage.clock(name):
+    for name, act in (("offer.toml", tab.offer_bar.filing.save), ("quote.pdf", tab.office.sending.export)):
+        with patch("gui.quoting.sending.ask_to_save", return_value=folder / name), stage.clock(name):
             act()
             stage.wait(lambda: not tab.session.runner.busy)
 

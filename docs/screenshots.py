@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmarks.stage import Stage, in_fresh_process
 from engine.base.files import shipped
 from engine.configuring.questions import Answer
+from gui.window import EDITOR, STUDY
 
 _IMAGES = Path(__file__).with_name("images")
 
@@ -43,14 +44,14 @@ def _configure(stage: Stage) -> None:
 def _edit(stage: Stage) -> None:
     from engine.editing.draft import Item
 
-    stage.window.tabs.setCurrentIndex(1)
+    stage.window.tabs.setCurrentIndex(EDITOR)
     _settle(stage)
     stage.window.editor.model.visit(Item("rules", "clean_air_range"))
     _shoot(stage, "editor")
 
 
 def _study(stage: Stage) -> None:
-    stage.window.tabs.setCurrentIndex(2)
+    stage.window.tabs.setCurrentIndex(STUDY)
     stage.window.study.open_example()
     _settle(stage)
     stage.window.study.run()

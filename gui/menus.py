@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QUrl, Signal
-from PySide6.QtGui import QActionGroup, QDesktopServices, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QTabWidget
 
 from engine.base.files import shipped
@@ -23,6 +23,9 @@ _EXAMPLES = {
 }
 
 
+_TAB_KEYS = ("Ctrl+1", "Ctrl+B", "Ctrl+L", "Ctrl+2", "Ctrl+3")
+
+
 class Menus(QObject):
     """Builds the window's menus. The window does the opening."""
 
@@ -33,6 +36,7 @@ class Menus(QObject):
     def __init__(self, window: QMainWindow, tabs: QTabWidget, settings: Preferences) -> None:
         super().__init__(window)
         self._tabs, self._settings = tabs, settings
+        self._tab_actions: list[QAction] = []
         self._window, bar = window, window.menuBar()
         self._file, self._edit = bar.addMenu(tr("&File")), bar.addMenu(tr("&Edit"))
         self._open = action(self, tr("&Open…"), self.open_wanted.emit, QKeySequence.StandardKey.Open)
@@ -63,14 +67,18 @@ class Menus(QObject):
         self._edit.addActions(tab.edit_actions)
         self._edit.menuAction().setEnabled(bool(tab.edit_actions))
 
+    def offer_tab(self, number: int, is_offered: bool) -> None:
+        """Shows or hides a tab, with its entry and its shortcut."""
+        self._tabs.setTabVisible(number, is_offered)
+        self._tab_actions[number].setVisible(is_offered)
+
     def _fill_view(self, menu: QMenu) -> None:
         tabs, schemes = self._tabs, QActionGroup(self)
-        for number in range(tabs.count()):
-            menu.addAction(
-                action(
-                    self, tabs.tabText(number), partial(tabs.setCurrentIndex, number), f"Ctrl+{number + 1}"
-                )
+        for number, keys in enumerate(_TAB_KEYS):
+            self._tab_actions.append(
+                action(self, tabs.tabText(number), partial(tabs.setCurrentIndex, number), keys)
             )
+        menu.addActions(self._tab_actions)
         menu.addSeparator()
         for scheme, title in (
             ("system", tr("Colours of the &system")),

@@ -1,4 +1,4 @@
-"""The main window: its three tabs, and which of them a file belongs to."""
+"""The main window: its tabs, and which of them a file belongs to."""
 
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,9 @@ from gui.controls import Banner, column, panel
 from gui.language import speech_for, use_language
 from gui.menus import Menus
 from gui.notices import Notices
+from gui.quoting.list_tab import OfferListTab
+from gui.quoting.offer_tab import OfferTab
+from gui.quoting.office import OFFER_TITLE, OFFERS_TITLE
 from gui.recovery_copies import DRAFT, is_abandoned
 from gui.settings import Preferences
 from gui.tab import TABLES, Tab, ask_to_open, patterns
@@ -29,17 +32,16 @@ if TYPE_CHECKING:
 
 T = TypeVar("T", bound=Tab)
 
-CONFIGURE, EDITOR, STUDY = range(3)
-_TITLES = (later("Configure"), later("Knowledge base"), later("Context study"))
+CONFIGURE, OFFER, OFFERS, EDITOR, STUDY = range(5)
+_TITLES = (later("Configure"), OFFER_TITLE, OFFERS_TITLE, later("Knowledge base"), later("Context study"))
 _PRODUCT_FILES = later(
-    "Products and offers ({products});;"
-    "Order tables ({tables});;Recommenders (*.onnx);;All files (*)"
+    "Products and offers ({products});;Order tables ({tables});;Recommenders (*.onnx);;All files (*)"
 )
 _STUDY_FILES = later("Ratings and studies ({tables} *.study.json);;All files (*)")
 
 
 class Window(QMainWindow):
-    """The second and third tab are built when first shown, so that the window appears at once."""
+    """All tabs but the first are built when first shown, so that the window appears at once."""
 
     renewal_wanted = Signal()  # it has closed, so that a window in another language can take its place
 
@@ -67,6 +69,9 @@ class Window(QMainWindow):
         self.configure.editor_wanted.connect(self._open_in_editor)
         self.configure.model_attached.connect(self._remember_model)
         self.configure.session.replaced.connect(self._product_changed)
+        self.configure.office.positions.configuring.connect(lambda: self.tabs.setCurrentIndex(CONFIGURE))
+        self.configure.office.positions.listing.connect(self._show_offer)
+
         self._menus = Menus(self, self.tabs, self.settings)
         self._menus.open_wanted.connect(self.ask_for_file)
         self._menus.file_chosen.connect(self.open)
@@ -83,7 +88,7 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._offer_recovery)
 
     def _offer_recovery(self) -> None:
-        self.configure.offer_bar.offer_recovery()
+        self.configure.office.opening.offer_recovery()
         if is_abandoned(DRAFT):
             self.tabs.setCurrentIndex(EDITOR)
 
@@ -93,6 +98,20 @@ class Window(QMainWindow):
             layout.addWidget(tab)
         self.settings.restore_layout(tab)
         return tab
+
+    @cached_property
+    def offer(self) -> OfferTab:
+        return self._install(OFFER, OfferTab(self.configure.office))
+
+    @cached_property
+    def offers(self) -> OfferListTab:
+        tab = self._install(OFFERS, OfferListTab(self.configure.office))
+        tab.open_wanted.connect(self.open)
+        return tab
+
+    def _show_offer(self, key: int) -> None:
+        self.tabs.setCurrentIndex(OFFER)
+        self.offer.pick(key)
 
     @cached_property
     def editor(self) -> "EditorTab":
@@ -118,14 +137,14 @@ class Window(QMainWindow):
     def _tab_changed(self) -> None:
         number = self.tabs.currentIndex()
         self._menus.show_for(
-            self.configure if number == CONFIGURE else self.editor if number == EDITOR else self.study
+            getattr(self, ("configure", "offer", "offers", "editor", "study")[min(number, STUDY)])
         )
         if number == EDITOR and (state := self.configure.session.state):
             self.editor.model.try_with(state.settled)
         if number == EDITOR and self.product and self.product != self._edited_product:
             self._edited_product = self.product
             self.editor.follow(self.product)
-        if number == CONFIGURE:
+        if number in (CONFIGURE, OFFER):
             edited, adopted, self._edited, self._adopted = self._edited, self._adopted, None, None
             if edited:
                 self.configure.follow(edited, adopted)
@@ -134,7 +153,7 @@ class Window(QMainWindow):
 
     def _keep_edit(self, kb: KnowledgeBase) -> None:
         self._edited = kb
-        if self.tabs.currentIndex() == CONFIGURE:
+        if self.tabs.currentIndex() in (CONFIGURE, OFFER):
             self._tab_changed()
 
     def _drop_edit(self, path: Path | None) -> None:
@@ -200,8 +219,9 @@ class Window(QMainWindow):
             self.tabs.setCurrentIndex(CONFIGURE)
             self.configure.use_model(path)
         elif is_offer(path):
-            self.tabs.setCurrentIndex(CONFIGURE)
-            self.configure.offer_bar.open(path)
+            if showing not in (OFFER, OFFERS):
+                self.tabs.setCurrentIndex(CONFIGURE)
+            self.configure.office.open(path)
             self.settings.add_recent(path)
         elif showing == EDITOR:
             self.editor.open(path)

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from engine.formats.files import load_knowledge_base as load_knowledge_base
     from engine.formats.files import save_knowledge_base as save_knowledge_base
     from engine.knowledge.knowledge_base import KnowledgeBase as KnowledgeBase
-    from engine.offers.scripting import OfferingConfigurator
+    from engine.offers.scripting import OfferingConfigurator, ScriptedOffer
     from engine.offers.scripting import open_configuration as open_configuration
+    from engine.offers.scripting import open_offer as open_offer
     from engine.reasoning.explaining import Explanation as Explanation
     from engine.reasoning.repairing import Repair as Repair
     from engine.recommending.advice import Suggestion as Suggestion
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from engine.study.scripting import study as study
 
     Configurator = OfferingConfigurator
+    Offer = ScriptedOffer
 
 _HOMES = {
     "Configurator": "offers.scripting:OfferingConfigurator",
@@ -30,6 +32,7 @@ _HOMES = {
     "InputError": "base.errors",
     "KitwrightError": "base.errors",
     "KnowledgeBase": "knowledge.knowledge_base",
+    "Offer": "offers.scripting:ScriptedOffer",
     "OverBudget": "configuring.completing",
     "Repair": "reasoning.repairing",
     "Suggestion": "recommending.advice",
@@ -37,6 +40,7 @@ _HOMES = {
     "load_knowledge_base": "formats.files",
     "load_recommender": "recommending.model",
     "open_configuration": "offers.scripting",
+    "open_offer": "offers.scripting",
     "save_knowledge_base": "formats.files",
     "study": "study.scripting",
     "train": "evaluating.scripting",

@@ -14,6 +14,7 @@ from kitwright.commands import (
     evaluate,
     finish,
     launcher,
+    office,
     open,
     prices,
     quote,
@@ -30,7 +31,21 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"max_content_width": 110},
 )
-for module in (open, suggest, why, finish, quote, check, prices, convert, train, evaluate, study, launcher):
+for module in (
+    open,
+    suggest,
+    why,
+    finish,
+    quote,
+    office,
+    check,
+    prices,
+    convert,
+    train,
+    evaluate,
+    study,
+    launcher,
+):
     app.add_typer(module.app)
 
 

@@ -1,5 +1,6 @@
 """A small priced product, and ways to read what is exported of it."""
 
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -8,6 +9,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import kitwright as kw
+from engine.base.files import shipped
 
 PUMP = """format = 1
 [product]
@@ -68,8 +70,25 @@ def pump(folder, choices=WHOLE, text=PUMP, **terms):
     return configurator
 
 
+def blind(width=1400, product="blind", **choices):
+    configurator = kw.Configurator(kw.load_knowledge_base(product))
+    usual = {"drop": "1800", "fabric": "dimout", "printed": "no", "housing": "open", "control": "mains"}
+    configurator.apply({"width": str(width), **usual, **choices})
+    return configurator
+
+
+def own_blind(folder):
+    """The example as a file that can be edited, without its history and model."""
+    text = re.sub(
+        r"(?m)^(history|model) = .*\n", "", shipped("knowledge_bases", "blind.toml").read_text("utf-8")
+    )
+    shutil.copytree(shipped("knowledge_bases", "blind-pictures"), folder / "blind-pictures")
+    (folder / "blind.toml").write_text(text, "utf-8")
+    return folder / "blind.toml"
+
+
 def quote_of(configurator):
-    return replace(configurator.offer, configuration=configurator.configuration()).quote()
+    return configurator.offer.quote()
 
 
 def edit(path, *pairs):

@@ -5,11 +5,11 @@ from string import Formatter
 import pytest
 from babel.messages.mofile import read_mo
 
-from engine.base.messages import CATALOGUES, DOMAINS, ENGLISH, LANGUAGES, Speech, plural, speaking, tr
+from engine.base.messages import CATALOGUES, TRANSLATED, Speech, plural, speaking, tr
 from engine.text.money import money
 from resources.messages.update import catalogue_path, read, source_messages
 
-TRANSLATED = [(language, domain) for language in LANGUAGES if language != ENGLISH for domain in DOMAINS]
+PAIRS = [(language, domain) for language, domains in TRANSLATED.items() for domain in domains]
 
 
 def forms(text):
@@ -20,7 +20,7 @@ def placeholders(text):
     return {(name, form) for _, name, form, _ in Formatter().parse(text) if name}
 
 
-@pytest.mark.parametrize(("language", "domain"), TRANSLATED)
+@pytest.mark.parametrize(("language", "domain"), PAIRS)
 def test_no_translation_is_missing_or_stale(language, domain):
     messages = read(catalogue_path(language, domain))
     done = {forms(each.id)[0] for each in messages if each.id and all(forms(each.string)) and not each.fuzzy}
@@ -31,7 +31,7 @@ def test_no_translation_is_missing_or_stale(language, domain):
         }
 
 
-@pytest.mark.parametrize(("language", "domain"), TRANSLATED)
+@pytest.mark.parametrize(("language", "domain"), PAIRS)
 def test_translations_keep_their_placeholders(language, domain):
     pairs = [
         pair

@@ -13,7 +13,7 @@ start = Window.start
 
 def tour(window, *arguments):
     def visit():
-        for number in (1, 2, 0):
+        for number in (1, 2, 3, 4, 0):
             window.tabs.setCurrentIndex(number)
             QApplication.processEvents()
         window.close()

@@ -15,7 +15,9 @@ from typing import NamedTuple
 
 ENGLISH = "en"
 LANGUAGES = {ENGLISH: "English", "de": "Deutsch"}  # those of the window
-DOMAINS = ("kitwright", "offers", "recommender", "study")
+QUOTES = "quotes"  # the catalogue of what customers read, which comes in more languages than the window
+DOMAINS = ("kitwright", "offers", "recommender", "study", QUOTES)
+TRANSLATED = {"de": DOMAINS, "fr": (QUOTES,), "es": (QUOTES,)}
 CATALOGUES = Path(__file__).parents[2] / "resources" / "messages"
 
 
@@ -50,16 +52,13 @@ def spoken() -> Speech:
 
 def tr(message: str, /, **values: object) -> str:
     """The message in the language that is spoken, with its placeholders filled."""
-    language = (_for_now.get() or _usual).language
-    text = _catalogue(language).gettext(message) if message and language != ENGLISH else message
+    text = _catalogue().gettext(message) if message and spoken().language != ENGLISH else message
     return _filled(text, values) if values else text
 
 
 def plural(one: str, many: str, count: int, /, **values: object) -> str:
     """As `tr`, for a message that depends on `{count}`."""
-    return _filled(
-        _catalogue(spoken().language).ngettext(one, many, int(count)), {"count": int(count), **values}
-    )
+    return _filled(_catalogue().ngettext(one, many, int(count)), {"count": int(count), **values})
 
 
 def later(message: str) -> str:
@@ -67,10 +66,15 @@ def later(message: str) -> str:
     return message
 
 
+def _catalogue() -> gettext.NullTranslations:
+    """Where catalogues differ on a word, a document takes that of the quotes, and the window its own."""
+    return _joined(spoken().language, is_for_document=_for_now.get() is not None)
+
+
 @cache
-def _catalogue(language: str) -> gettext.NullTranslations:
+def _joined(language: str, *, is_for_document: bool) -> gettext.NullTranslations:
     catalogue = gettext.NullTranslations()
-    for domain in DOMAINS if language != ENGLISH else ():
+    for domain in sorted(TRANSLATED.get(language, ()), key=lambda name: (name == QUOTES) != is_for_document):
         catalogue.add_fallback(gettext.translation(domain, CATALOGUES, [language]))
     return catalogue
 

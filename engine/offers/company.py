@@ -1,108 +1,142 @@
-"""Who sends the quotes: set once, and remembered for all of them."""
+"""Who sends the quotes, and how this company makes its offers: set once, and remembered for all of them."""
 
-import io
-from base64 import b64decode, b64encode
-from dataclasses import dataclass, field
+import os
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from engine.base import limits
 from engine.base.errors import InputError
-from engine.base.files import read_bytes, read_text, user_folder
-from engine.base.messages import tr
+from engine.base.files import read_text, user_folder
+from engine.base.messages import ENGLISH, tr
 from engine.base.writing import write_atomically
+from engine.formats.toml.document import toml_document
 from engine.formats.toml.fields import FieldError, Fields
-from engine.formats.toml.reading import toml_document
 from engine.formats.toml.writing import section_text
+from engine.offers.pictures import logo_from
+from engine.offers.terms import Terms, exact
+from engine.text.money import currency_code
 
-FORMAT = 1
+FORMAT = 2
 PAPERS = ("A4", "Letter")
-COMPANY_KEYS = ("name", "address", "small_print", "paper", "logo")
-
-_LOGO_SIZE = (900, 300)
 
 
 @dataclass(frozen=True)
 class Company:
+    """The sender, as each quote keeps it."""
+
     name: str = ""
     address: str = ""
     small_print: str = ""  # terms of payment and delivery, at the end of each quote
     paper: str = PAPERS[0]
     logo: bytes = field(default=b"", repr=False)  # a PNG file
+    small_print_in: Mapping[str, str] = field(default_factory=dict)  # its translations, by language
+    hides_option_prices: bool = False
 
     def __post_init__(self) -> None:
         if self.paper not in PAPERS:
-            raise FieldError(
-                "paper", tr('"{paper}" is no paper size', paper=self.paper), tr("Take A4 or Letter.")
-            )
+            cause = tr('"{paper}" is no paper size', paper=self.paper)
+            raise FieldError("paper", cause, tr("Take A4 or Letter."))
+
+    def small_print_for(self, language: str) -> str:
+        return self.small_print_in.get(language.partition("_")[0]) or self.small_print
 
 
-def read_logo(path: Path) -> bytes:
-    try:
-        return _as_logo(read_bytes(path, limits.LOGO_BYTES))
-    except InputError as error:
-        raise error.at(file=path) from None
+@dataclass(frozen=True)
+class Practice:
+    """What new offers start with, how totals are rounded, and where offers are kept."""
+
+    tax: Decimal = Decimal(0)
+    valid_days: int = 30
+    language: str = ENGLISH
+    cash_rounding: Decimal = Decimal(0)  # totals are multiples of this, such as 0.05
+    cash_currency: str = ""  # the one currency that is rounded so; empty for all
+    folder: str = ""
+
+    def __post_init__(self) -> None:
+        terms = Terms(tax=self.tax, valid_days=self.valid_days, language=self.language)
+        vars(self).update(tax=terms.tax, language=terms.language, cash_rounding=exact(self.cash_rounding))
+        if self.cash_rounding < 0:
+            raise InputError(tr('"{name}" cannot be negative', name="cash_rounding"))
+
+    def cash_step(self, currency: str) -> Decimal:
+        applies = currency_code(self.cash_currency) in ("", currency_code(currency))
+        return self.cash_rounding if applies else Decimal(0)
+
+    @property
+    def offers_folder(self) -> Path:
+        """It may not exist yet."""
+        from platformdirs import user_documents_path
+
+        if self.folder:
+            return Path(self.folder)
+        return (
+            user_folder("offers")
+            if os.environ.get("KITWRIGHT_HOME")
+            else user_documents_path() / "Kitwright offers"
+        )
 
 
-def _as_logo(data: bytes) -> bytes:
-    """A PNG of print size, small enough for each saved offer to carry a copy."""
-    from PIL import Image, ImageOps
-
-    try:
-        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "BMP", "WEBP")) as image:
-            if image.width * image.height > limits.LOGO_PIXELS:
-                raise Image.DecompressionBombError
-            logo = ImageOps.exif_transpose(image).convert("RGBA")
-            if image.format == "PNG" and image.width <= _LOGO_SIZE[0] and image.height <= _LOGO_SIZE[1]:
-                return data
-    except Image.DecompressionBombError:
-        raise InputError(
-            tr("the logo has more than {logo_pixels:,} pixels", logo_pixels=limits.LOGO_PIXELS),
-            mend=tr("Scale it down."),
-        ) from None
-    except (OSError, SyntaxError, ValueError):
-        raise InputError(
-            tr("the logo is not a readable picture"), mend=tr("Use a PNG or JPEG file.")
-        ) from None
-    logo.thumbnail(_LOGO_SIZE)
-    result = io.BytesIO()
-    logo.save(result, "PNG", optimize=True)
-    return result.getvalue()
+COMPANY_KEYS = [each.name for each in fields(Company)]
 
 
-def logo_text(logo: bytes) -> str:
-    return b64encode(logo).decode()
-
-
-def logo_from(text: str) -> bytes:
-    try:
-        data = b64decode(text)
-    except ValueError:
-        raise InputError(tr("the logo is damaged")) from None
-    return _as_logo(data) if data else b""
+def typed_keys(keys: Fields, kind: type) -> dict[str, Any]:
+    """Those of a dataclass's plain fields that a table gives, each read as the type of its default."""
+    readers: dict[type, Callable[[str], object]] = {
+        str: keys.text,
+        int: keys.count,
+        bool: keys.flag,
+        Decimal: keys.number,
+        type(None): keys.number,
+    }
+    given = (each for each in fields(kind) if each.name in keys and type(each.default) in readers)
+    return {each.name: readers[type(each.default)](each.name) for each in given}
 
 
 def company_from(keys: Fields, logo: bytes) -> Company:
-    paper = keys.text("paper") or PAPERS[0]
-    return Company(keys.text("name"), keys.text("address"), keys.text("small_print"), paper, logo)
+    versions = Fields(keys.pairs("small_print_in"), keys.pairs("small_print_in"))
+    translations = {language: versions.text(language) for language in versions.table}
+    return Company(**typed_keys(keys, Company), logo=logo, small_print_in=translations)
 
 
 def _path() -> Path:
     return user_folder("quotes") / "company.toml"
 
 
-def remembered_company() -> Company:
+def remembered() -> tuple[Company, Practice]:
     path = _path()
-    if not path.exists():
-        return Company()
     try:
-        document = toml_document(read_text(path), tr("company file"), FORMAT)
-        keys = Fields(document.get("company", {}), COMPANY_KEYS)
-        return company_from(keys, logo_from(keys.text("logo")))
+        return _parsed(read_text(path)) if path.exists() else (Company(), Practice())
     except InputError as error:
         error.mend = error.mend or tr("Correct or delete this file.")
         raise error.at(file=path) from None
 
 
-def remember_company(company: Company) -> None:
-    section = section_text("company", "", vars(company) | {"logo": logo_text(company.logo)})
-    write_atomically(_path(), f"format = {FORMAT}\n\n{section}")
+@lru_cache(1)
+def _parsed(text: str) -> tuple[Company, Practice]:
+    document = toml_document(text, tr("company file"), FORMAT)
+    keys = Fields(document.get("company", {}), COMPANY_KEYS)
+    practice = Fields(document.get("offers", {}), vars(Practice()))
+    return company_from(keys, logo_from(keys.text("logo"))), Practice(**typed_keys(practice, Practice))
+
+
+def remembered_company() -> Company:
+    return remembered()[0]
+
+
+def remembered_practice() -> Practice:
+    """A damaged file does not stop the work on an offer; saving and exporting name the fault."""
+    with suppress(InputError):
+        return remembered()[1]
+    return Practice()
+
+
+def remember(company: Company, practice: Practice) -> None:
+    if practice.folder and not (Path(practice.folder).is_absolute() and Path(practice.folder).is_dir()):
+        raise InputError(tr("this is not a folder"), file=practice.folder)
+    sender = section_text("company", "", vars(company) | {"logo": b64encode(company.logo).decode()})
+    write_atomically(_path(), f"format = {FORMAT}\n\n{sender}\n{section_text('offers', '', vars(practice))}")

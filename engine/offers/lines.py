@@ -1,153 +1,171 @@
-"""The lines of a quote: which values it names, in which order and under which headings."""
+"""The lines of a position: which values it names, in which order and under which headings."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from engine.base.messages import tr
+from msgspec import Struct
+
+from engine.base.messages import later
 from engine.configuring.configuration import Configuration
+from engine.knowledge.formulas import PLACEHOLDER, ComputedValue, TextVariable
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.knowledge.variables import NOT_APPLICABLE, YES, Kind, Price, Variable
+from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST, YES, Kind, Price, Variable
 from engine.pricing.bill import NO_CHARGE, Charge
-from engine.pricing.formulas import OPEN
+from engine.pricing.formulas import as_shown
 
 STEP = " › "
-TEXT, COMPUTED, CHARGE, PART = KINDS = "text", "computed", "charge", "part"
+TEXT, COMPUTED, CHARGE, PART = "text", "computed", "charge", "part"
+_SPOKEN_BY_VARIABLES = later("yes"), later("no")  # so that each language of quotes has them
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """One chosen or forced value, with all that is printed of it."""
+class Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """One chosen or forced value, text, computed value, charge or part, with all that is printed of it."""
 
     variable: str
-    value: str
+    value: str = ""
     section: str = ""
     option: str = ""  # "Rated voltage"; in a feature tree, the branch: "Processor"
     choice: str = ""  # "145 kV"; in a feature tree, the way down from there; empty for a plain yes
     part: str = ""
-    price: Price | None = None
+    cost: Decimal | None = None  # the product's price for it or, if that is on request, the typed one
+    on_request: bool = False
     per_unit: Decimal | None = None
     unit: str = ""
     abstract: bool = False  # no part of the delivery; it has a line only for its price
     implied: bool = False  # free of charge, and named by the lines of the features below it
-    amount: Decimal | None = None  # for a number with a price per unit, how many of its part there are
-    kind: str = ""  # one of `KINDS`, for a line that is not a variable's value
+    amount: Decimal | None = None  # how many of its part there are; of a computed value, the number
+    kind: str = ""  # `TEXT`, `COMPUTED`, `CHARGE` or `PART`, for a line that is not a variable's value
     once: bool = False  # its price is not multiplied by the quantity
+    basic: bool = False  # one of the few that sum the product up
+    hidden: bool = False  # customers never see it
+    hides_part: bool = False  # its part number spells a hidden value
+    is_new: bool = False  # at today's price, among lines at promised ones
 
     @property
     def title(self) -> str:
         return f"{self.option}: {self.choice}" if self.choice else self.option
 
+    @property
+    def price(self) -> Price | None:
+        return ON_REQUEST if self.on_request and self.cost is None else self.cost
 
-@dataclass(frozen=True, slots=True)
-class OpenOption:
+    @property
+    def list_price(self) -> Price | None:
+        return ON_REQUEST if self.on_request else self.cost
+
+    @property
+    def key(self) -> str:
+        """Tells it from the other lines, and from the same variable with another value."""
+        return self.variable if self.kind else f"{self.variable}={self.value}"
+
+
+class OpenOption(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """A variable that is still open."""
 
     variable: str
     section: str = ""
     option: str = ""
-    implied: bool = False  # another open one stands for it
+    implied: bool = False  # another open one stands for it, or it is hidden
 
 
 def lines_of(
     configuration: Configuration, quantity: int = 1
 ) -> tuple[tuple[Line, ...], tuple[OpenOption, ...]]:
-    """The lines for what is settled, and what is still open. Neither names anything hidden."""
-    kb, (lines, questions) = configuration.kb, _values(configuration)
-    hidden = {name for name, variable in kb.variables.items() if kb.is_hidden(variable)}
-    shown = [line for line in lines if line.variable not in hidden]
-    for line in _texts_and_computed(configuration):
-        after = (place + 1 for place in reversed(range(len(shown))) if shown[place].section == line.section)
-        shown.insert(next(after, len(shown)), line)
-    priced, whole = tr("Price"), configuration.bill_for(quantity)
+    """The lines for what is settled, and what is still open, in the language that is spoken."""
+    kb, hidden = configuration.kb, hidden_names(configuration.kb)
+    lines, questions = _values(configuration, hidden)
+    further: dict[str, list[Line]] = {}
+    for line in _texts_and_computed(configuration, hidden):
+        further.setdefault(line.section, []).append(line)
+    last = {line.section: line for line in lines} if further else {}
+    merged = []
+    for line in lines:
+        merged.append(line)
+        if last.get(line.section) is line:
+            merged += further.pop(line.section, ())
+    merged += (line for rest in further.values() for line in rest)
+    missing = (kb.texts[name] for name in configuration.missing_texts)
+    questions += (OpenOption(t.id, _section(kb, t.group), t.title, t.id in hidden) for t in missing)
+    return (*merged, *_charges_and_parts(configuration, quantity, hidden)), tuple(questions)
+
+
+def hidden_names(kb: KnowledgeBase) -> set[str]:
+    items: list[Variable | ComputedValue | TextVariable] = [
+        *kb.variables.values(),
+        *kb.computed.values(),
+        *kb.texts.values(),
+    ]
+    has_hidden_groups = any(group.hidden for group in kb.groups.values())
+    return {item.id for item in items if (kb.is_hidden(item) if has_hidden_groups else item.hidden)}
+
+
+def _charges_and_parts(configuration: Configuration, quantity: int, hidden: set[str]) -> Iterator[Line]:
+    kb, whole = configuration.kb, configuration.bill_for(quantity)
     for extra in whole.extras:
         if extra.price:
-            choice = tr("once") if extra.once and quantity > 1 else ""
-            shown.append(
-                Line(
-                    f"{CHARGE}:{extra.id}",
-                    "",
-                    priced,
-                    extra.label,
-                    choice,
-                    price=extra.price,
-                    kind=CHARGE,
-                    once=extra.once,
-                )
-            )
-    shown += (
-        replace(
-            line, section=priced, option=tr("Further item"), choice="", per_unit=None, implied=not line.price
-        )
-        for line in lines
-        if line.variable in hidden and (line.price or line.part)
-    )
-    shown += (
-        Line(
+            label, written = extra.label, kb.charges[extra.id].title
+            if not hidden.isdisjoint(PLACEHOLDER.findall(written)):
+                veiled = PLACEHOLDER.sub(lambda found: "…" if found[1] in hidden else found[0], written)
+                label = configuration.calculator.label(veiled)
+            yield Line(f"{CHARGE}:{extra.id}", option=label, cost=extra.price, kind=CHARGE, once=extra.once)
+    for name, part in whole.parts.items():
+        yield Line(
             f"{PART}:{name}",
-            "",
-            "",
-            part.label,
+            option=part.label,
             part=part.number,
             unit=part.unit,
             amount=part.quantity,
             kind=PART,
         )
-        for name, part in whole.parts.items()
-    )
-    unnamed = (
-        OpenOption(each.variable, implied=True) if each.variable in hidden else each for each in questions
-    )
-    missing = (kb.texts[name] for name in configuration.missing_texts)
-    return tuple(shown), (
-        *unnamed,
-        *(OpenOption(t.id, _section(kb, t.group), t.title, kb.is_hidden(t)) for t in missing),
-    )
 
 
-def _texts_and_computed(configuration: Configuration) -> Iterator[Line]:
+def _texts_and_computed(configuration: Configuration, hidden: set[str]) -> Iterator[Line]:
     kb, calculator = configuration.kb, configuration.calculator
     for text in (kb.texts[name] for name in configuration.asked_texts if name in configuration.texts):
-        if not kb.is_hidden(text):
+        if text.id not in hidden:
             typed = configuration.texts[text.id]
             yield Line(text.id, typed, _section(kb, text.group), text.title, typed, kind=TEXT)
     for value in kb.computed.values():
-        if not kb.is_hidden(value) and (shown := calculator.shown(value)) != OPEN:
-            yield Line(value.id, "", _section(kb, value.group), value.title, shown, kind=COMPUTED)
+        if value.id not in hidden and (number := calculator.number(value.node)) is not None:
+            shown = as_shown(value, number)
+            yield Line(
+                value.id, "", _section(kb, value.group), value.title, shown, amount=number, kind=COMPUTED
+            )
 
 
 def _section(kb: KnowledgeBase, group: str) -> str:
-    return (
-        STEP.join(filter(None, (_section(kb, kb.groups[group].parent), kb.groups[group].title)))
-        if group in kb.groups
-        else ""
-    )
+    if group not in kb.groups:
+        return ""
+    return STEP.join(filter(None, (_section(kb, kb.groups[group].parent), kb.groups[group].title)))
 
 
-def _values(configuration: Configuration) -> tuple[tuple[Line, ...], tuple[OpenOption, ...]]:
+def _values(configuration: Configuration, hidden: set[str]) -> tuple[list[Line], list[OpenOption]]:
     kb, settled, charges = configuration.kb, configuration.settled, configuration.bill.charges
-    places = [(variable, STEP.join(headings), owners) for variable, headings, owners in kb.tree.places()]
     listed = {
-        v.id
-        for v, _, _ in places
-        if v.id in settled and _is_listed(v, settled[v.id], charges.get(v.id, NO_CHARGE))
+        name
+        for name, value in settled.items()
+        if _is_listed(kb.variables[name], value, charges.get(name, NO_CHARGE))
     }
-    named = {owner.id for v, _, owners in places if v.id in listed for owner in owners}
+    places = [place for place in kb.tree.places() if place[0].id in listed or place[0].id not in settled]
+    named = {owner.id for v, _, owners in places if v.id in listed and v.id not in hidden for owner in owners}
     named.add(kb.tree.root if len(listed) > 1 else "")
     lines, questions = [], []
     asked: set[tuple[str, str]] = set()
-    for variable, section, owners in places:
-        titles = [*(owner.title for owner in owners), variable.title]
-        if variable.id in listed:
-            charge = charges.get(variable.id, NO_CHARGE)
-            lines.append(_line(variable, settled[variable.id], charge, section, titles, variable.id in named))
-        elif variable.id not in settled:
+    for variable, headings, owners in places:
+        name, section = variable.id, STEP.join(headings)
+        titles = [*(owner.title for owner in owners if owner.id not in hidden), variable.title]
+        if name in listed:
+            charge = charges.get(name, NO_CHARGE)
+            lines.append(_line(variable, settled[name], charge, section, titles, name in named, hidden))
+        elif name in hidden:
+            questions.append(OpenOption(name, implied=True))
+        else:
             # The features of one branch are a single question: which of them?
-            place = section, STEP.join(titles[:-1] if owners and variable.kind is Kind.YES_NO else titles)
+            place = section, STEP.join(titles[:-1] if titles[1:] and variable.kind is Kind.YES_NO else titles)
             implied = any(owner.id not in settled for owner in owners) or (bool(owners) and place in asked)
-            questions.append(OpenOption(variable.id, *place, implied))
+            questions.append(OpenOption(name, *place, implied))
             asked.add(place)
-    return tuple(lines), tuple(questions)
+    return lines, questions
 
 
 def _is_listed(variable: Variable, value: str, charge: Charge) -> bool:
@@ -159,12 +177,18 @@ def _is_listed(variable: Variable, value: str, charge: Charge) -> bool:
 
 
 def _line(
-    variable: Variable, value: str, charge: Charge, section: str, titles: list[str], is_named: bool
+    variable: Variable,
+    value: str,
+    charge: Charge,
+    section: str,
+    titles: list[str],
+    is_named: bool,
+    hidden: set[str],
 ) -> Line:
     if variable.kind is Kind.YES_NO and value == YES:
         option, choice = titles[0], STEP.join(titles[1:])
     else:
-        option, choice = STEP.join(titles), variable.title_of(value)
+        option, choice = STEP.join(titles), variable.spoken(value)
     return Line(
         variable.id,
         value,
@@ -172,12 +196,16 @@ def _line(
         option,
         choice,
         charge.part,
-        charge.price,
+        None if charge.price == ON_REQUEST else charge.price,
+        charge.price == ON_REQUEST,
         charge.per_unit,
         "" if charge.amount is None else variable.unit,
         variable.abstract,
         implied=is_named and not (charge.price or charge.part),
         amount=charge.amount,
+        basic=variable.basic,
+        hidden=variable.id in hidden,
+        hides_part=bool(hidden) and not hidden.isdisjoint(PLACEHOLDER.findall(variable.about(value).part)),
     )
 
 

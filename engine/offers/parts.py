@@ -1,17 +1,19 @@
-"""The parts list of a quote: how many of each part, with equal parts added up."""
+"""The parts list of a quote: how many of each part, with equal parts added up over all positions."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
 from engine.offers.lines import PART, STEP, Line
+from engine.offers.quote import Quote
 from engine.text.numbers import EXACT
 
 
 @dataclass(frozen=True)
 class ListedPart:
-    lines: tuple[Line, ...]  # those that it stands for: several only if they have one part number
+    lines: tuple[Line, ...]  # those that it stands for: several differ only if they have one part number
     quantity: Decimal | None  # None for a feature that only stands for those below it, or a mere property
+    positions: tuple[int, ...]  # that need it, as the quote numbers them
 
     @property
     def number(self) -> str:
@@ -23,36 +25,54 @@ class ListedPart:
 
     @property
     def title(self) -> str:
-        """A number that says how many there are is left to the quantity."""
-        return "; ".join(
-            dict.fromkeys(line.title if line.amount is None else line.option for line in self.lines)
-        )
+        return "; ".join(dict.fromkeys(map(_title, self.lines)))
 
 
-def parts_list(lines: Sequence[Line], products: int) -> list[ListedPart]:
+def _title(line: Line) -> str:
+    """A number that says how many there are is left to the quantity."""
+    return line.title if line.amount is None else line.option
+
+
+def parts_list(quote: Quote) -> list[ListedPart]:
+    """Alternatives are not built."""
+    equal: dict[tuple[str, ...], list[tuple[Line, Decimal | None, int]]] = {}
+    with localcontext(EXACT):
+        for number, item in enumerate(quote.items, 1):
+            for line, count in () if item.terms.alternative else _delivered(item.specification.lines):
+                if line.part or line.kind == PART:
+                    key = line.part, line.option * (line.kind == PART), line.unit
+                else:
+                    key = item.specification.product, line.variable, _title(line)
+                quantity = None if count is None else count * item.terms.quantity
+                equal.setdefault((line.kind, *key), []).append((line, quantity, number))
+        return [
+            ListedPart(
+                tuple(line for line, _, _ in same),
+                sum((n for _, n, _ in same if n), Decimal(0)) if any(n for _, n, _ in same) else None,
+                tuple(dict.fromkeys(number for _, _, number in same)),
+            )
+            for same in equal.values()
+        ]
+
+
+def _delivered(lines: Sequence[Line]) -> Iterator[tuple[Line, Decimal | None]]:
+    """Each line that belongs into the list, with how many one product has of it."""
     delivered = [line for line in lines if line.kind in ("", PART) and not line.abstract and line.amount != 0]
     has_numbers = any(line.part for line in delivered)
     if any(line.kind == PART for line in delivered):  # the modeller has said what the product is made of
         delivered = [line for line in delivered if line.part or line.kind == PART]
-    equal: dict[object, list[Line]] = {}
     for line in delivered:
-        label = line.option if line.kind == PART else ""
-        equal.setdefault((line.part, label, line.unit) if line.part or label else line, []).append(line)
-
-    def quantity(same: list[Line]) -> Decimal | None:
-        is_property = has_numbers and not (same[0].part or same[0].price or same[0].kind)  # such as 50 Hz
-        if (same[0].implied and not same[0].part) or is_property:
-            return None
-        return EXACT.multiply(sum(1 if line.amount is None else line.amount for line in same), products)
-
-    return [ListedPart(tuple(same), quantity(same)) for same in equal.values()]
+        is_property = has_numbers and not (line.part or line.price or line.kind)  # such as 50 Hz
+        is_counted = not (is_property or (line.implied and not line.part))
+        yield line, (line.amount or Decimal(1)) if is_counted else None
 
 
 def indented(parts: Sequence[ListedPart]) -> Iterator[tuple[ListedPart, str]]:
     """Each part with its description, in which indentation stands for the features listed above it."""
     above: list[str] = []
     for part in parts:
-        while above and not part.title.startswith(above[-1]):
+        title = part.title
+        while above and not title.startswith(above[-1]):
             above.pop()
-        yield part, "\u00a0" * 4 * len(above) + part.title.removeprefix(above[-1] if above else "")
-        above.append(f"{part.title}{STEP if part.lines[0].choice else ': '}")
+        yield part, "\u00a0" * 4 * len(above) + title.removeprefix(above[-1] if above else "")
+        above.append(f"{title}{STEP if part.lines[0].choice else ': '}")

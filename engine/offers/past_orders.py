@@ -9,12 +9,11 @@ from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.configuring.configurator import Configurator
 from engine.knowledge.variables import NOT_APPLICABLE
-from engine.offers.quote import Quote, priced
-from engine.offers.terms import Terms
 from engine.orders.customers import placed_by
 from engine.orders.history import HistorySource, read_history
 from engine.orders.orders import MISSING, distinct_rows
 from engine.orders.recorded import recorded_orders
+from engine.pricing.bill import UnitPrice
 
 _MOST_TRIED = 500
 
@@ -24,7 +23,7 @@ class PastOrder:
     choices: Mapping[str, str]
     orders: int  # how often exactly this was ordered
     differs: tuple[str, ...]  # the chosen variables in which it has another value, or none
-    quote: Quote  # at today's prices, on the offer's terms
+    price: UnitPrice  # of one, today
     customers: tuple[str, ...] = ()  # those who ordered it, as far as the history names them
 
     def take(self, configurator: Configurator) -> None:
@@ -32,9 +31,7 @@ class PastOrder:
         configurator.apply({**dict.fromkeys(configurator.choices), **self.choices})
 
 
-def similar_orders(
-    configurator: Configurator, terms: Terms, most: int = 12, customer: str = ""
-) -> list[PastOrder]:
+def similar_orders(configurator: Configurator, most: int = 12, customer: str = "") -> list[PastOrder]:
     """The closest to the choices first, then the commonest, then the latest. Only what today's rules allow.
 
     Given a `customer`'s name or a part of it, only the orders of such customers.
@@ -57,10 +54,10 @@ def similar_orders(
             continue
         choices = {n: v for n, v in values.items() if v != NOT_APPLICABLE or not kb.variables[n].condition}
         differs = tuple(name for name, value in chosen.items() if values.get(name) != value)
-        quote = priced(configurator.configuration(choices), terms)
+        price = configurator.configuration(choices).bill.price
         keys = np.unique(placed.customer_keys[kinds == row]).tolist()
         buyers = tuple(sorted(names[key] for key in keys if key in names))
-        found.append(PastOrder(choices, int(orders.counts[row]), differs, quote, buyers))
+        found.append(PastOrder(choices, int(orders.counts[row]), differs, price, buyers))
         if len(found) == most:
             break
     return found

@@ -1,4 +1,4 @@
-"""A saved configuration beside today's product: what has changed, and the ways to go on."""
+"""A saved position beside today's product: what has changed, and the ways to go on."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -7,22 +7,24 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import islice
 
-from engine.base.messages import later, plural, tr
+from engine.base.messages import later, tr
 from engine.configuring.completing import nearest_first
+from engine.configuring.configuration import Configuration
 from engine.configuring.configurator import Configurator
+from engine.knowledge.language.expressions import variables_in
 from engine.knowledge.language.printing import sentence
 from engine.knowledge.renames import Names, Renames, texts_today
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST
-from engine.offers.file_format import Saved
+from engine.offers.items import Position
 from engine.offers.lines import CHARGE, PART, Line
-from engine.offers.offer import Offer
-from engine.offers.quote import Quote, fingerprint, priced
+from engine.offers.promises import Promise
+from engine.offers.specification import Specification, specified
 from engine.pricing.bill import charge_for, price_text
 from engine.text.money import money
 from engine.text.numbers import plain, readings
 from engine.text.wording import listed
 
-_DIAGNOSES, _ALTERNATIVES, _CHANGES_TOLD = 3, 4, 12
+_DIAGNOSES, _ALTERNATIVES = 3, 4
 
 
 class ChangeKind(StrEnum):
@@ -53,15 +55,15 @@ class Change:
 
 @dataclass(frozen=True)
 class Remedy:
-    """One way to go on, with the quote that it leads to."""
+    """One way to go on, with the product that it leads to."""
 
     changes: Mapping[str, str | None]  # None leaves the variable open
     text: str
-    quote: Quote
+    specification: Specification
     consequences: tuple[Change, ...]  # what else then differs from the quote
 
 
-def changed_formulas(quoted: Quote, today: Quote) -> Iterator[Change]:
+def changed_formulas(quoted: Specification, today: Specification) -> Iterator[Change]:
     """The charges and parts with a formula that come to something else today."""
     old, new = (
         {line.variable: line for line in q.lines if line.kind in (CHARGE, PART)} for q in (quoted, today)
@@ -84,13 +86,16 @@ def changed_formulas(quoted: Quote, today: Quote) -> Iterator[Change]:
 
 
 class Reopening:
-    """Until `accept` or `as_quoted`, the configurator has no choices. The file is never touched."""
+    """It only asks the configurator, whose choices stay as they are."""
 
-    def __init__(self, saved: Saved, configurator: Configurator, notes: list[str]) -> None:
-        self.saved, self.configurator, self.notes = saved, configurator, notes
+    def __init__(self, saved: Position, configurator: Configurator, language: str) -> None:
+        self.saved, self.configurator, self._language = saved, configurator, language
         self._kb = configurator.kb
+        self._configurations: dict[tuple[tuple[str, str], ...], Configuration] = {}
+        self._positions: dict[int, Position] = {}
 
-        self.quoted = saved.offer.quotes[-1] if saved.offer.quotes else None
+        self.quoted = saved.promise.quoted if saved.promise else None
+        self._is_as_quoted = bool(saved.promise and saved.promise.basis)  # or it was edited in the file
         self._lines = (
             {line.variable: line for line in self.quoted.lines if not line.kind} if self.quoted else {}
         )
@@ -114,33 +119,43 @@ class Reopening:
         found = [*self._of_product(), *self._of_values(), *self._broken(), *self._unasked()]
         self.changes = sorted(found, key=lambda change: list(ChangeKind).index(change.kind))
 
-    def account(self) -> str:
-        rest = len(self.changes) - _CHANGES_TOLD
-        more = [plural("And {count:,} more change.", "And {count:,} more changes.", rest)] if rest > 0 else []
-        return " ".join([*map(str, self.changes[:_CHANGES_TOLD]), *more])
+    def position(self, remedy: Remedy | None = None) -> Position:
+        """Under today's names, with the remedy's changes, and with the prices that it was promised."""
+        if id(remedy) not in self._positions:
+            changes = remedy.changes if remedy else {}
+            configuration = self._configuration(self._after(changes))
+            prices = {self._key_today(key): price for key, price in self.saved.prices.items()}
+            position = self.saved.configured(configuration)
+            promise = self.saved.promise and self._promise(self.saved.promise, configuration, changes)
+            self._positions[id(remedy)] = replace(position, prices=prices, promise=promise)
+        return self._positions[id(remedy)]
 
-    def accept(self, remedy: Remedy | None = None) -> Offer:
-        """Makes the choices in the configurator, and gives the offer at today's names and prices."""
-        changes = remedy.changes if remedy else {}
-        accepted = {self._renames.variable(name) for name in self.saved.accepted}
-        choices = self._after(changes)
-        self.configurator.start_with(
-            choices | self._texts, [n for n in choices if n in accepted and n not in changes]
+    def _key_today(self, key: str) -> str:
+        name, _, value = key.partition("=")
+        variable, today = self._today(name, value)
+        return f"{variable}={today}" if variable and today else key
+
+    def _promise(self, old: Promise, configuration: Configuration, changes: Collection[str]) -> Promise:
+        today = specified(configuration, old.quantity, self._language)
+        keys = (
+            (line.key, f"{n}={v}")
+            for line in self._lines.values()
+            for n, v in [self._today(line.variable, line.value)]
         )
-        return replace(self.saved.offer, configuration=self.configurator.configuration())
-
-    def as_quoted(self) -> Offer:
-        """Like `accept`, but the last quote keeps standing, though the choices have followed renames."""
-        offer = self.accept()
-        if not self._is_as_quoted:
-            return offer
-        last = replace(offer.quotes[-1], basis=fingerprint(self._choices | self._texts))
-        return replace(offer, quotes=(*offer.quotes[:-1], last), holds_prices=True)
-
-    @cached_property
-    def _is_as_quoted(self) -> bool:
-        """False if the choices were edited in the file."""
-        return self.quoted is not None and self.quoted.basis == fingerprint(self.saved.choices)
+        renamed = {then: now for then, now in keys if then != now}
+        then, now = {renamed.get(x.key, x.key) for x in old.quoted.lines}, {x.key for x in today.lines}
+        is_intact = self._is_as_quoted and not self.needs_remedy
+        # A charge is no longer the one that was promised if a value that it depends on is another.
+        altered = set() if is_intact else {*changes, *(key.partition("=")[0] for key in then ^ now)}
+        costs = {line.key: line.cost for line in today.lines if line.kind == CHARGE}
+        charges = {
+            key: costs.get(key)
+            for name, each in self._kb.charges.items()
+            for key in [f"{CHARGE}:{name}"]
+            if is_intact or altered.isdisjoint([*variables_in(each.amount), *variables_in(each.condition)])
+        }
+        free = frozenset(now - then if is_intact else ())
+        return replace(old, basis=today.basis * is_intact, renamed=renamed, charges=charges, free=free)
 
     def _today(self, name: str, value: str) -> tuple[str | None, str | None]:
         return self._renames.variable(name), self._renames.values(name).get(value)
@@ -148,8 +163,19 @@ class Reopening:
     def _after(self, changes: Mapping[str, str | None]) -> dict[str, str]:
         return {name: value for name, value in {**self._choices, **changes}.items() if value is not None}
 
-    def _quote(self, choices: Mapping[str, str]) -> Quote:
-        return priced(self.configurator.configuration({**choices, **self._texts}), self.saved.offer.terms)
+    def _configuration(self, choices: Mapping[str, str]) -> Configuration:
+        if (key := tuple(choices.items())) not in self._configurations:
+            names = (self._renames.variable(name) for name in self.saved.accepted)
+            accepted = frozenset(
+                n for n in names if n and n in choices and choices[n] == self._choices.get(n)
+            )
+            configuration = self.configurator.configuration({**choices, **self._texts})
+            self._configurations[key] = replace(configuration, accepted=accepted)
+        return self._configurations[key]
+
+    def _specified(self, choices: Mapping[str, str]) -> Specification:
+        quantity = self.saved.promise.quantity if self.saved.promise else self.saved.quantity
+        return specified(self._configuration(choices), quantity, self._language)
 
     # What has changed.
 
@@ -188,10 +214,10 @@ class Reopening:
         variable = self._kb.variables[name]
         charge = charge_for(variable, value)
         price, part = charge.price or Decimal(0), charge.part
-        if self.quoted and price != (line.price or 0):
-            old = price_text(line.price or Decimal(0), self.quoted.currency)
+        if self.quoted and price != (line.list_price or 0):
+            old = price_text(line.list_price or Decimal(0), self.quoted.currency)
             yield Change(ChangeKind.REPRICED, line.title, old, price_text(price, self._kb.product.currency))
-        if part != line.part and not variable.abstract and value != NOT_APPLICABLE:
+        if part != line.part and "{" not in part and not variable.abstract and value != NOT_APPLICABLE:
             yield Change(ChangeKind.PART, line.title, line.part or tr("none"), part or tr("none"))
 
     def _broken(self) -> Iterator[Change]:
@@ -207,10 +233,12 @@ class Reopening:
 
     def _unasked(self) -> Iterator[Change]:
         """With a choice lost, what follows depends on the remedy, and is told with that."""
-        if not self.needs_remedy:
-            yield from self._consequences(self._quote(self._choices), self._choices, retired=False)
+        if self.quoted and not self.needs_remedy:
+            yield from self._consequences(self._specified(self._choices), self._choices, retired=False)
 
-    def _consequences(self, today: Quote, chosen: Collection[str], *, retired: bool) -> Iterator[Change]:
+    def _consequences(
+        self, today: Specification, chosen: Collection[str], *, retired: bool
+    ) -> Iterator[Change]:
         """What the rules now force or leave open; if `retired`, also in place of a retired value."""
         if self.quoted is None or not self._is_as_quoted:
             return
@@ -283,16 +311,16 @@ class Reopening:
                 "Decide {names} later", names=listed(f"“{kb.variables[name].title}”" for name in changes)
             )
         else:
-            text = tr("Go on without what is retired") if self._lost else tr("Take today’s names and prices")
+            text = tr("Go on without what is retired")
         # That a variable does not apply follows by itself, and a choice of it would only be in the way.
         changes = {
             name: None if value == NOT_APPLICABLE and kb.variables[name].condition else value
             for name, value in changes.items()
         }
         changes |= self._kept_as_quoted(self._after(changes), changes) if taken else {}
-        quote = self._quote(self._after(changes))
-        consequences = tuple(self._consequences(quote, {*self._choices, *changes}, retired=True))
-        return Remedy(changes, text, quote, tuple(c for c in consequences if c not in self.changes))
+        today = self._specified(self._after(changes))
+        consequences = tuple(self._consequences(today, {*self._choices, *changes}, retired=True))
+        return Remedy(changes, text, today, tuple(c for c in consequences if c not in self.changes))
 
     def _kept_as_quoted(self, choices: Mapping[str, str], changed: Collection[str]) -> dict[str, str]:
         """Quoted values that a replaced choice had forced. They stay, to keep the offer finished."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 
 from engine.base.errors import InputError
-from engine.base.messages import tr
+from engine.base.messages import ENGLISH, spoken, tr
 
 _CLOCK = r"(?:[T ,]+\d{1,2}:\d\d.*)?"
 _YEAR_LAST = re.compile(rf"(\d{{1,2}})([./-])(\d{{1,2}})\2(?:\d\d){{1,2}}{_CLOCK}")
@@ -57,3 +57,10 @@ def dates(texts: Iterable[str]) -> dict[str, date]:
             raise InputError(tr('"{text}" is not a date', text=text)) from None
         result[text] = moment.date()
     return result
+
+
+def day_text(day: date, form: str = "long") -> str:
+    """In the locale that is spoken, with the month in words, which is unmistakable in every country."""
+    from babel.dates import format_date
+
+    return format_date(day, form, "en_GB" if spoken().locale == ENGLISH else spoken().locale)

@@ -1,6 +1,7 @@
 """The configuration behind the Configure tab. The configurator works on the runner; views read the state."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -47,19 +48,28 @@ class Session(QObject):
         failed: Failed | None = None,
         *,
         goes_on: bool = False,
+        first: Callable[[], object] | None = None,
     ) -> None:
+        """`first` is called when the new configurator takes over, before any view hears of it."""
+        old = self.configurator
+
         def work(progress: Progress) -> "tuple[Configurator, Outline, State]":
-            configurator = make(progress)
-            configurator.watch(progress)
-            progress.report(tr("Finding what is possible"))
-            _ = configurator.kb.is_priced  # cached here, or the interface thread would visit every variable
-            return configurator, Outline(configurator.kb), State.of(configurator)
+            with old.undone_if_cancelled() if old else nullcontext():  # `make` may reuse it
+                configurator = make(progress)
+                configurator.watch(progress)
+                progress.report(tr("Finding what is possible"))
+                _ = (
+                    configurator.kb.is_priced
+                )  # cached here, or the interface thread would visit every variable
+                return configurator, Outline(configurator.kb), State.of(configurator)
 
         def take_over(made: "tuple[Configurator, Outline, State]") -> None:
             self._drop_questions()
             self.configurator, self.outline, self.state = made
             held, self._held = self._held or [], None
-            if not goes_on:
+            if first:
+                first()
+            elif not goes_on:
                 self.begun.emit()
             self.replaced.emit()
             self.changed.emit()
@@ -127,6 +137,13 @@ class Session(QObject):
 
         self._questions |= {key} - {""}
         self.runner.run(work, done, failed=failed, key=key)
+
+    def after_changes(self, then: Callable[[], object]) -> None:
+        """Calls it once the changes that were asked for so far are made."""
+        if self.configurator is None and self._held is None:
+            then()
+        else:
+            self.ask(bool, lambda _: then())
 
     def settle(self) -> None:
         """Waits for changes and saves, for a question that needs an answer at once. Not for an opening."""

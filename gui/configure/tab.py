@@ -19,6 +19,7 @@ from gui.configure.workspace import Workspace
 from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row, tip
 from gui.notices import Notices
 from gui.quoting.offer_bar import OfferBar
+from gui.quoting.office import Office
 from gui.tab import Tab, ask_to_open
 from gui.tasks import message_for
 
@@ -37,7 +38,8 @@ class ConfigureTab(Tab):
         super().__init__()
         self.session = session = Session(self)
         self.banner = Banner()
-        self.offer_bar = OfferBar(session)
+        self.office = Office(session, self)
+        self.offer_bar = OfferBar(self.office)
         self.workspace = workspace = Workspace(session, self.offer_bar)
         self._product, self._status = label(role="title"), label(role="muted")
         self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -81,7 +83,7 @@ class ConfigureTab(Tab):
         keys, workspace = QKeySequence.StandardKey, self.workspace
         self.file_actions = [
             action(self, tr("Use a &recommender…"), self._ask_for_model),
-            *self.offer_bar.file_actions,
+            *self.office.file_actions,
         ]
         self.edit_actions = [
             # Not through the buttons, which only follow a change once it is made.
@@ -116,7 +118,7 @@ class ConfigureTab(Tab):
             mend = (tr("Mend it in the editor"), lambda: self.editor_wanted.emit(path)) if mendable else None
             self.banner.say(message_for(error), "error", mend)
 
-        if self.offer_bar.may_discard():
+        if self.office.filing.may_discard():
             self._replace(make, refuse)
 
     def follow(self, kb: KnowledgeBase, model: Path | None = None) -> None:
@@ -125,7 +127,7 @@ class ConfigureTab(Tab):
 
         old = self.session.configurator
         if old and not is_same_product(old.kb, kb):
-            if not self.offer_bar.may_discard():
+            if not self.office.filing.may_discard():
                 return
             old = None
 
@@ -188,7 +190,7 @@ class ConfigureTab(Tab):
         self.session.change(attach, done)
 
     def may_close(self) -> bool:
-        return self.offer_bar.may_discard()
+        return self.office.filing.may_discard()
 
     def _ask_for_model(self) -> None:
         if path := ask_to_open(self, tr("Use a recommender"), tr("Recommenders (*.onnx)")):

@@ -6,16 +6,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.base.errors import InputError
-from engine.base.messages import later, plural, tr
+from engine.base.messages import plural, tr
 from engine.offers.comparing import MOST_COMPARED, differences
-from engine.offers.file_format import read_document
 from engine.offers.quote import Quote
+from engine.offers.saving.file_format import read_offer
 from gui.controls import STRETCH, Banner, Button, label, row
 from gui.dialogs import Dialog, ResultTable
+from gui.quoting.filing import OFFERS
 from gui.tab import ask_to_open
 from gui.tasks import TaskRunner
-
-OFFERS = later("Saved offers (*.toml)")
 
 
 class ComparisonDialog(Dialog):
@@ -79,6 +78,6 @@ class ComparisonDialog(Dialog):
 
 
 def _last_quote(path: Path) -> Quote:
-    if not (quotes := read_document(path).offer.quotes):
-        raise InputError(tr("this configuration holds no quote"), file=path, mend=tr("Open it and save it."))
+    if not (quotes := read_offer(path).quotes):
+        raise InputError(tr("this offer holds no quote"), file=path, mend=tr("Open it and save it."))
     return quotes[-1]

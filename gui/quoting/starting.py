@@ -11,6 +11,7 @@ from engine.configuring.requirements import Request
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE
 from engine.orders.customers import NONE_FOUND, ORDERED_BY, SEARCH
+from engine.text.money import money
 from engine.text.wording import listed
 from gui.controls import STRETCH, Button, label, row
 from gui.dialogs import Dialog, ResultTable
@@ -87,11 +88,11 @@ class PastOrdersDialog(Dialog):
                 *[_unlike(kb, order)] * bool(choices),
                 *(each.title_of(order.choices.get(each.id, NOT_APPLICABLE)) for each in telling),
                 f"{order.orders:,} ×",
-                order.quote.total_text,
+                money(order.price.amount, kb.product.currency) + " +" * bool(order.price.on_request),
             )
             for order in orders
         ]
-        self.grid.fill([*columns, (tr("Ordered"), 7), *[(tr("Total today"), 14)] * kb.is_priced], rows)
+        self.grid.fill([*columns, (tr("Ordered"), 7), *[(tr("Price today"), 14)] * kb.is_priced], rows)
         self.grid.selectRow(0)
         self.none_found.setVisible(not orders)
         self.start.setEnabled(bool(orders))
@@ -111,23 +112,36 @@ def _unlike(kb: KnowledgeBase, order: "PastOrder") -> str:
 class RequirementsDialog(Dialog):
     """Those that were not applied come first, each with its reason."""
 
-    def __init__(self, parent: QWidget, title: str, imported: Request) -> None:
-        super().__init__(parent, title, 900, 520)
-        self.grid = ResultTable(tr("Requirements"))
-        rows = sorted(imported.requirements, key=lambda each: not each.reason)
+    def __init__(
+        self, parent: QWidget, title: str, summary: str, requests: Sequence[tuple[str, Request]]
+    ) -> None:
+        """Each request comes with the name of its position."""
+        super().__init__(parent, title, 940, 520)
+        self.grid, several = ResultTable(tr("Requirements")), len(requests) > 1
+        rows = [(name, each) for name, request in requests for each in request.requirements]
+        rows.sort(key=lambda pair: not pair[1].reason)
         self.grid.fill(
-            [(tr("Result"), 12), (tr("Line"), 6), (tr("Requirement"), 30), (tr("Reason"), 52)],
+            [
+                (tr("Result"), 15),
+                *[(tr("Position"), 14)] * several,
+                (tr("Line"), 6),
+                (tr("Requirement"), 30),
+                (tr("Reason"), 52),
+            ],
             [
                 (
                     tr("Not applied") if r.reason else tr("Applied"),
+                    *[name] * several,
                     str(r.line),
                     f"{r.name}: {r.value}",
                     r.reason,
                 )
-                for r in rows
+                for name, r in rows
             ],
-            ["danger" if each.reason else "good" for each in rows],
+            ["danger" if each.reason else "good" for _, each in rows],
         )
         close = Button(tr("Close"), self.accept, role="primary")
-        hint = label(" ".join([*imported.notes, tr("Undo takes the whole import back.")]), "muted", wrap=True)
-        self.arrange(imported.summary, hint, self.grid, row(STRETCH, close), default=close)
+        hint = label(
+            " ".join([*requests[0][1].notes, tr("Undo takes the whole import back.")]), "muted", wrap=True
+        )
+        self.arrange(summary, hint, self.grid, row(STRETCH, close), default=close)

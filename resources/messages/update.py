@@ -9,11 +9,12 @@ from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from engine.base.messages import CATALOGUES, DOMAINS, ENGLISH, LANGUAGES
+from engine.base.messages import CATALOGUES, QUOTES, TRANSLATED
 
 _KEYWORDS = {"tr": None, "later": None, "plural": (1, 2)}
 _RECOMMENDER = {"orders", "recommending", "training", "evaluating", "recommender"}
 _OFFERS = {"offers", "quoting", "publishing"}
+_QUOTES = {"content.py", "lines.py", "pdf.py", "table.py", "workbook.py"}
 _HEADER = "# Kitwright's messages. The translations are model-translated."
 
 
@@ -21,7 +22,7 @@ def domain_of(path: Path) -> str:
     if "study" in path.parts:
         return "study"
     if _OFFERS.intersection(path.parts):
-        return "offers"
+        return QUOTES if path.name in _QUOTES else "offers"
     return "recommender" if _RECOMMENDER.intersection(path.parts) else "kitwright"
 
 
@@ -63,6 +64,6 @@ def update(language: str, domain: str) -> None:
 
 
 if __name__ == "__main__":
-    for name in LANGUAGES.keys() - {ENGLISH}:
-        for each_domain in DOMAINS:
+    for name, domains in TRANSLATED.items():
+        for each_domain in domains:
             update(name, each_domain)

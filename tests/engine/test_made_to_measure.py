@@ -16,8 +16,6 @@ from engine.editing.renaming import Rename, RenameValue
 from engine.editing.tick_matrix import ticked_rows
 from engine.formats.files import knowledge_base_path
 from engine.offers.export.exporting import export_quote
-from engine.offers.quote import priced
-from engine.offers.terms import Terms
 
 TEXT = knowledge_base_path("blind").read_text("utf-8")
 OFFICE = {"width": "2100", "drop": "2400", "fabric": "dimout", "housing": "cassette", "control": "mains"}
@@ -72,10 +70,10 @@ def test_the_standard_is_suggested_and_taken_but_never_forced(blind):
 
 def test_a_quote_has_its_quantity_break_its_single_charge_and_nothing_hidden(blind, tmp_path):
     blind.apply(OFFICE | {"printed": "yes"})
-    assert priced(blind.configuration(), Terms()).is_draft
+    assert kw.Offer().with_position(blind).quote().is_draft
     blind.choose("lettering", "Reception")
     with speaking(Speech("de", "de_DE")):
-        quote = priced(blind.configuration(), Terms(quantity=10))
+        quote = kw.Offer().with_position(blind, quantity=10).quote()
     assert quote.totals.total == 10 * (Decimal("221.40") + Decimal("48.45") + Decimal("79.80") + 189) + 45
     export_quote(quote, tmp_path / "quote.csv")
     text = (tmp_path / "quote.csv").read_text("utf-8")

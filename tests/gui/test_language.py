@@ -1,9 +1,8 @@
 from PySide6.QtGui import QAction
 
 from engine.offers.export.exporting import export_quote
-from engine.offers.quote import priced
-from engine.offers.terms import Terms
 from gui.settings import Preferences
+from gui.window import EDITOR
 from tests.window_user import User
 
 
@@ -15,7 +14,7 @@ def test_a_german_system_gets_a_german_window_and_the_same_quote(qtbot, locale, 
     assert user.window.tabs.tabText(0) == "Konfigurieren"
     assert "„nein“ ist ausgeschlossen." in user.workspace.inspector.text()
     assert user.tab.offer_bar.total.text().endswith(",00 EUR")
-    export_quote(priced(user.state.configuration, Terms()), tmp_path / "quote.csv")
+    export_quote(user.tab.office.filing.offer.quote(), tmp_path / "quote.csv")
     assert "Draft quote" in (tmp_path / "quote.csv").read_text("utf-8")
 
 
@@ -26,4 +25,4 @@ def test_the_view_menu_sets_the_language_and_offers_to_reopen(qtbot):
     user.wait()
     with qtbot.waitSignal(user.window.renewal_wanted):
         user.press("Jetzt neu öffnen")
-    assert User(qtbot, "car").window.tabs.tabText(1) == "Wissensbasis"
+    assert User(qtbot, "car").window.tabs.tabText(EDITOR) == "Wissensbasis"

@@ -1,4 +1,7 @@
-"""What a quote says, worded once for the PDF, the workbook, the CSV file and the window."""
+"""What a quote says, worded once for the PDF, the workbook, the CSV file and the window.
+
+All of it is in the language that is spoken, and none of it names anything hidden.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,22 +9,38 @@ from datetime import date
 from decimal import Decimal
 from itertools import groupby
 
-from babel.dates import format_date
-
-from engine.base.locales import locale_named
-from engine.base.messages import ENGLISH, later, plural, spoken, tr
+from engine.base.messages import figure, plural, tr
 from engine.knowledge.variables import ON_REQUEST, Price
-from engine.offers.lines import PART, STEP, Line
+from engine.offers.lines import CHARGE, COMPUTED, PART, STEP, Line
 from engine.offers.parts import ListedPart
-from engine.offers.quote import Quote
+from engine.offers.quote import Quote, QuotedItem
+from engine.offers.specification import Specification
+from engine.offers.terms import Discounted
+from engine.offers.totals import ItemTotals, Totals
+from engine.pricing.bill import summed
 from engine.text.money import money
-from engine.text.numbers import plain, written
+from engine.text.numbers import EXACT, plain
 
-PARTS, OPEN = later("Parts list"), later("Still to be decided")
+NEW = " *"
+_SUMMARY_LINES = 4
 
 
 @dataclass(frozen=True)
-class Row:
+class OverviewRow:
+    """An item or, without a number, what is added to it or taken off."""
+
+    number: int | None
+    title: str
+    amount: Price | None
+    is_alternative: bool
+    remarks: tuple[str, ...] = ()
+    quantity: int | None = None
+    unit_price: Price | None = None
+    tax_rate: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class OptionRow:
     option: str
     choice: str
     part: str
@@ -32,105 +51,257 @@ def heading(quote: Quote) -> str:
     return tr("Draft quote") if quote.is_draft else tr("Quote")
 
 
-def day_text(day: date) -> str:
-    """Unmistakable in every country, and the same whatever the system's language."""
-    return format_date(day, "long", "en_GB" if spoken().locale == ENGLISH else spoken().locale)
+def revision_text(quote: Quote) -> str:
+    """The first needs no number."""
+    return tr("Revision {number}", number=quote.revision) if quote.revision > 1 else ""
 
 
-def facts(quote: Quote) -> list[tuple[str, str | date]]:
+def full_title(quote: Quote, kind: str = "") -> str:
+    """`kind` is that of another document than the quote itself."""
+    name = f"{kind or heading(quote)} {quote.number or quote.terms.reference}".strip()
+    return ", ".join(filter(None, (name, revision_text(quote))))
+
+
+def parts_heading() -> str:
+    return tr("Parts list")
+
+
+def facts(quote: Quote, *, is_for_customer: bool = True) -> list[tuple[str, str | date]]:
     found: dict[str, str | date | None] = {
+        tr("Quote number"): quote.number,
         tr("Reference"): quote.terms.reference,
         tr("Date"): quote.day,
-        tr("Valid until"): quote.valid_until,
-        tr("Replaces quote of"): quote.replaces,
     }
+    if is_for_customer:
+        found |= {tr("Valid until"): quote.valid_until, tr("Replaces quote of"): quote.replaces}
     return [(name, fact) for name, fact in found.items() if fact]
 
 
+def price_text(price: Price | None, currency: str) -> str:
+    return money(price, currency) if isinstance(price, Decimal) else tr("on request") if price else ""
+
+
+def percent_text(rate: Decimal) -> str:
+    return f"{figure(Decimal(plain(rate)), 'f')} %"
+
+
+def discount_text(terms: Discounted, currency: str) -> str:
+    if terms.discount_amount:
+        return money(terms.discount_amount, currency)
+    return percent_text(terms.discount) if terms.discount else ""
+
+
+def _discount_title(terms: Discounted) -> str:
+    return tr("Discount {rate}", rate=percent_text(terms.discount)) if terms.discount else tr("Discount")
+
+
+# The overview.
+
+
+def overview(quote: Quote) -> Iterator[OverviewRow]:
+    """Its amounts, but for those of alternatives, add up to the subtotal."""
+    for number, (item, totals) in enumerate(zip(quote.items, quote.totals.items, strict=True), 1):
+        unit, is_alternative = totals.unit, item.terms.alternative
+        amounts: tuple[Price | None, ...] = (
+            EXACT.subtract(unit.amount, unit.once),
+            EXACT.subtract(totals.subtotal, unit.once),
+        )
+        if totals.is_unknown:
+            amounts = (ON_REQUEST if quote.is_priced else None,) * 2
+        title, remarks = item.title + NEW * item.is_new, tuple(filter(None, _remarks(item, totals)))
+        yield OverviewRow(
+            number,
+            title,
+            amounts[1],
+            is_alternative,
+            remarks,
+            item.terms.quantity,
+            amounts[0],
+            totals.tax_rate,
+        )
+        for line in item.specification.lines:
+            if line.once and line.price:
+                title = tr("{charge}, charged once", charge=line.option) + NEW * line.is_new
+                yield OverviewRow(None, title, line.price, is_alternative)
+        if totals.discount:
+            yield OverviewRow(
+                None, _discount_title(item.terms), totals.discount.copy_negate(), is_alternative
+            )
+
+
+def _remarks(item: QuotedItem, totals: ItemTotals) -> Iterator[str]:
+    yield tr("Alternative, not in the total") * item.terms.alternative
+    yield summary(item.specification)
+    yield item.terms.note
+    yield tr("Plus prices on request") * (bool(totals.unit.on_request) and not totals.is_unknown)
+
+
+def summary(whole: Specification) -> str:
+    """A few options that tell this product from another: the basic ones, and then the first."""
+    shown = [line for line in whole.lines if not (line.kind or line.hidden or line.implied or line.abstract)]
+    first = sorted(shown, key=lambda line: not line.basic)[:_SUMMARY_LINES]
+    return " · ".join(line.title for line in first)
+
+
+def has_several_rates(quote: Quote) -> bool:
+    return len({each.tax_rate for each in quote.totals.items}) > 1
+
+
+def sums(totals: Totals, terms: Discounted, currency: str) -> list[tuple[str, Price]]:
+    """From the subtotal down to the total, without the steps that change nothing."""
+    if totals.is_unknown:
+        return [(tr("Total"), ON_REQUEST)]
+    rows: list[tuple[str, Price]] = []
+    if totals.discount:
+        rows += [(tr("Subtotal"), totals.subtotal), (_discount_title(terms), totals.discount.copy_negate())]
+    is_taxed = any(tax.rate for tax in totals.taxes)
+    if is_taxed or (totals.rounding and not rows):
+        rows.append((tr("Net"), totals.net))
+    for tax in totals.taxes if is_taxed else ():
+        rate, base = percent_text(tax.rate), money(tax.base, currency)
+        title = (
+            tr("Tax {rate} on {base}", rate=rate, base=base)
+            if totals.taxes[1:]
+            else tr("Tax {rate}", rate=rate)
+        )
+        rows.append((title, tax.amount))
+    if totals.rounding:
+        rows.append((tr("Rounding"), totals.rounding))
+    return [*rows, (tr("Total"), totals.total)]
+
+
+def quote_sums(quote: Quote) -> list[tuple[str, Price]]:
+    """Alternatives alone have no total."""
+    has_total = quote.is_priced and not all(item.terms.alternative for item in quote.items)
+    return sums(quote.totals, quote.terms, quote.currency) if has_total else []
+
+
 def draft_notice(quote: Quote) -> str:
-    questions = sum(not question.implied for question in quote.open)
-    if not quote.is_priced:
-        return plural(
-            "This is a draft: {count:,} option is still open.",
-            "This is a draft: {count:,} options are still open.",
-            questions,
-        )
-    return plural(
-        "This is a draft: {count:,} option is still open, and the total covers only what is decided.",
-        "This is a draft: {count:,} options are still open, and the total covers only what is decided.",
-        questions,
+    count = sum(not question.implied for item in quote.items for question in item.specification.open)
+    state = plural(
+        "This is a draft: {count:,} option is still open.",
+        "This is a draft: {count:,} options are still open.",
+        count,
     )
+    reach = tr("The prices cover only what is decided.") * quote.is_priced
+    return " ".join((state if count else tr("This is a draft."), reach)).rstrip() * quote.is_draft
 
 
-def request_notice(quote: Quote) -> str:
-    count = len(quote.totals.unit.on_request)
-    return (
-        plural(
-            "Not in the total: {count:,} price on request.",
-            "Not in the total: {count:,} prices on request.",
-            count,
-        )
-        if count
-        else ""
+def request_notice(totals: Totals) -> str:
+    count = len(totals.on_request)
+    text = plural(
+        "Not in the total: {count:,} price on request.",
+        "Not in the total: {count:,} prices on request.",
+        count,
     )
+    return text * bool(count)
 
 
-def sections(quote: Quote) -> Iterator[tuple[str, list[Row]]]:
-    """The options under their headings, after the base price."""
-    if quote.base_price is not None:
-        yield "", [Row(tr("Base price"), quote.product, "", quote.base_price)]
-    undecided = {(question.section, question.option) for question in quote.open}
+def notices(quote: Quote) -> list[str]:
+    """Those that stand under the total."""
+    lines = (line for item in quote.items for line in item.specification.lines if not line.hidden)
+    has_marks = any(item.is_new for item in quote.items) or any(line.is_new for line in lines)
+    marks = tr("* New or changed, and priced today. All else keeps the price that was quoted before.")
+    return list(filter(None, (request_notice(quote.totals) * quote.is_priced, marks * has_marks)))
 
-    def row(line: Line) -> Row:
-        is_vague = (line.section, STEP.join(filter(None, (line.option, line.choice)))) in undecided
-        choice = (
-            tr("{choice}, details open", choice=_choice(line, quote)) if is_vague else _choice(line, quote)
+
+# A position in detail.
+
+
+def positions(quote: Quote) -> Iterator[tuple[int, QuotedItem]]:
+    return ((number, item) for number, item in enumerate(quote.items, 1) if item.is_position)
+
+
+def position_title(number: int, item: QuotedItem) -> str:
+    if item.terms.alternative:
+        return tr("Position {number} (alternative) – {title}", number=number, title=item.title)
+    return tr("Position {number} – {title}", number=number, title=item.title)
+
+
+def shows_prices(quote: Quote, item: QuotedItem) -> bool:
+    return item.specification.is_priced and not quote.company.hides_option_prices
+
+
+def sections(whole: Specification, *, with_prices: bool) -> Iterator[tuple[str, list[OptionRow]]]:
+    """The options under their headings. Their prices add up to the price of one."""
+    hidden = [line for line in whole.lines if line.hidden and line.price]
+    if with_prices and (whole.base_price is not None or hidden):
+        base = summed(whole.base_price, ((line.variable, line.price) for line in hidden))
+        rows = [OptionRow(tr("Base price"), whole.product, "", base.amount)] * bool(
+            base.amount or not base.on_request
         )
-        return Row(line.option, choice, line.part, line.price)
+        yield "", rows + [OptionRow(tr("Further items"), "", "", ON_REQUEST)] * bool(base.on_request)
+    undecided = {(question.section, question.option) for question in whole.open}
 
-    for section, lines in groupby(
-        (line for line in quote.lines if not line.implied and line.kind != PART), lambda x: x.section
-    ):
+    def row(line: Line) -> OptionRow:
+        choice = _choice(line, whole.currency, with_prices)
+        if undecided and (line.section, STEP.join(filter(None, (line.option, line.choice)))) in undecided:
+            choice = tr("{choice}, details open", choice=choice)
+        price = line.price if with_prices else None
+        if not with_prices and line.price == ON_REQUEST:
+            choice = tr("{choice} (price on request)", choice=choice)
+        return OptionRow(line.option + NEW * line.is_new, choice, "" if line.hides_part else line.part, price)
+
+    unshown = (PART,) if with_prices else (PART, CHARGE)
+    shown = (x for x in whole.lines if not (x.implied or x.hidden or x.once or x.kind in unshown))
+    for section, lines in groupby(shown, lambda line: tr("Price") if line.kind == CHARGE else line.section):
         yield section, list(map(row, lines))
 
 
-def _choice(line: Line, quote: Quote) -> str:
-    if line.per_unit is None:
+def _choice(line: Line, currency: str, with_prices: bool) -> str:
+    if line.per_unit is None or line.amount is None or line.kind == COMPUTED or not with_prices:
         return line.choice or ("" if line.kind else tr("Included"))
-    amount = line.choice if line.choice.startswith(line.value) else f"{line.choice}: {line.value} {line.unit}"
-    return f"{amount.rstrip()} × {money(line.per_unit, quote.currency)}"
+    number = figure(line.amount, "f")
+    is_number = line.choice.startswith((number, line.value))
+    amount = line.choice if is_number else f"{line.choice}: {number} {line.unit}"
+    return f"{amount.rstrip()} × {money(line.per_unit, currency)}"
 
 
-def open_options(quote: Quote) -> Iterator[tuple[str, list[str]]]:
-    for section, questions in groupby((q for q in quote.open if not q.implied), lambda q: q.section):
+def price_of_one(whole: Specification) -> tuple[str, Price]:
+    unit = whole.price
+    return tr("Unit price"), ON_REQUEST if unit.on_request and not unit.amount else EXACT.subtract(
+        unit.amount, unit.once
+    )
+
+
+def picture_captions(whole: Specification) -> list[str]:
+    titles = {line.variable: line.title for line in whole.lines} if whole.pictures else {}
+    return [titles.get(picture.variable, "") for picture in whole.pictures]
+
+
+def open_heading() -> str:
+    return tr("Still to be decided")
+
+
+def open_options(whole: Specification) -> Iterator[tuple[str, list[str]]]:
+    for section, questions in groupby((q for q in whole.open if not q.implied), lambda q: q.section):
         yield section, [question.option for question in questions]
 
 
+def small_print(quote: Quote) -> str:
+    return quote.company.small_print_for(quote.terms.language)
+
+
+# The parts list.
+
+
 def quantity_text(part: ListedPart) -> str:
-    if part.quantity is None:
-        return ""
-    return f"{written(part.quantity, grouped=True, locale=locale_named(ENGLISH))} {part.unit}".rstrip()
+    return (
+        "" if part.quantity is None else f"{figure(Decimal(plain(part.quantity)), ',f')} {part.unit}".rstrip()
+    )
 
 
-def sums(quote: Quote) -> list[tuple[str, Price]]:
-    """From the price of one unit down to the total, without the steps that change nothing."""
-    totals, terms = quote.totals, quote.terms
-    if not quote.is_priced:
-        return []
-    if totals.is_unknown:
-        return [(tr("Total"), ON_REQUEST)]
-    rows: list[tuple[str, Decimal]] = []
-    if terms.quantity > 1:
-        rows.append((tr("Price of one"), totals.unit.amount - totals.unit.once))
-    if terms.discount:
-        rows += [
-            (tr("Subtotal"), totals.subtotal),
-            (tr("Discount {discount} %", discount=plain(terms.discount)), -totals.discount),
-        ]
-    if terms.tax:
-        rows += [(tr("Net"), totals.net), (tr("Tax {tax} %", tax=plain(terms.tax)), totals.tax)]
-    rows.append((tr("Total"), totals.total))
-    if terms.quantity > 1:
-        rows[1] = tr("{row} for {quantity:,}", row=rows[1][0], quantity=terms.quantity), rows[1][1]
-        rows[1:1] = [(tr("Charged once"), totals.unit.once)] * bool(totals.unit.once)
-    return list(rows)
+def positions_text(part: ListedPart) -> str:
+    return runs_text(part.positions)
+
+
+def runs_text(numbers: tuple[int, ...]) -> str:
+    """`1–3, 5` for ascending numbers."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def built(quote: Quote) -> list[str]:
+    """The positions that a parts list is for."""
+    wanted = ((number, item) for number, item in positions(quote) if not item.terms.alternative)
+    return [f"{number}. {figure(item.terms.quantity)} × {item.title}" for number, item in wanted]

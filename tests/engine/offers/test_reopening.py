@@ -4,9 +4,9 @@ import pytest
 
 from engine.configuring.configurator import Configurator
 from engine.knowledge.knowledge_base import KnowledgeBase
-from engine.offers.file_format import read_document
 from engine.offers.opening import reopen
 from engine.offers.reopening import ChangeKind, Reopening
+from engine.offers.saving.file_format import read_offer
 from engine.offers.scripting import OfferingConfigurator
 from tests.offers import WHOLE, edit, pump
 from tests.random_products import having, products, random_knowledge_base
@@ -19,7 +19,7 @@ def after(tmp_path):
     def reopened(*edits, choices=WHOLE):
         pump(tmp_path, choices).save(tmp_path / "a.toml")
         edit(tmp_path / "pump.toml", *edits)
-        return reopen(read_document(tmp_path / "a.toml"))
+        return reopen(read_offer(tmp_path / "a.toml"), tmp_path / "a.toml").reopenings[1]
 
     return reopened
 
@@ -92,7 +92,7 @@ def test_a_remedy_keeps_what_the_replaced_choice_had_forced(after):
         ('id = "steel"', 'id = "duplex"'), ("anode <-> housing = steel", "anode -> housing != iron")
     )
     assert reopening.remedies[0].changes == {"housing": "duplex", "anode": "yes"}
-    assert not reopening.remedies[0].quote.is_draft
+    assert not reopening.remedies[0].specification.open
 
 
 def test_every_remedy_of_a_random_offer_is_valid_and_changes_only_what_it_says(tmp_path):
@@ -107,13 +107,12 @@ def test_every_remedy_of_a_random_offer_is_valid_and_changes_only_what_it_says(t
         old = OfferingConfigurator(loose)
         old.apply(dict(list(rng.choice(before).items())[: rng.randint(1, 5)]))
         old.save(path := tmp_path / f"{seed}.toml")
-        reopening = Reopening(read_document(path), Configurator(kb), [])
+        reopening = Reopening(read_offer(path).positions[0], Configurator(kb), "en")
         assert reopening.needs_remedy == (not having(valid, old.choices))
         assert reopening.needs_remedy == any(change.kind is ChangeKind.BROKEN for change in reopening.changes)
         broken += reopening.needs_remedy
         for remedy in reopening.remedies:
-            reopening.configurator.reset()
-            choices = reopening.accept(remedy).configuration.choices
+            choices = reopening.position(remedy).configuration.choices
             assert having(valid, choices)
             assert all(
                 choices[name] == value for name, value in old.choices.items() if name not in remedy.changes

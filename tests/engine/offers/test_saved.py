@@ -9,8 +9,10 @@ import pytest
 
 import kitwright as kw
 from engine.base.writing import is_offer
-from engine.offers.file_format import read_document
+from engine.offers.company import Company, Practice, remembered
+from engine.offers.export.content import quote_sums
 from engine.offers.opening import ProductChanged, ProductChangedWarning, ProductNotFound
+from engine.offers.saving.file_format import read_offer
 from tests.offers import WHOLE, edit, pump
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "configuration-1.toml"
@@ -37,22 +39,57 @@ def test_opening_and_saving_loses_nothing(offer):
 
 
 @pytest.mark.parametrize("version", [1, 2])
-def test_the_sample_of_each_format_still_opens(version):
-    saved = read_document(SAMPLE.with_name(f"configuration-{version}.toml"))
-    assert saved.choices == {"type": "limo", "fuel": "4.2", "color": "black", "skibag": "no"}
-    assert [(q.sent, q.is_draft, q.total_text) for q in saved.offer.quotes] == [
-        (True, True, "61,239.78 EUR"),
-        (False, False, "72,485.28 EUR"),
+def test_the_samples_of_one_product_open_whole_and_survive_saving(version, tmp_path):
+    path = Path(shutil.copy(SAMPLE.with_name(f"configuration-{version}.toml"), tmp_path))
+    saved = read_offer(path)
+    (position,) = saved.positions
+    assert position.choices == {"type": "limo", "fuel": "4.2", "color": "black", "skibag": "no"}
+    assert (position.quantity, position.accepted, saved.discount, saved.tax) == (2, {"color"}, 10, 19)
+    assert (saved.status, saved.notes, saved.key[:6]) == ("sent", "Two lines\nof notes.", "cd828b")
+    kw.open_configuration(path).save(path)
+    assert path.read_text("utf-8").startswith("format = 3")
+    for quotes in (saved.quotes, read_offer(path).quotes[:2]):
+        assert [(q.revision, q.sent, q.is_draft, q.total_text) for q in quotes] == [
+            (1, True, True, "61,239.78 EUR"),
+            (2, False, False, "72,485.28 EUR"),
+        ]
+        assert [amount for _, amount in quote_sums(quotes[1])] == [
+            68_680 - 1000,
+            -6768,
+            60_912,
+            Decimal("11573.28"),
+            Decimal("72485.28"),
+        ]
+        assert quotes[0].company.logo.startswith(b"\x89PNG")
+
+
+def test_the_sample_of_several_positions_opens_without_its_products():
+    saved = read_offer(SAMPLE.with_name("configuration-3.toml"))
+    assert [(type(item).__name__, item.quantity, item.alternative) for item in saved.items] == [
+        ("Position", 2, False),
+        ("Position", 2, True),
+        ("FreeLine", 1, False),
     ]
-    assert saved.offer.quotes[0].company.logo.startswith(b"\x89PNG")
-    assert kw.open_configuration(SAMPLE).choices == saved.choices
+    assert [(q.number, q.revision, q.terms.language, q.totals.total) for q in saved.quotes] == [
+        ("2027-0001", 1, "de", Decimal("72891.90")),
+        ("2027-0001", 2, "de", Decimal("72297.25")),
+    ]
+    assert saved.total() == saved.quotes[-1].totals.total
+
+
+def test_a_company_file_of_format_1_keeps_its_sender(home):
+    (home / "quotes").mkdir()
+    (home / "quotes" / "company.toml").write_text(
+        'format = 1\n\n[company]\nname = "Acme"\npaper = "Letter"\n'
+    )
+    assert remembered() == (Company("Acme", paper="Letter"), Practice())
 
 
 def test_windows_line_ends_and_a_byte_order_mark_change_nothing(offer):
-    before = read_document(offer)
+    before = read_offer(offer)
     offer.write_bytes(b"\xef\xbb\xbf" + offer.read_bytes().replace(b"\n", b"\r\n"))
     assert is_offer(offer)
-    assert read_document(offer) == before
+    assert read_offer(offer) == before
 
 
 def test_the_product_is_found_after_either_or_both_have_moved(tmp_path):
@@ -74,7 +111,7 @@ def test_an_example_is_saved_by_name_and_brings_its_model(tmp_path):
 
 
 def test_renames_follow_and_quoted_prices_survive_saving(offer):
-    quoted = read_document(offer).offer.quotes[0]
+    quoted = read_offer(offer).quotes[0]
     edit(
         offer.with_name("pump.toml"),
         ('id = "ring", price = 45.50', 'id = "o-ring", former = ["ring"], price = 99'),
@@ -83,24 +120,27 @@ def test_renames_follow_and_quoted_prices_survive_saving(offer):
         configurator = kw.open_configuration(offer)
     assert (configurator.choices["seal"], configurator.accepted) == ("o-ring", {"seal"})
     configurator.save(offer)
-    assert [each.lines for each in read_document(offer).offer.quotes] == [quoted.lines]
+    assert {each.items[0].specification.lines for each in read_offer(offer).quotes} == {
+        quoted.items[0].specification.lines
+    }
 
     configurator.offer = replace(configurator.offer, notes="Urgent")
     configurator.save(offer)
-    assert read_document(offer).offer.quotes[-1].totals == quoted.totals
+    assert read_offer(offer).quotes[-1].totals == quoted.totals
 
     configurator.choose("cable", "3")
     configurator.save(offer)
-    old, _, new = read_document(offer).offer.quotes
-    assert (old.totals, new.totals.unit.amount) == (quoted.totals, configurator.price())
+    old, *_, new = read_offer(offer).quotes
+    assert old.totals == quoted.totals
+    assert new.totals.items[0].unit.amount == configurator.price() - 99 + Decimal("45.50")
 
 
 def test_a_retired_choice_is_never_dropped_unasked(offer):
     edit(offer.with_name("pump.toml"), ('id = "ring"', 'id = "lip"'))
     with pytest.raises(ProductChanged, match="Retired: Seal") as refusal:
         kw.open_configuration(offer)
-    reopening = refusal.value.reopening
-    assert reopening.accept(reopening.remedies[0]).configuration.choices == WHOLE | {"seal": "lip"}
+    (reopening,) = refusal.value.opened.reopenings.values()
+    assert reopening.position(reopening.remedies[0]).configuration.choices == WHOLE | {"seal": "lip"}
 
 
 def test_saving_never_overwrites_the_product(tmp_path):
@@ -112,29 +152,34 @@ def test_saving_never_overwrites_the_product(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 2", "format = 3", "newer Kitwright"),
-        ("\nquantity = 2", '\nquantity = "two"', r'\[offer\]: "quantity" must be a whole number'),
+        ("format = 3", "format = 4", "newer Kitwright"),
+        ("\nquantity = 2", '\nquantity = "two"', 'item 1: "quantity" must be a whole number'),
         ("\ncustomer =", "\ncostumer =", 'Did you mean "customer"'),
-        ("price = 200", "price = 100", "quote 1: its lines and terms come to"),
-        ('kind = "configuration"', "", "not a saved configuration"),
+        ('"cost":"200"', '"cost":"NaN"', "too many digits"),
+        ('"cost":"200"', '"cost":[]', '"lines" is damaged'),
+        ('"cost":"200"', '"cost":"100"', "quote 1: its lines and terms come to"),
+        ('kind = "configuration"', "", "not a saved offer"),
     ],
 )
 def test_faults_are_named(offer, old, new, message):
     edit(offer, (old, new))
     with pytest.raises(kw.InputError, match=message):
-        read_document(offer)
+        read_offer(offer)
 
 
-def test_a_file_cut_off_at_any_line_is_refused(tmp_path):
-    lines = SAMPLE.read_text("utf-8").splitlines(keepends=True)
+@pytest.mark.parametrize("version", [1, 3])
+def test_a_file_cut_off_at_any_line_is_refused(tmp_path, version):
+    lines = SAMPLE.with_name(f"configuration-{version}.toml").read_text("utf-8").splitlines(keepends=True)
     for end in range(len(lines)):
         (tmp_path / "cut.toml").write_text("".join(lines[:end]), "utf-8")
         with pytest.raises(kw.InputError):
-            read_document(tmp_path / "cut.toml")
+            read_offer(tmp_path / "cut.toml")
 
 
-def test_any_value_of_the_wrong_kind_gives_a_message(tmp_path):
-    rng, lines, refused = random.Random(1), SAMPLE.read_text("utf-8").splitlines(), 0
+@pytest.mark.parametrize("version", [1, 3])
+def test_any_value_of_the_wrong_kind_gives_a_message(tmp_path, version):
+    rng, refused = random.Random(1), 0
+    lines = SAMPLE.with_name(f"configuration-{version}.toml").read_text("utf-8").splitlines()
     junk = (
         "1",
         "-1",
@@ -154,7 +199,7 @@ def test_any_value_of_the_wrong_kind_gives_a_message(tmp_path):
         changed[number] = f"{lines[number].partition('=')[0]}= {rng.choice(junk)}"
         (tmp_path / "a.toml").write_text("\n".join(changed), "utf-8")
         try:
-            read_document(tmp_path / "a.toml")
+            read_offer(tmp_path / "a.toml")
         except kw.InputError:
             refused += 1
     assert refused > 300
@@ -166,7 +211,7 @@ def test_no_writer_drops_a_quote(tmp_path):
     first.choose("cable", "3")
     first.save(path)
     pump(tmp_path, {"seal": "gland"}).save(path)  # as when the script runs again
-    assert len(read_document(path).offer.quotes) == 3
+    assert len(read_offer(path).quotes) == 3
     with pytest.raises(kw.InputError, match="an offer and its quotes"):
         kw.save_knowledge_base(first.kb, path)
 
@@ -179,7 +224,7 @@ def test_a_file_that_changed_since_it_was_opened_is_noticed(offer):
     with pytest.raises(kw.InputError, match="changed by another program"):
         mine.save(offer)
     mine.save(offer, overwrite=True)
-    assert (read_document(offer).choices["cable"], len(read_document(offer).offer.quotes)) == ("4", 3)
+    assert (read_offer(offer).positions[0].choices["cable"], len(read_offer(offer).quotes)) == ("4", 3)
 
 
 def test_simultaneous_saves_keep_every_quote(offer):
@@ -190,4 +235,4 @@ def test_simultaneous_saves_keep_every_quote(offer):
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(save, range(3, 11)))
-    assert len(read_document(offer).offer.quotes) == 9
+    assert len(read_offer(offer).quotes) == 9

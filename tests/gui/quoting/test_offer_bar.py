@@ -1,76 +1,17 @@
 import re
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import Qt
 
 from engine.base.messages import tr
-from engine.offers.company import remembered_company
-from engine.offers.file_format import read_document
+from engine.offers.company import Company, Practice, remember, remembered_company
+from engine.offers.saving.file_format import read_offer
 from engine.orders.recorded import recorded_orders
-from gui.quoting import comparison, filing, offer_bar
 from gui.recovery_copies import OFFER, abandoned
 from tests.engine.recommending.bikes import TEXT, written
 from tests.engine.recommending.shops import HEADER, PINK_SHOP, SIZE, dated_orders, shop_model
 from tests.offers import PUMP, WHOLE, edit, pdf_text, pump, workbook_rows
-from tests.window_user import User, confirm_import
-
-
-class Clerk(User):
-    """Also answers file dialogs and questions."""
-
-    def __init__(self, qtbot, monkeypatch, product=None):
-        self.file = None
-        for module, name in (
-            (filing, "ask_to_save"),
-            *((m, "ask_to_open") for m in (filing, offer_bar, comparison)),
-        ):
-            monkeypatch.setattr(module, name, lambda *_: self.file)
-        super().__init__(qtbot, product)
-        self.offer_bar = self.tab.offer_bar
-
-    @property
-    def dialog(self):
-        return QApplication.activeModalWidget()
-
-    def menu(self, title, file=None):
-        self.file = file
-        next(
-            entry for entry in self.offer_bar.file_actions if entry.text().replace("&", "") == title
-        ).trigger()
-        self.wait()
-
-    def type(self, field, text):
-        field.selectAll()
-        self.qtbot.keyClicks(field, text)
-
-
-@pytest.fixture
-def clerk(qtbot, monkeypatch):
-    return lambda product=None: Clerk(qtbot, monkeypatch, product)
-
-
-@pytest.fixture
-def answer(qapp):
-    """Clicks this button in the next question. The list that it returns gets the question's text."""
-    timer, asked, wanted = QTimer(interval=10), [], []
-
-    def look():
-        if isinstance(box := QApplication.activeModalWidget(), QMessageBox) and wanted:
-            asked.append(box.text())
-            text = wanted.pop(0)
-            next(button for button in box.buttons() if button.text() == text).click()
-
-    timer.timeout.connect(look)
-    timer.start()
-    yield lambda text: wanted.append(text) or asked
-    timer.stop()
-
-
-@pytest.fixture
-def offer(tmp_path):
-    pump(tmp_path).save(tmp_path / "offer.toml")
-    return tmp_path / "offer.toml"
+from tests.window_user import confirm_import
 
 
 def test_from_an_empty_switchgear_to_a_pdf_and_a_workbook_with_the_windows_total(clerk, tmp_path):
@@ -84,12 +25,11 @@ def test_from_an_empty_switchgear_to_a_pdf_and_a_workbook_with_the_windows_total
     form = user.dialog
     for field, text in (
         (form.customer, "Grid <b>North"),
-        (form.quantity, "3"),
-        (form.discount, "7"),
+        (form.discount.number, "7"),
         (form.tax, "19"),
     ):
         user.type(field, text)
-    shown = form.amounts.text().splitlines()
+    shown = form.sums.amounts.text().splitlines()
     user.press(form.ok)
     total = user.offer_bar.total.text()
     assert (shown[0], shown[-1]) == (one, total)
@@ -97,7 +37,7 @@ def test_from_an_empty_switchgear_to_a_pdf_and_a_workbook_with_the_windows_total
     for name in ("q.pdf", "q.xlsx"):
         user.file = tmp_path / name
         user.press(user.offer_bar.export)
-    amount = next(row[3] for row in workbook_rows(tmp_path / "q.xlsx") if row[0] == "Total")
+    amount = next(row[-1] for row in workbook_rows(tmp_path / "q.xlsx") if row[0] == "Total")
     assert f"{amount:,.2f} EUR" == total
     text = pdf_text(tmp_path / "q.pdf")
     assert re.search(rf"Total +{re.escape(total)}", text)
@@ -133,40 +73,45 @@ def test_reopening_shows_exactly_the_renamed_the_retired_and_the_repriced(clerk,
     user.press(review.export)
     assert user.file.read_bytes() == (tmp_path / "sent.pdf").read_bytes()
     user.qtbot.keyClick(review.remedies, Qt.Key.Key_Down)
-    promised = review.remedies.cells.rows[1][1]
-    user.press(review.update_offer)
+    user.wait()
+    assert "At the promised prices: 1,283.13 EUR (−65.50 EUR)" in review.totals.text()
+    promised = "1,298.13 EUR"
+    assert f"At today’s prices: {promised}" in review.totals.text()
+    user.press(review.reprice)
     assert (user.state.choices["housing"], user.state.choices["seal"]) == ("inox", "gland")
     assert user.offer_bar.total.text() == promised
     assert path.read_bytes() == before
 
     user.menu("Save offer")
     user.file = tmp_path / "later.pdf"
-    user.offer_bar.earlier.aboutToShow.emit()
-    next(entry for entry in user.offer_bar.earlier.actions() if "sent" in entry.text()).trigger()
+    user.office.earlier.aboutToShow.emit()
+    next(entry for entry in user.office.earlier.actions() if "sent" in entry.text()).trigger()
     user.wait()
     assert user.file.read_bytes() == (tmp_path / "sent.pdf").read_bytes()
-    assert read_document(path).offer.quotes[-1].total_text == promised
+    assert read_offer(path).quotes[-1].total_text == promised
 
 
 def test_closing_asks_only_about_unsaved_work(clerk, answer, offer):
     user = clerk(offer)
-    assert user.offer_bar.may_discard()
+    assert user.office.filing.may_discard()
     user.click("seal", "gland")
     assert "unsaved" in user.offer_bar.status.text()
     answer("Cancel")
     assert not user.window.close()
     answer("Save")
     assert user.window.close()
-    assert read_document(offer).choices["seal"] == "gland"
+    assert read_offer(offer).positions[0].choices["seal"] == "gland"
 
 
 def test_a_save_that_fails_keeps_the_window_open(clerk, answer, tmp_path):
     user = clerk("car")
     user.click("type", "limo")
-    user.file = tmp_path / "nowhere" / "a.toml"
+    (tmp_path / "share").mkdir()
+    remember(Company(), Practice(folder=str(tmp_path / "share")))
+    (tmp_path / "share").rmdir()
     answer("Save")
     assert not user.window.close()
-    assert "cannot be written" in user.tab.banner.text()
+    assert "the offers folder is not there" in user.tab.banner.text()
 
 
 def test_a_crash_loses_nothing(clerk, answer, offer, qtbot, home):
@@ -184,7 +129,7 @@ def test_a_crash_loses_nothing(clerk, answer, offer, qtbot, home):
     assert "offer.toml" in asked[0]
     assert user.state.choices == WHOLE | {"seal": "gland"}
     user.menu("Save offer")
-    assert read_document(offer).choices["seal"] == "gland"
+    assert read_offer(offer).positions[0].choices["seal"] == "gland"
     assert not list((home / "unsaved-offers").iterdir())
 
 
@@ -196,7 +141,7 @@ def test_a_lost_knowledge_base_is_asked_for(clerk, answer, offer):
     user.wait()
     assert user.state.choices == WHOLE
     user.menu("Save offer")
-    assert read_document(offer).source.knowledge_base == "moved.toml"
+    assert read_offer(offer).positions[0].place.knowledge_base == "moved.toml"
 
 
 def test_saved_prices_outlive_an_edit_of_the_product_under_the_open_offer(clerk, offer):
@@ -206,7 +151,7 @@ def test_saved_prices_outlive_an_edit_of_the_product_under_the_open_offer(clerk,
     user.tab.follow(pump(offer.parent, text=PUMP.replace("price = 200", "price = 300")).kb)
     user.wait()
     user.menu("Save offer")
-    totals = [quote.total_text for quote in read_document(offer).offer.quotes]
+    totals = [quote.total_text for quote in read_offer(offer).quotes]
     assert totals == ["1,268.63 EUR", "1,203.13 EUR", "1,303.13 EUR"]
 
 
@@ -225,27 +170,24 @@ def test_a_duplicate_is_compared_with_its_original_and_a_third_offer(clerk, offe
     dialog.accept()
 
 
-def test_an_order_is_recorded_once_and_counted(clerk, answer, tmp_path):
+def test_a_won_offer_is_recorded_once(clerk, answer):
     user = clerk("car")
-    assert not user.offer_bar.record.isEnabled()
     user.press(user.tab.accept_all)
-    user.press(user.offer_bar.record)
-    assert user.tab.banner.text() == "Recorded as an order. 1 order since the last training."
-    user.menu("Save offer", tmp_path / "a.toml")
-    user.window.open(tmp_path / "a.toml")
-    user.wait()
-    answer("Record if changed")
-    user.press(user.offer_bar.record)
-    assert "already recorded" in user.tab.banner.text()
+    for news in ("Recorded 1 order.", "There was no new order to record."):
+        answer("Mark as won")
+        user.menu("Won")
+        assert user.tab.banner.text() == f"Marked as won. {news}"
+    assert read_offer(user.office.filing.path).status == "won"
     user.menu("Duplicate offer")
-    user.press(user.offer_bar.record)
+    answer("Mark as won")
+    user.menu("Won")
     assert len(recorded_orders(user.state.kb)) == 2
 
 
 def test_requirements_and_a_past_order_are_ways_to_start(clerk, tmp_path):
     user = clerk("car")
     (tmp_path / "r.csv").write_text("Type,City\nSki bag,yes\n")
-    user.menu("Import requirements…", tmp_path / "r.csv")
+    user.menu("Import a request…", tmp_path / "r.csv")
     confirm_import(user.qtbot, user.window)
     user.wait()
     assert "A ski bag does not fit into the City." in user.dialog.grid.cells.rows[0][3]
@@ -257,7 +199,7 @@ def test_requirements_and_a_past_order_are_ways_to_start(clerk, tmp_path):
     assert user.state.choices["type"] == "city"
 
 
-def test_suggestions_follow_the_customer_and_a_recorded_order(clerk, tmp_path):
+def test_suggestions_follow_the_customer_and_a_recorded_order(clerk, answer, tmp_path):
     written(tmp_path / "orders.csv", dated_orders(), HEADER)
     files = f'[product]\nhistory = "orders.csv"\nmodel = "{shop_model().path.as_posix()}"'
     (tmp_path / "bike.toml").write_text(TEXT.replace(*SIZE).replace("[product]", files))
@@ -277,7 +219,8 @@ def test_suggestions_follow_the_customer_and_a_recorded_order(clerk, tmp_path):
     user.qtbot.waitUntil(user.dialog.start.isEnabled)
     assert {row[0] for row in user.dialog.grid.cells.rows} == {PINK_SHOP}
     user.press(user.dialog.start)
-    user.press(user.offer_bar.record)
+    answer("Mark as won")
+    user.menu("Won")
     evidence = user.tab.session.configurator.adviser.evidence({}, "colour")
     assert evidence.sentence("pink") == "21 of this customer's 21 orders have this."
 
@@ -286,8 +229,14 @@ def test_the_company_is_set_once(clerk):
     user = clerk("car")
     user.menu("Your company…")
     user.type(user.dialog.name, "Acme")
+    user.type(user.dialog.tax, "8,1")
+    user.type(user.dialog.rounding, "0.05")
+    user.dialog.version.setCurrentText("Deutsch")
+    user.type(user.dialog.small_print, "Netto")
     user.press(user.dialog.ok)
-    assert remembered_company().name == "Acme"
+    assert remembered_company() == Company("Acme", small_print_in={"de": "Netto"})
+    assert user.offer_bar.total.text() == "19,998.50 EUR"
+    assert "unsaved" not in user.offer_bar.status.text()
 
 
 @pytest.mark.parametrize(("name", "typed"), [("en_US", "2,5"), ("de_DE", "2.5"), ("de_DE", "2,5 %")])
@@ -295,7 +244,7 @@ def test_a_discount_takes_either_decimal_mark(clerk, locale, name, typed):
     locale(name)
     user = clerk("car")
     user.menu(tr("Offer de&tails…").replace("&", ""))
-    user.type(user.dialog.discount, typed)
+    user.type(user.dialog.discount.number, typed)
     user.press(user.dialog.ok)
     assert str(user.tab.offer_bar.filing.offer.discount) == "2.5"
 
@@ -308,21 +257,6 @@ def test_details_with_a_refused_number_stay_open(clerk):
     assert (user.dialog.tax.text(), user.dialog.tax.fault) == ("190", "190 % is too much: at most 100 %.")
 
 
-def test_an_export_from_a_second_window_keeps_the_first_ones_sent_quote_and_choices(clerk, offer):
-    first, second = clerk(offer), clerk(offer)
-    first.click("seal", "gland")
-    first.menu("Save offer")
-    second.file = offer.with_name("first.pdf")  # the later clerk answers both windows' dialogs
-    first.menu("Export quote…")
-    second.menu("Export quote…", offer.with_name("second.pdf"))
-    saved = read_document(offer)
-    assert [(quote.sent, quote.total_text) for quote in saved.offer.quotes if quote.sent] == [
-        (True, "1,203.13 EUR"),
-        (True, "1,268.63 EUR"),
-    ]
-    assert saved.choices["seal"] == "gland"
-
-
 def test_a_save_over_anothers_work_asks_and_keeps_its_quotes(clerk, answer, offer):
     first, second = clerk(offer), clerk(offer)
     first.click("seal", "gland")
@@ -331,15 +265,17 @@ def test_a_save_over_anothers_work_asks_and_keeps_its_quotes(clerk, answer, offe
     asked = answer("Overwrite")
     second.menu("Save offer")
     assert "changed by another program" in asked[0]
-    assert (read_document(offer).choices["housing"], len(read_document(offer).offer.quotes)) == ("iron", 3)
+    assert (read_offer(offer).positions[0].choices["housing"], len(read_offer(offer).quotes)) == ("iron", 3)
 
 
-def test_an_export_does_not_save_other_work(clerk, offer):
-    user = clerk(offer)
-    user.click("seal", "gland")
-    user.menu("Export quote…", offer.with_name("q.pdf"))
-    assert (read_document(offer).choices["seal"], read_document(offer).offer.quotes[-1].sent) == (
-        "ring",
-        True,
-    )
-    assert "unsaved" in user.offer_bar.status.text()
+def test_an_export_over_anothers_work_asks_and_continues_their_revisions(clerk, answer, offer):
+    first, second = clerk(offer), clerk(offer)
+    first.click("seal", "gland")
+    second.file = offer.with_name("first.pdf")  # the later clerk answers both windows' dialogs
+    first.menu("Export quote…")
+    answer("Overwrite")
+    second.menu("Export quote…", offer.with_name("second.pdf"))
+    sent = [(quote.revision, quote.total_text) for quote in read_offer(offer).quotes if quote.sent]
+    assert sent == [(2, "1,203.13 EUR"), (3, "1,268.63 EUR")]
+    assert "Revision 3" in pdf_text(offer.with_name("second.pdf"))
+    assert second.offer_bar.status.text() == "offer · sent"

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 import kitwright as kw
-from tests.offers import edit, pump
+from tests.offers import blind, edit, own_blind, pdf_text, pump
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_earlier_revisions_are_listed_and_exported(cli, offer):
 
 
 def test_edits_by_hand_are_honoured(cli, offer):
-    edit(offer, ("\nquantity = 1", "\nquantity = 2"))
+    edit(offer, ('\nproduct = "p1"', '\nproduct = "p1"\nquantity = 2'))
     assert total(cli, offer) == "2537.25"
     offer.write_text(
         'format = 1\nkind = "configuration"\n[product]\nknowledge_base = "pump.toml"\n'
@@ -68,6 +68,7 @@ def test_edits_by_hand_are_honoured(cli, offer):
         (("a.toml", "-o", "q.docx"), ".pdf, .xlsx or .csv"),
         (("a.toml", "-o", "nowhere/q.csv"), "cannot be written"),
         (("a.toml", "-o", "q.csv", "--revision", "2"), "no revision 2"),
+        (("a.toml", "-o", "q.csv", "--language", "it"), "Take en"),
         (("pump.toml", "-o", "q.csv"), "It is a knowledge base"),
     ],
 )
@@ -80,3 +81,39 @@ def test_bad_input_gives_one_message(cli, offer, monkeypatch, arguments, message
 
 def test_a_logo_that_is_no_picture_is_refused(cli, offer):
     assert "not a readable picture" in cli("company", "--logo", offer).err
+
+
+def test_another_language_changes_the_words_and_no_figure(cli, tmp_path):
+    product = own_blind(tmp_path)
+    kw.Offer().with_position(blind(product=product)).save(offer := tmp_path / "a.toml")
+    edit(product, ("price = 189", "price = 200"))
+    assert total(cli, offer, "--language", "de") == "342.70"
+    assert all(
+        words in offer.with_suffix(".csv").read_text("utf-8")
+        for words in ("Netzmotor", "2,52 m²", "Stoff Dim-out")
+    )
+    product.unlink()
+    assert "labels stay" in cli("quote", offer, "-o", tmp_path, "--language", "fr").err
+    assert "Mains motor" in pdf_text(tmp_path / "Devis.pdf")
+
+
+def test_the_parts_list_is_a_document_of_its_own(cli, offer):
+    cli("quote", offer, "-o", offer.with_suffix(".csv"), "--parts")
+    assert "H-2,Housing: Steel,1,,1" in offer.with_suffix(".csv").read_text("utf-8")
+
+
+def test_offers_are_listed_searched_and_marked(cli, tmp_path):
+    (folder := tmp_path / "offers").mkdir()
+    shown = cli(
+        "company", "--folder", folder, "--tax", "7,7", "--rounding", "0.05 EUR", "--no-option-prices"
+    ).out
+    assert all(words in shown for words in ("Tax: 7.7 %", "Cash rounding: 0.05 EUR", "options: not printed"))
+    for name in ("North", "South"):
+        pump(tmp_path, customer=name).save(folder / f"{name}.toml")
+    assert cli("offers", "--mark", "won").status == 2
+    assert "Recorded 1 order." in cli("offers", "south", "--mark", "won").err
+    rows = [line.split() for line in cli("offers").out.splitlines()]
+    assert [(row[0][5:], row[1], row[3], row[5]) for row in rows] == [
+        ("0002", "South", "1,366.30", "won"),
+        ("0001", "North", "1,366.30", "draft"),
+    ]
