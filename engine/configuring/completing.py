@@ -58,22 +58,28 @@ class Completer:
     def standards(self, choices: Choices) -> dict[str, str]:
         """The defaults of unchosen variables that fit the choices and the defaults before them.
 
-        An instance's default never brings the instance about.
+        An instance's default never brings further instances about, unless it is the default of a count.
         """
-        kb, taken = self._kb, dict[str, str]()
+        kb = self._kb
         waiting = {name: value for name, value in kb.defaults.items() if name not in choices}
-        present: set[str | None] = {None}
+        taken = self._fitting(choices, {n: waiting.pop(n) for n in list(waiting) if not kb.owners[n]})
         while waiting:
+            certain = certain_instances(kb, self._reasoner.allowed({**choices, **taken}))
+            present = {each.id for each in certain}
             turn = {name: waiting.pop(name) for name in list(waiting) if kb.owners[name] in present}
-            taken |= self._fitting({**choices, **taken}, turn) if turn else {}
-            if waiting:
-                certain = certain_instances(kb, self._reasoner.allowed({**choices, **taken}))
-                if present.issuperset(ids := {each.id for each in certain}):
-                    break
-                present |= ids
+            counts = {
+                each.component.id: str(each.number) for each in certain if each.component.id not in turn
+            }
+            found = self._fitting({**choices, **taken}, counts | turn)
+            taken |= {name: value for name, value in found.items() if name in turn}
+            if kb.components.keys().isdisjoint(turn):
+                break
         return taken
 
     def _fitting(self, choices: Choices, wishes: Mapping[str, str]) -> dict[str, str]:
+        """Each wish that fits the choices and the wishes before it."""
+        if not wishes:
+            return {}
         layout = self._kb.layout
         product = layout.named(self._reasoner.prefer(choices, np.array(layout.positions(wishes), np.intp)))
         return {name: value for name, value in wishes.items() if product[name] == value}

@@ -78,11 +78,13 @@ class InstanceAdviser:
 
     def ranking(self, choices: Choices) -> Positions:
         """The product's own values come first, since they and the counts decide what instances can have."""
-        layout, (probabilities, suggested) = self._kb.layout, self._outlook(choices)
+        return self._ranked(choices, *self._outlook(choices))
+
+    def _ranked(self, choices: Choices, probabilities: Floats, suggested: Positions) -> Positions:
+        layout = self._kb.layout
         learnt = np.flatnonzero(probabilities > 0)
         learnt = learnt[np.argsort(-probabilities[learnt], kind="stable")]
-        by_cost = self._by_cost
-        ranking = np.concatenate([suggested, learnt, by_cost])
+        ranking = np.concatenate([suggested, learnt, self._by_cost])
         ranking = ranking[np.argsort(self._turns[layout.owners[ranking]], kind="stable")]
         ranking = ranking[np.sort(np.unique(ranking, return_index=True)[1])]
         allowed = self.reasoner.allowed(choices)
@@ -90,9 +92,10 @@ class InstanceAdviser:
         return np.asarray(ranking[is_open[ranking]])
 
     def suggest(self, choices: Choices) -> dict[str, Suggestion]:
-        if not len(ranking := self.ranking(choices)):
+        probabilities, suggested = self._outlook(choices)
+        if not len(ranking := self._ranked(choices, probabilities, suggested)):
             return {}
-        product, probabilities = self.reasoner.prefer(choices, ranking), self.probabilities(choices)
+        product = self.reasoner.prefer(choices, ranking)
         picked = product[np.isin(product, ranking)]
         return {
             name: Suggestion(value, None if np.isnan(share) else share, (name, value) in self.new_values)

@@ -1,8 +1,9 @@
 """What may come next in a half-typed rule."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from engine.knowledge.language.resolving import FUNCTIONS
 from engine.knowledge.language.tokens import RuleError, Token, quoted, spelt_name, spelt_value, tokens
@@ -31,9 +32,12 @@ def completions(before: str, variables: Mapping[str, Variable], computed: Iterab
         if len(words) > 1 and words[-1].kind == "number" and words[-2].key == "-":
             start = words[-2].start if words[-2].end == start else start
     words, typed = [token for token in words if token.start < start], before[start:].lstrip('"').casefold()
-    if subject := _compared(words, variables):
+    inner = _of_instances(words, variables)
+    if subject := _compared(words, ChainMap(inner, cast(dict[str, Variable], variables))):
         values = matching(subject.values, typed)
         offered = [quoted(value) if value in variables else spelt_value(value) for value in values]
+    elif words and words[-1].key == "." and inner and not _variable(words[-2:-1], variables):
+        offered = list(map(spelt_name, matching([*inner, "index", "next", "previous"], typed)))
     elif words and words[-1].key == ".":
         details = owner.details.values() if (owner := _variable(words[-2:-1], variables)) else ()
         names = dict.fromkeys([*(name for about in details for name in about.numbers), "price"])
@@ -44,6 +48,12 @@ def completions(before: str, variables: Mapping[str, Variable], computed: Iterab
         offered = list(map(spelt_name, matching(chain(computed, variables), typed)))
         offered += [word for word in _OPERANDS if typed and word.startswith(typed)]
     return Completions(len(before) - start, offered)
+
+
+def _of_instances(words: list[Token], variables: Mapping[str, Variable]) -> dict[str, Variable]:
+    """What may follow a dot, by its short name: the variables of each component's first instance."""
+    names = (name for name in variables if "[1]." in name) if any(token.key == "." for token in words) else ()
+    return {name.rpartition("].")[2]: variables[name] for name in names}
 
 
 def matching(names: Iterable[str], typed: str) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.files import is_shipped
@@ -89,6 +90,11 @@ class KnowledgeBase:
                 asked = outer.name(name) if outer else name
                 found[instance.name(name)] = found.get(asked, asked)
         return found
+
+    @cached_property
+    def derived(self) -> dict[object, Any]:
+        """Where higher layers keep what they have worked out from it, for as long as it lives."""
+        return {}
 
     @cached_property
     def layout(self) -> Layout:

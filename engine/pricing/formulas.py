@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 from re import Match
+from typing import Any
 
 from engine.base.messages import figure
 from engine.compiling.compiler import compiled, flat_amount, flat_condition
@@ -15,6 +16,7 @@ from engine.knowledge.formulas import PLACEHOLDER, QUANTITY, ChargeFormula, Comp
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.language import expressions as x
 from engine.knowledge.languages import in_language
+from engine.knowledge.variables import Variable
 from engine.text.money import currency_digits
 from engine.text.numbers import EXACT
 
@@ -30,6 +32,17 @@ def charged(kb: KnowledgeBase, charge: ChargeFormula, quantity: int) -> x.Amount
     return x.rewritten(amount, lambda node: x.Number(Decimal(quantity)) if node is QUANTITY else node)
 
 
+class _Narrowed(dict[str, Variable]):
+    """Variables that have only the value at hand, which spares tabulating a long range."""
+
+    def __init__(self, variables: Mapping[str, Variable], values: Mapping[str, str]) -> None:
+        self._variables, self._values = variables, values
+
+    def __missing__(self, name: str) -> Variable:
+        variable = self._variables[name]
+        return self.setdefault(name, replace(variable, values=(self._values.get(name, variable.values[0]),)))
+
+
 class Calculator:
     """Evaluates formulas on some values. What needs a value that is not among them is None."""
 
@@ -37,20 +50,16 @@ class Calculator:
         self, kb: KnowledgeBase, values: Mapping[str, str], texts: Mapping[str, str] | None = None
     ) -> None:
         self._kb, self._values, self._texts = kb, values, texts or {}
-
-    def _evaluation(self, node: x.Expression) -> Evaluation:
-        """Over variables that have only the value at hand, which spares tabulating a long range."""
-        variables = (self._kb.variables[name] for name in x.variables_in(node))
-        lookups = Lookups(
-            {v.id: replace(v, values=(self._values.get(v.id, v.values[0]),)) for v in variables}
+        lookups = Lookups(_Narrowed(kb.variables, values))
+        self._evaluation = Evaluation(
+            lookups, lambda name: 0 if name in values else UNKNOWN, has_unknowns=True
         )
-        return Evaluation(lookups, lambda name: 0 if name in self._values else UNKNOWN, has_unknowns=True)
 
     def holds(self, condition: x.Condition) -> bool | None:
         return self._holds(flat_condition(condition, self._kb.variables))
 
     def _holds(self, flat: x.Condition) -> bool | None:
-        truth = -1 if flat is x.FALSE else self._evaluation(flat).truth(flat)
+        truth = -1 if flat is x.FALSE else self._evaluation.truth(flat)
         return bool(truth > 0) if truth else None
 
     def number(self, amount: x.Amount) -> Decimal | None:
@@ -59,20 +68,29 @@ class Calculator:
 
     def result(self, amount: x.Amount) -> tuple[bool, Decimal | None]:
         """Whether the amount may apply, and its `number`."""
-        value, is_missing, divides_by_zero = flat_amount(amount, self._kb.variables)
+        if (flat := self._kb.derived.get(amount)) is None:
+            flat = self._kb.derived[amount] = flat_amount(amount, self._kb.variables)
+        value, is_missing, divides_by_zero = flat
         if (missing := self._holds(is_missing)) is not False or self._holds(divides_by_zero) is not False:
             return not missing, None
-        if not self._knows(value) and not self._knows(value := x.rewritten(value, self._taken_branch)):
-            return True, None
-        return True, _decimal(self._evaluation(value).amount(value).each()[0])
+        known = self._taken_branches(value)
+        return True, None if known is None else _decimal(self._evaluation.amount(known).each()[0])
 
-    def _knows(self, amount: x.Amount) -> bool:
-        return self._values.keys() >= set(x.variables_in(amount))
-
-    def _taken_branch(self, node: x.Expression) -> x.Expression:
-        if isinstance(node, x.If) and (holds := self._holds(node.condition)) is not None:
-            return node.then if holds else node.otherwise
-        return node
+    def _taken_branches(self, node: x.Expression) -> Any:
+        """Without the branches that are not taken. None if what remains needs a value that is not known."""
+        if isinstance(node, x.If):
+            holds = self._holds(node.condition)
+            if holds is None and (condition := self._taken_branches(node.condition)):
+                holds = self._holds(condition)
+            return None if holds is None else self._taken_branches(node.then if holds else node.otherwise)
+        parts = []
+        for part in x.parts_of(node):
+            parts.append(self._taken_branches(part))
+            if parts[-1] is None:
+                return None
+        if parts:
+            return x.with_parts(node, tuple(parts))
+        return node if self._values.keys() >= set(x.variables_in(node)) else None
 
     def shown(self, value: ComputedValue) -> str:
         number = self.number(value.node)

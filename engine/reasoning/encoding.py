@@ -19,7 +19,7 @@ from engine.reasoning.domains import Domain
 from engine.reasoning.equations import require_zero
 from engine.reasoning.inequalities import require_at_most_zero
 from engine.reasoning.scales import Scale, Scales
-from engine.reasoning.terms import Expander, negated
+from engine.reasoning.terms import Expander, negated, plain_scales
 
 _Signed = tuple[x.Condition, bool]
 _LONGEST_REPEAT = 60  # literals; beyond that, naming a disjunction is cheaper than repeating it
@@ -140,6 +140,18 @@ class Encoder:
         self.clauses.pending, self._named = pending, named
         return literal
 
+    def _scales(self) -> Scales:
+        """Made anew each time, since one that the encoder kept would keep the encoder alive."""
+        return Scales(self._problem, self.domains, self.clauses, self.defined, self._built_scales)
+
+    def short_terms(self, amount: x.Amount, most: int) -> list[Scale] | None:
+        """Scales of at most so many numbers each that add up to the amount, or None."""
+        scales = self._scales()
+        if needs_circuit(x.Compare("<=", amount, x.ZERO), self._problem, scales.has_few_numbers):
+            return None
+        found = plain_scales(Expander(scales, self.defined).terms(amount))
+        return found if found and len(found[-1].numbers) <= most else None
+
     def _same(self, node: x.Same, true: bool, unless: list[int]) -> None:
         for value in self._layout.domains[node.left]:
             shared = self._layout.has(node.right, value)
@@ -152,7 +164,7 @@ class Encoder:
             for clause in self.clauses.at_most_one([self._exactly(part) for part in node.left.operands]):
                 add(*unless, *clause)
             return
-        scales = Scales(self._problem, self.domains, self.clauses, self.defined, self._built_scales)
+        scales = self._scales()
         if needs_circuit(node, self._problem, scales.has_few_numbers):
             add(*unless, self.circuits.comparison(node, self.defined) * (1 if true else -1))
             return

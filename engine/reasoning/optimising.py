@@ -1,7 +1,7 @@
 """The cheapest product, and the most wanted one within a budget."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,17 +11,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF
 
-from engine.base.progress import Progress
 from engine.knowledge.language import expressions as x
 from engine.knowledge.rules import Table
 from engine.reasoning.clauses import TRUE
 from engine.reasoning.descending import Descent
 from engine.reasoning.linear import NotLinear, Programme
+from engine.reasoning.maxsat import least_costly
 from engine.reasoning.reasoner import Choices, Positions, Reasoner
-from engine.reasoning.solver import patiently, python_handles_ctrl_c
 from engine.reasoning.witnesses import Truth
 
 _OPTIMA_KEPT = 256
@@ -113,8 +111,7 @@ class Optimiser:
                 list(assumed), np.zeros(0, np.int64), np.zeros(0, np.int64), reasoner.progress
             )
         formula.hard += [[TRUE], *own.formula.clauses(), *([literal] for literal in assumed)]
-        with python_handles_ctrl_c(), _MaxSat(formula, reasoner.progress) as solver:
-            return own.truth_of(np.array(solver.compute()))
+        return own.truth_of(least_costly(formula, reasoner.progress))
 
     def within(self, choices: Choices, ranking: Positions, budget: Decimal) -> Positions:
         """As `Reasoner.prefer`, but takes a value only if the cheapest product with it is in budget.
@@ -157,14 +154,3 @@ def _charge(formula: Any, costs: dict[int, int]) -> None:
             dearer = formula.nv = formula.nv + 1
             formula.hard += [[-literal, dearer] for literal in reached]
         formula.append([-dearer], weight=cost - lower)
-
-
-class _MaxSat(RC2Stratified):  # type: ignore[misc]
-    """RC2, with its solver calls made as all others here: off the interpreter lock and cancellable."""
-
-    def __init__(self, formula: Any, progress: Progress) -> None:
-        super().__init__(formula, solver="m22", adapt=True, exhaust=True, minz=True)
-        self._progress = progress
-
-    def _call_oracle(self, assumptions: Sequence[int] = (), expect_interrupt: bool = False) -> bool:
-        return patiently(self.oracle, assumptions, self._progress)

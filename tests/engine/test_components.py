@@ -110,6 +110,30 @@ def test_a_default_does_not_bring_an_instance_about(tmp_path):
     }
 
 
+def test_a_default_gives_way_where_it_would_need_another_instance(tmp_path):
+    c = opened(tmp_path, "any(u.kind = door for u in units)")
+    assert c.suggest() == {}
+    c.choose("units", "3")
+    assert {name: each.value for name, each in c.suggest().items()} == {
+        "units[1].kind": "open",
+        "units[2].kind": "open",
+    }
+
+
+@pytest.mark.parametrize("rate", ["0.5", "0.333"])
+def test_the_cheapest_row_counts_a_charge_on_its_length(tmp_path, rate):
+    c = opened(tmp_path, "length >= 110", wall=f'{WALL}[charges.back]\namount = "length * {rate}"\n')
+    c.adopt(c.complete("cheapest"))
+    prices = [
+        100
+        + sum(40 + 25 * (wood == "oak") + {"drawer": 30, "door": 20}.get(kind, 0) for kind, _ in row)
+        + round(length * Decimal(rate), 2)
+        for wood, row in walls()
+        if (length := sum(size or 30 for _, size in row)) >= 110
+    ]
+    assert c.price() == min(prices)
+
+
 def test_reasons_and_repairs_name_the_instance_in_the_users_language(tmp_path):
     c = opened(tmp_path)
     c.apply({"wood": "pine", "units[2].kind": "drawer"})

@@ -225,7 +225,7 @@ def parts_of(expression: Expression) -> tuple[Expression, ...]:
     assert_never(expression)
 
 
-def _with_parts(node: Expression, parts: tuple[Any, ...]) -> Expression:
+def with_parts(node: Expression, parts: tuple[Any, ...]) -> Expression:
     match node:
         case Is() | Same() | Number() | Quantity() | Total():
             return node
@@ -250,9 +250,7 @@ def rewritten(expression: Node, change: Callable[[Expression], Expression]) -> N
     """The expression with `change` applied to every node, innermost first. A condition must stay one."""
     old = parts_of(expression)
     new = tuple(rewritten(cast(Any, part), change) for part in old)
-    return cast(
-        Node, change(expression if all(map(operator.is_, old, new)) else _with_parts(expression, new))
-    )
+    return cast(Node, change(expression if all(map(operator.is_, old, new)) else with_parts(expression, new)))
 
 
 def is_boolean(expression: Expression) -> bool:

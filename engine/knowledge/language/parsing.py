@@ -27,6 +27,12 @@ def parse(text: str) -> Syntax:
     return _Parser(text).whole()
 
 
+def has_loop(text: str) -> bool:
+    """Whether it has a `for … in`, so that the resolved rule is much longer than the written one."""
+    words = [token.text.lower() for token in tokens(text)]
+    return any(pair == ("for", "in") for pair in zip(words, words[2:], strict=False))
+
+
 class _Parser:
     """Precedence climbing. Runs of `and`, `or`, `+` and `-` are loops, so they may have any length."""
 

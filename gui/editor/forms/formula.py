@@ -11,6 +11,7 @@ from engine.base.messages import tr
 from engine.editing.completing import completions
 from engine.editing.trying import result_of
 from engine.knowledge.language.expressions import Condition
+from engine.knowledge.language.parsing import has_loop
 from engine.knowledge.language.printing import prose
 from engine.knowledge.language.resolving import parse_condition
 from engine.knowledge.language.tokens import RuleError, Token, tokens
@@ -34,7 +35,7 @@ class _Colouring(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         colours, variables = theme.current.colours, self._session.draft.variables
         for token in tokens(text[:_COLOURED]):
-            colour = colours.warning if token.key else colours.good
+            colour = colours.warning if token.key or token.text == "for" else colours.good
             if _is_variable(token, variables) or token.text in self._session.draft.ids["computed"]:
                 colour = colours.accent
             start = units(text, token.start)
@@ -140,6 +141,8 @@ class FormulaField(QWidget):
                 condition = parse_condition(text, scope) if text.strip() else None
             except InputError as error:
                 return None, str(error), error
+            if condition and has_loop(text):
+                return condition, tr("It is read once for each instance that exists."), None
             return (
                 condition,
                 tr("Reads as: {words}", words=prose(condition, variables)) if condition else "",

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from engine.base.messages import tr
 from engine.editing.if_then import IfThen, Junction, clauses, if_then
 from engine.knowledge.language.expressions import Condition
+from engine.knowledge.language.parsing import has_loop
 from gui.controls import STRETCH, column, label, panel, titled
 from gui.editor.forms.clauses import ClauseList
 from gui.editor.forms.form import Form, Link, evenly
@@ -61,7 +62,8 @@ class Builder(QWidget):
             rule = if_then(condition, variables)
         elif condition is not None:
             rule = IfThen(Junction(), found) if (found := clauses(condition, variables)) else None
-        if rule and len(rule.given.items) + len(rule.demanded.items) > _MOST_LINES:
+        is_long = rule and len(rule.given.items) + len(rule.demanded.items) > _MOST_LINES
+        if is_long or has_loop(self._formula.field.text()):
             rule = None
         self._beyond.setText(tr("These lines cannot express it, so it is edited as a formula."))
         self._beyond.setVisible(rule is None)
