@@ -18,6 +18,7 @@ from gui.tab import Tab
 
 _EXAMPLES = {
     later("High-voltage &switchgear"): "switchgear.toml",
+    later("S&ubstation, a row of bays"): "substation.toml",
     later("&Car"): "car.toml",
     later("Roller &blind, made to measure"): "blind.toml",
 }

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QTabWidget
 from engine.base.files import shipped
 from engine.base.messages import later, speaking, spoken, tr
 from engine.formats.files import READABLE
+from engine.formats.published import is_published
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.tables.rows import TABLE_SUFFIXES
 from gui import theme
@@ -116,8 +117,10 @@ class Window(QMainWindow):
     @cached_property
     def editor(self) -> "EditorTab":
         from gui.editor.tab import EditorTab
+        from gui.quoting.publishing import publish_action
 
         editor = self._install(EDITOR, EditorTab())
+        editor.file_actions.append(publish_action(editor))
         editor.compiled.connect(self._keep_edit)
         editor.model_adopted.connect(self._adopt_model)
         editor.filing.discarded.connect(self._drop_edit)
@@ -136,12 +139,19 @@ class Window(QMainWindow):
 
     def _tab_changed(self) -> None:
         number = self.tabs.currentIndex()
+        if number in (EDITOR, STUDY):  # a file may lead to one that a published product had hidden
+            self._menus.offer_tab(number, True)
         self._menus.show_for(
             getattr(self, ("configure", "offer", "offers", "editor", "study")[min(number, STUDY)])
         )
         if number == EDITOR and (state := self.configure.session.state):
             self.editor.model.try_with(state.settled)
-        if number == EDITOR and self.product and self.product != self._edited_product:
+        if (
+            number == EDITOR
+            and self.product
+            and self.product != self._edited_product
+            and not is_published(self.product)
+        ):
             self._edited_product = self.product
             self.editor.follow(self.product)
         if number in (CONFIGURE, OFFER):
@@ -167,6 +177,8 @@ class Window(QMainWindow):
     def _product_changed(self) -> None:
         if state := self.configure.session.state:
             self.setWindowTitle(f"{state.kb.title} – Kitwright")
+        for number in (EDITOR, STUDY):  # one that has been used stays, with whatever work is in it
+            self._menus.offer_tab(number, number in self._built or not is_published(self.product))
         if self.product and self.product.is_file():
             self.settings.last_product = self.product
             self.settings.add_recent(self.product)
@@ -223,7 +235,7 @@ class Window(QMainWindow):
                 self.tabs.setCurrentIndex(CONFIGURE)
             self.configure.office.open(path)
             self.settings.add_recent(path)
-        elif showing == EDITOR:
+        elif showing == EDITOR and not is_published(path):
             self.editor.open(path)
         else:
             self._edited = self._adopted = None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from engine.base.errors import InputError as InputError
     from engine.base.errors import KitwrightError as KitwrightError
+    from engine.configuring.arranging import Arranger as Arranger
     from engine.configuring.completing import OverBudget as OverBudget
     from engine.configuring.conflict import Conflict as Conflict
     from engine.evaluating.scripting import evaluate as evaluate
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from engine.formats.files import load_knowledge_base as load_knowledge_base
     from engine.formats.files import save_knowledge_base as save_knowledge_base
     from engine.knowledge.knowledge_base import KnowledgeBase as KnowledgeBase
+    from engine.offers.publishing import publish as publish
     from engine.offers.scripting import OfferingConfigurator, ScriptedOffer
     from engine.offers.scripting import open_configuration as open_configuration
     from engine.offers.scripting import open_offer as open_offer
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     Offer = ScriptedOffer
 
 _HOMES = {
+    "Arranger": "configuring.arranging",
     "Configurator": "offers.scripting:OfferingConfigurator",
     "Conflict": "configuring.conflict",
     "Explanation": "reasoning.explaining",
@@ -41,6 +44,7 @@ _HOMES = {
     "load_recommender": "recommending.model",
     "open_configuration": "offers.scripting",
     "open_offer": "offers.scripting",
+    "publish": "offers.publishing",
     "save_knowledge_base": "formats.files",
     "study": "study.scripting",
     "train": "evaluating.scripting",

@@ -13,6 +13,7 @@ from engine.formats.coom.reading import parse_coom
 from engine.formats.dimacs.reading import parse_dimacs
 from engine.formats.dimacs.writing import dimacs_text
 from engine.formats.featureide import ROOTS, parse_featureide
+from engine.formats.published import SUFFIX, read_published
 from engine.formats.toml.reading import parse_toml
 from engine.formats.toml.writing import toml_text
 from engine.formats.uvl.reading import parse_uvl
@@ -24,7 +25,7 @@ from engine.tables.rows import TABLE_SUFFIXES
 from engine.text.wording import listed
 
 EXAMPLES = ("switchgear", "car", "blind", "substation")
-READABLE = (".toml", ".uvl", ".xml", ".dimacs", ".cnf", ".coom")
+READABLE = (".toml", ".uvl", ".xml", ".dimacs", ".cnf", ".coom", SUFFIX)
 _SIGNS = {
     ".xml": rb"\A\W{0,20}<",
     ".toml": rb"(?m)^\W{0,20}format *=",
@@ -68,6 +69,8 @@ def _read(file: Path, bound: int) -> KnowledgeBase:
     match suffix if suffix in READABLE else _format_of(file):
         case ".toml":
             return parse_toml(read_text(file), file)
+        case ".kitwright":
+            return read_published(file, lambda product: _read(product, bound))
         case ".uvl":
             return parse_uvl(read_text(file), file, bound)
         case ".coom":

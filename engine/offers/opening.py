@@ -9,10 +9,11 @@ from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.configuring.configurator import Configurator
 from engine.configuring.opening import open_product
+from engine.offers.changes import Change
 from engine.offers.items import Item, Position
 from engine.offers.offer import Offer
 from engine.offers.places import ProductPlace
-from engine.offers.reopening import Change, Remedy, Reopening
+from engine.offers.reopening import Remedy, Reopening
 
 _CHANGES_TOLD = 12
 
@@ -110,7 +111,9 @@ def reopen(
         try:
             if (file := (found or {}).get(place) or place.find()) is None:
                 raise ProductNotFound(place, path)
-            configurators[place], notes = open_product(file, place.find_model(), progress, kind)
+            configurators[place], notes = open_product(
+                file, place.find_model(), progress, kind, place.most_instances
+            )
             opened.notes += notes
         except InputError as error:
             opened.missing[place] = error

@@ -4,12 +4,13 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
+from engine.base import limits
 from engine.base.files import is_shipped, relative_path, shipped
 from engine.base.writing import is_offer
 from engine.configuring.configuration import Configuration
 from engine.formats.files import EXAMPLES
 
-PLACE_KEYS = ("name", "example", "knowledge_base", "last_seen", "model")
+PLACE_KEYS = ("name", "example", "knowledge_base", "last_seen", "model", "bound")
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,13 @@ class ProductPlace:
     knowledge_base: str = ""
     last_seen: str = ""  # absolute, for an offer that was moved alone
     model: str = ""  # only if it is not the knowledge base's own
+    bound: int | None = None  # on the instances of an imported model that allows any number
     folder: Path = field(default=Path(), compare=False)
 
     @classmethod
     def of(cls, configuration: Configuration, offer: Path) -> "ProductPlace":
         kb, model, own = configuration.kb, configuration.model, configuration.kb.model_path
-        place = cls(kb.title, folder=offer.resolve().parent)
+        place = cls(kb.title, bound=kb.bound, folder=offer.resolve().parent)
         if model and not (own and own.resolve() == model.resolve()):
             place = replace(place, model=relative_path(model, offer))
         if kb.path is None:
@@ -55,6 +57,10 @@ class ProductPlace:
             self.folder / name for name in (relative, self.last_seen, PurePosixPath(relative).name) if name
         )
         return next((place for place in places if _is_file(place) and not is_offer(place)), None)
+
+    @property
+    def most_instances(self) -> int:
+        return self.bound or limits.USUAL_BOUND
 
     def find_model(self) -> Path | None:
         return self.folder / self.model if self.model and _is_file(self.folder / self.model) else None

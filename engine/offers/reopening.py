@@ -1,13 +1,13 @@
 """A saved position beside today's product: what has changed, and the ways to go on."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from enum import StrEnum
 from functools import cached_property
 from itertools import islice
 
-from engine.base.messages import later, tr
+from engine.base.messages import tr
 from engine.configuring.completing import nearest_first
 from engine.configuring.configuration import Configuration
 from engine.configuring.configurator import Configurator
@@ -15,42 +15,19 @@ from engine.knowledge.language.expressions import variables_in
 from engine.knowledge.language.printing import sentence
 from engine.knowledge.renames import Names, Renames, texts_today
 from engine.knowledge.variables import NOT_APPLICABLE, ON_REQUEST
+from engine.offers.changes import Change, ChangeKind, changed_formulas
+from engine.offers.instances import charge_of
 from engine.offers.items import Position
-from engine.offers.lines import CHARGE, PART, Line
+from engine.offers.lines import BASE, CHARGE, PART, Line
 from engine.offers.promises import Promise
 from engine.offers.specification import Specification, specified
 from engine.pricing.bill import charge_for, price_text
 from engine.text.money import money
-from engine.text.numbers import plain, readings
+from engine.text.numbers import readings
 from engine.text.wording import listed
 
 _DIAGNOSES, _ALTERNATIVES = 3, 4
-
-
-class ChangeKind(StrEnum):
-    RETIRED = later("Retired")
-    BROKEN = later("Breaks a rule")
-    REPRICED = later("New price")
-    RENAMED = later("Renamed")
-    PART = later("New part number")
-    FOLLOWS = later("Follows from the rules")
-
-
-@dataclass(frozen=True)
-class Change:
-    kind: ChangeKind
-    subject: str
-    old: str
-    new: str
-
-    def __str__(self) -> str:
-        return tr(
-            "{kind}: {subject} (as quoted: {old}; today: {new}).",
-            kind=tr(self.kind),
-            subject=self.subject,
-            old=self.old,
-            new=self.new.rstrip("."),
-        )
+_OF_AN_INSTANCE = re.compile(rf"((?:{CHARGE}|{PART}|{BASE}):)([^\[]+)(\[.*)")
 
 
 @dataclass(frozen=True)
@@ -61,28 +38,6 @@ class Remedy:
     text: str
     specification: Specification
     consequences: tuple[Change, ...]  # what else then differs from the quote
-
-
-def changed_formulas(quoted: Specification, today: Specification) -> Iterator[Change]:
-    """The charges and parts with a formula that come to something else today."""
-    old, new = (
-        {line.variable: line for line in q.lines if line.kind in (CHARGE, PART)} for q in (quoted, today)
-    )
-
-    def told(line: Line | None, currency: str) -> str:
-        if line is None:
-            return tr("not included")
-        return (
-            price_text(line.price, currency)
-            or f"{plain(line.amount or Decimal(0))} × {line.part or line.option}"
-        )
-
-    for name, line in (new | old).items():
-        then, now = told(old.get(name), quoted.currency), told(new.get(name), today.currency)
-        if then != now:
-            yield Change(
-                ChangeKind.REPRICED if line.kind == CHARGE else ChangeKind.PART, line.option, then, now
-            )
 
 
 class Reopening:
@@ -131,18 +86,15 @@ class Reopening:
         return self._positions[id(remedy)]
 
     def _key_today(self, key: str) -> str:
+        if formula := _OF_AN_INSTANCE.fullmatch(key):  # it follows its component's name
+            return f"{formula[1]}{self._renames.variable(formula[2]) or formula[2]}{formula[3]}"
         name, _, value = key.partition("=")
         variable, today = self._today(name, value)
         return f"{variable}={today}" if variable and today else key
 
     def _promise(self, old: Promise, configuration: Configuration, changes: Collection[str]) -> Promise:
         today = specified(configuration, old.quantity, self._language)
-        keys = (
-            (line.key, f"{n}={v}")
-            for line in self._lines.values()
-            for n, v in [self._today(line.variable, line.value)]
-        )
-        renamed = {then: now for then, now in keys if then != now}
+        renamed = {x.key: now_key for x in old.quoted.lines if (now_key := self._key_today(x.key)) != x.key}
         then, now = {renamed.get(x.key, x.key) for x in old.quoted.lines}, {x.key for x in today.lines}
         is_intact = self._is_as_quoted and not self.needs_remedy
         # A charge is no longer the one that was promised if a value that it depends on is another.
@@ -154,7 +106,9 @@ class Reopening:
             for key in [f"{CHARGE}:{name}"]
             if is_intact or altered.isdisjoint([*variables_in(each.amount), *variables_in(each.condition)])
         }
-        free = frozenset(now - then if is_intact else ())
+        # If a priced line is gone, a new one may be the same under another name, and is not for nothing.
+        is_whole = is_intact and all(renamed.get(x.key, x.key) in now for x in old.quoted.lines if x.price)
+        free = frozenset(now - then if is_whole else ())
         return replace(old, basis=today.basis * is_intact, renamed=renamed, charges=charges, free=free)
 
     def _today(self, name: str, value: str) -> tuple[str | None, str | None]:
@@ -212,7 +166,7 @@ class Reopening:
 
     def _of_line(self, line: Line, name: str, value: str) -> Iterator[Change]:
         variable = self._kb.variables[name]
-        charge = charge_for(variable, value)
+        charge = charge_of(self._kb, name, charge_for(variable, value))
         price, part = charge.price or Decimal(0), charge.part
         if self.quoted and price != (line.list_price or 0):
             old = price_text(line.list_price or Decimal(0), self.quoted.currency)
@@ -242,7 +196,7 @@ class Reopening:
         """What the rules now force or leave open; if `retired`, also in place of a retired value."""
         if self.quoted is None or not self._is_as_quoted:
             return
-        yield from changed_formulas(self.quoted, today)
+        yield from changed_formulas(self.quoted, today, self._key_today)
         lines = {line.variable: line for line in today.lines if not line.kind}
         now_open = {question.variable: question for question in today.open}
         was_open = {self._renames.variable(question.variable) for question in self.quoted.open}

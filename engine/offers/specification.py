@@ -14,8 +14,10 @@ from msgspec import structs
 from engine.base.messages import speaking
 from engine.configuring.configuration import Configuration
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.offers.instances import instances_of
+from engine.offers.itemising import lines_of, product_name
 from engine.offers.languages import speech_of
-from engine.offers.lines import COMPUTED, TEXT, Line, OpenOption, lines_of, product_name
+from engine.offers.lines import COMPUTED, TEXT, Line, OpenOption, QuotedInstance
 from engine.offers.pictures import product_picture
 from engine.pricing.bill import UnitPrice, summed
 
@@ -40,6 +42,7 @@ class Specification:
     open: tuple[OpenOption, ...] = field(default=(), repr=False)
     basis: str = ""  # the `fingerprint` of the choices; empty for a free line, which has only a base price
     pictures: tuple[Picture, ...] = field(default=(), repr=False)
+    instances: tuple[QuotedInstance, ...] = field(default=(), repr=False)
 
     @cached_property
     def price(self) -> UnitPrice:
@@ -68,7 +71,10 @@ class Specification:
             return structs.replace(line, section=twin.section, option=twin.option, choice=choice)
 
         still_open = tuple(asked.get(each.variable, each) for each in self.open)
-        return replace(self, product=other.product, lines=tuple(map(reworded, self.lines)), open=still_open)
+        titled = {each.id: each for each in other.instances}
+        instances = tuple(titled.get(each.id, each) for each in self.instances)
+        lines = tuple(map(reworded, self.lines))
+        return replace(self, product=other.product, lines=lines, open=still_open, instances=instances)
 
 
 _made: WeakKeyDictionary[Configuration, dict[tuple[int, str], Specification]] = WeakKeyDictionary()
@@ -97,6 +103,7 @@ def specified(configuration: Configuration, quantity: int, language: str) -> Spe
                 questions,
                 fingerprint(configuration.entries),
                 _pictures(kb, lines),
+                instances_of(configuration),
             )
     return known[key]
 

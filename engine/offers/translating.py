@@ -10,8 +10,9 @@ from engine.configuring.configuration import Configuration
 from engine.formats.files import load_knowledge_base
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NO, NOT_APPLICABLE
+from engine.offers.itemising import hidden_names
 from engine.offers.items import Position
-from engine.offers.lines import TEXT, hidden_names
+from engine.offers.lines import TEXT
 from engine.offers.offer import Offer
 from engine.offers.places import ProductPlace
 from engine.offers.quote import Quote, QuotedItem
@@ -29,7 +30,11 @@ def translated(
     @cache
     def product_at(place: ProductPlace) -> KnowledgeBase | None:
         with suppress(InputError):
-            return load_knowledge_base(file) if (file := (found or {}).get(place) or place.find()) else None
+            return (
+                load_knowledge_base(file, place.most_instances)
+                if (file := (found or {}).get(place) or place.find())
+                else None
+            )
         return None
 
     def product_of(item: QuotedItem) -> KnowledgeBase | None:
@@ -60,12 +65,18 @@ def _as_quoted(kb: KnowledgeBase, quoted: Specification) -> Configuration:
         *(each.variable for each in quoted.open),
         *hidden_names(kb),
     }
+    present = {each.id for each in quoted.instances}
     values = {
-        name: NO if v.is_yes_or_no else NOT_APPLICABLE
+        name: NO if v.is_yes_or_no and kb.owners[name] in (None, *present) else NOT_APPLICABLE
         for name, v in kb.variables.items()
         if name not in known
     }
     values |= {line.variable: line.value for line in quoted.lines if not line.kind}
+    values |= {
+        copy: values[asked]
+        for copy, asked in kb.shared.items()
+        if asked in values and kb.owners[copy] in present
+    }
     settled = {name: value for name, value in values.items() if kb.layout.has(name, value)}
     texts = {
         line.variable: line.value for line in quoted.lines if line.kind == TEXT and line.variable in kb.texts

@@ -47,7 +47,7 @@ class Won(NamedTuple):
 
 
 def record_orders(offer: Offer, progress: Progress = UNWATCHED) -> Won:
-    """Each position but the alternatives, once, however often this is called."""
+    """Each position but the alternatives, with its instances; once, however often this is called."""
     results, left_out = [], []
     for number, item in enumerate(offer.items, 1):
         progress.report(tr("Recording orders"), number, len(offer.items))
@@ -55,7 +55,13 @@ def record_orders(offer: Offer, progress: Progress = UNWATCHED) -> Won:
             continue
         if item.configuration and item.is_complete:
             kb, product = item.configuration.kb, item.configuration.settled
-            results.append(record_order(kb, product, f"{offer.key} {fingerprint(product)}", offer.customer))
+            key = f"{offer.key} {fingerprint(product)}"
+            results.append(record_order(kb, product, key, offer.customer))
+            for each in kb.instances.values():
+                if each.component.file and each.exists_in(product):  # for the component's own recommender
+                    record_order(
+                        each.component.kb, each.values_in(product), f"{key} {each.id}", offer.customer
+                    )
         else:
             left_out.append(number)
     return Won(sum(each.is_new for each in results), any(each.only_here for each in results), tuple(left_out))

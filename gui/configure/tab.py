@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
+from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.messages import plural, tr
 from engine.base.progress import Progress
@@ -18,6 +19,7 @@ from gui.configure.session import Session
 from gui.configure.workspace import Workspace
 from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row, tip
 from gui.notices import Notices
+from gui.quoting.bound import SET_THE_BOUND, BoundDialog
 from gui.quoting.offer_bar import OfferBar
 from gui.quoting.office import Office
 from gui.tab import Tab, ask_to_open
@@ -63,7 +65,8 @@ class ConfigureTab(Tab):
         body.setStretch(1, 1)
         self._waiting = label(role="title")
         hint = label(
-            tr("Open a knowledge base, or drop one here: TOML, UVL, FeatureIDE, XCSP or DIMACS."), "muted"
+            tr("Open a product or an offer, or drop one here: TOML, UVL, COOM, FeatureIDE, XCSP or DIMACS."),
+            "muted",
         )
         invitation = (self._waiting, hint, Button(tr("Open…"), self.open_wanted.emit, icon="folder"))
         welcome = column(STRETCH, *(row(STRETCH, part, STRETCH) for part in invitation), STRETCH)
@@ -105,13 +108,13 @@ class ConfigureTab(Tab):
     def _changer(self, method: str) -> Callable[[], None]:
         return lambda: self.session.change(lambda configurator: getattr(configurator, method)())
 
-    def open(self, path: Path, model: Path | None = None) -> None:
+    def open(self, path: Path, model: Path | None = None, bound: int = limits.USUAL_BOUND) -> None:
         """A knowledge base that cannot be opened leaves the present configuration as it is."""
 
         def make(progress: Progress) -> _Opened:
             from engine.configuring.opening import open_product
 
-            return open_product(path, model, progress)
+            return open_product(path, model, progress, bound=bound)
 
         def refuse(error: Exception) -> None:
             mendable = isinstance(error, InputError) and path.suffix.lower() == ".toml" and path.is_file()
@@ -171,8 +174,11 @@ class ConfigureTab(Tab):
         self.session.replace(noting, lambda: self._say(notes), refuse, goes_on=goes_on)
 
     def _say(self, notes: list[str]) -> None:
+        kb, offer = self.session.state.kb if self.session.state else None, None
+        if kb and (path := kb.path) and (bound := kb.bound):
+            offer = tr(SET_THE_BOUND), lambda: BoundDialog(self, bound, partial(self.open, path, None)).open()
         if notes:
-            self.banner.say("\n".join(notes), "warning")
+            self.banner.say("\n".join(notes), "warning", offer)
 
     def use_model(self, path: Path) -> None:
         def attach(configurator: "Configurator") -> list[str]:

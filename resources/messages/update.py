@@ -13,8 +13,8 @@ from engine.base.messages import CATALOGUES, QUOTES, TRANSLATED
 
 _KEYWORDS = {"tr": None, "later": None, "plural": (1, 2)}
 _RECOMMENDER = {"orders", "recommending", "training", "evaluating", "recommender"}
-_OFFERS = {"offers", "quoting", "publishing"}
-_QUOTES = {"content.py", "lines.py", "pdf.py", "table.py", "workbook.py"}
+_OFFERS = {"offers", "quoting", "published.py"}
+_QUOTES = {"content.py", "lines.py", "options.py", "pdf.py", "table.py", "workbook.py"}
 _HEADER = "# Kitwright's messages. The translations are model-translated."
 
 

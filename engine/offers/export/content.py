@@ -11,13 +11,11 @@ from itertools import groupby
 
 from engine.base.messages import figure, plural, tr
 from engine.knowledge.variables import ON_REQUEST, Price
-from engine.offers.lines import CHARGE, COMPUTED, PART, STEP, Line
 from engine.offers.parts import ListedPart
 from engine.offers.quote import Quote, QuotedItem
 from engine.offers.specification import Specification
 from engine.offers.terms import Discounted
 from engine.offers.totals import ItemTotals, Totals
-from engine.pricing.bill import summed
 from engine.text.money import money
 from engine.text.numbers import EXACT, plain
 
@@ -37,14 +35,6 @@ class OverviewRow:
     quantity: int | None = None
     unit_price: Price | None = None
     tax_rate: Decimal | None = None
-
-
-@dataclass(frozen=True)
-class OptionRow:
-    option: str
-    choice: str
-    part: str
-    price: Price | None
 
 
 def heading(quote: Quote) -> str:
@@ -121,7 +111,10 @@ def overview(quote: Quote) -> Iterator[OverviewRow]:
         )
         for line in item.specification.lines:
             if line.once and line.price:
-                title = tr("{charge}, charged once", charge=line.option) + NEW * line.is_new
+                title = (
+                    tr("{charge}, charged once", charge=tr("Further items") if line.hidden else line.option)
+                    + NEW * line.is_new
+                )
                 yield OverviewRow(None, title, line.price, is_alternative)
         if totals.discount:
             yield OverviewRow(
@@ -138,7 +131,7 @@ def _remarks(item: QuotedItem, totals: ItemTotals) -> Iterator[str]:
 
 def summary(whole: Specification) -> str:
     """A few options that tell this product from another: the basic ones, and then the first."""
-    shown = [line for line in whole.lines if not (line.kind or line.hidden or line.implied or line.abstract)]
+    shown = [x for x in whole.lines if not (x.kind or x.hidden or x.implied or x.abstract or x.instance)]
     first = sorted(shown, key=lambda line: not line.basic)[:_SUMMARY_LINES]
     return " · ".join(line.title for line in first)
 
@@ -199,7 +192,7 @@ def request_notice(totals: Totals) -> str:
 
 def notices(quote: Quote) -> list[str]:
     """Those that stand under the total."""
-    lines = (line for item in quote.items for line in item.specification.lines if not line.hidden)
+    lines = (line for item in quote.items for line in item.specification.lines)
     has_marks = any(item.is_new for item in quote.items) or any(line.is_new for line in lines)
     marks = tr("* New or changed, and priced today. All else keeps the price that was quoted before.")
     return list(filter(None, (request_notice(quote.totals) * quote.is_priced, marks * has_marks)))
@@ -220,41 +213,6 @@ def position_title(number: int, item: QuotedItem) -> str:
 
 def shows_prices(quote: Quote, item: QuotedItem) -> bool:
     return item.specification.is_priced and not quote.company.hides_option_prices
-
-
-def sections(whole: Specification, *, with_prices: bool) -> Iterator[tuple[str, list[OptionRow]]]:
-    """The options under their headings. Their prices add up to the price of one."""
-    hidden = [line for line in whole.lines if line.hidden and line.price]
-    if with_prices and (whole.base_price is not None or hidden):
-        base = summed(whole.base_price, ((line.variable, line.price) for line in hidden))
-        rows = [OptionRow(tr("Base price"), whole.product, "", base.amount)] * bool(
-            base.amount or not base.on_request
-        )
-        yield "", rows + [OptionRow(tr("Further items"), "", "", ON_REQUEST)] * bool(base.on_request)
-    undecided = {(question.section, question.option) for question in whole.open}
-
-    def row(line: Line) -> OptionRow:
-        choice = _choice(line, whole.currency, with_prices)
-        if undecided and (line.section, STEP.join(filter(None, (line.option, line.choice)))) in undecided:
-            choice = tr("{choice}, details open", choice=choice)
-        price = line.price if with_prices else None
-        if not with_prices and line.price == ON_REQUEST:
-            choice = tr("{choice} (price on request)", choice=choice)
-        return OptionRow(line.option + NEW * line.is_new, choice, "" if line.hides_part else line.part, price)
-
-    unshown = (PART,) if with_prices else (PART, CHARGE)
-    shown = (x for x in whole.lines if not (x.implied or x.hidden or x.once or x.kind in unshown))
-    for section, lines in groupby(shown, lambda line: tr("Price") if line.kind == CHARGE else line.section):
-        yield section, list(map(row, lines))
-
-
-def _choice(line: Line, currency: str, with_prices: bool) -> str:
-    if line.per_unit is None or line.amount is None or line.kind == COMPUTED or not with_prices:
-        return line.choice or ("" if line.kind else tr("Included"))
-    number = figure(line.amount, "f")
-    is_number = line.choice.startswith((number, line.value))
-    amount = line.choice if is_number else f"{line.choice}: {number} {line.unit}"
-    return f"{amount.rstrip()} × {money(line.per_unit, currency)}"
 
 
 def price_of_one(whole: Specification) -> tuple[str, Price]:

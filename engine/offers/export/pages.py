@@ -77,7 +77,7 @@ class Pages:
         pdf.c_margin = 0
         for bold in (False, True):
             pdf.add_font(_FAMILY, "B" * bold, main_font(bold))
-        self._add_fallbacks(set(printable("".join(texts))))
+        self._add_fallbacks(set(printable(" ".join(set(unicodedata.normalize("NFC", " ".join(texts)))))))
         self.left, self.width, self.y = MARGIN, pdf.w - 2 * MARGIN, MARGIN
         self._style: Style | None = None
         self._columns: Sequence[PageColumn] = ()

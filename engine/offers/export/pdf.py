@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, time
 from engine.base.messages import figure, speaking, tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.offers.export import content
+from engine.offers.export.options import OptionRow, blocks
 from engine.offers.export.pages import (
     ACCENT,
     BAND,
@@ -62,6 +63,7 @@ def _texts(quote: Quote, *, is_for_customer: bool) -> Iterator[str]:
     yield from (terms.customer, terms.address, terms.reference, terms.notes)
     for item in quote.items:
         yield from (item.title, item.terms.note)
+        yield from (each.title + each.plural for each in item.specification.instances)
         lines = (line for line in item.specification.lines if not (line.hidden and is_for_customer))
         yield from (f"{line.section}{line.title}{line.part}{line.unit}" for line in lines)
         yield from (f"{each.section}{each.option}" for each in item.specification.open if not each.implied)
@@ -182,14 +184,17 @@ def _passage(pages: Pages, title: str, text: str, style: Style) -> None:
 
 def _position(pages: Pages, quote: Quote, number: int, item: QuotedItem, progress: Progress) -> None:
     whole, with_prices = item.specification, content.shows_prices(quote, item)
-    sections = list(content.sections(whole, with_prices=with_prices))
-    rows = [row for _, section in sections for row in section]
+    found = blocks(whole, with_prices=with_prices)
+    sections, rows = (
+        [each for block in found for each in block.sections],
+        [x for block in found for x in block.rows],
+    )
     pictures = (_PICTURE_HEIGHT + 7) * bool(whole.pictures)
     height = 18 + pictures + 5.3 * len(rows) + 6.2 * sum(bool(section) for section, _ in sections)
     pages.y += 2
     _title(pages, content.position_title(number, item), height if height < _KEPT_TOGETHER else 45 + pictures)
     _pictures(pages, whole)
-    if rows:
+    if found:
         has_parts, (name, price) = any(row.part for row in rows), content.price_of_one(whole)
         prices = [content.price_text(row.price, quote.currency) for row in rows] if with_prices else []
         total = content.price_text(price, quote.currency)
@@ -199,19 +204,28 @@ def _position(pages: Pages, quote: Quote, number: int, item: QuotedItem, progres
         option = _fitted(pages, tr("Option"), [row.option for row in rows], _QUIET, room * 0.52)
         option = replace(option, width=max(option.width, room * 0.4))
         pages.begin_table([option, PageColumn(tr("Choice"), room - option.width), *last])
-        for section, inside in sections:
-            if section:
-                pages.row([section], Style(bold=True, colour=ACCENT), BAND)
-            for row in inside:
-                progress.check()
-                pages.row(
-                    [
-                        row.option,
-                        row.choice,
-                        *[row.part] * has_parts,
-                        content.price_text(row.price, quote.currency),
-                    ]
-                )
+
+        def cells(row: OptionRow) -> list[str]:
+            return [
+                row.option,
+                row.choice,
+                *[row.part] * has_parts,
+                content.price_text(row.price, quote.currency),
+            ]
+
+        for block in found:
+            if block.title:
+                pages.y += 2
+                pages.need(30)
+                pages.row([block.title], Style(9.5, bold=True, colour=ACCENT), RULE)
+            for section, inside in block.sections:
+                if section:
+                    pages.row([section], Style(bold=True, colour=ACCENT), BAND)
+                for row in inside:
+                    progress.check()
+                    pages.row(cells(row))
+            if with_prices and found[1:]:
+                pages.row(cells(block.subtotal(whole)), Style(bold=True), padding=1.2)
         if with_prices:
             pages.row([name, "", *[""] * has_parts, total], Style(bold=True), is_ruled=False, padding=1.2)
         pages.end_table()

@@ -6,6 +6,8 @@ from decimal import Decimal
 from engine.base.messages import tr
 from engine.knowledge.variables import Price
 from engine.offers.export import content
+from engine.offers.export.options import blocks
+from engine.offers.lines import STEP
 from engine.offers.parts import parts_list
 from engine.offers.quote import Quote
 from engine.tables.spreadsheets import Cell, csv_text
@@ -71,11 +73,14 @@ def _overview(quote: Quote) -> Iterator[tuple[Cell, ...]]:
 
 def _options(quote: Quote) -> Iterator[tuple[Cell, ...]]:
     for number, item in content.positions(quote):
-        for section, rows in content.sections(
-            item.specification, with_prices=content.shows_prices(quote, item)
-        ):
-            for row in rows:
-                price = () if row.price is None else (price_cell(row.price), None, quote.currency)
-                yield "option", number, section, row.option, row.choice, row.part, None, *price
+        for block in blocks(item.specification, with_prices=content.shows_prices(quote, item)):
+            for section, rows in block.sections:
+                place, count = (
+                    STEP.join(filter(None, (block.title, section))),
+                    block.count if block.title else None,
+                )
+                for row in rows:
+                    price = () if row.price is None else (price_cell(row.price), None, quote.currency)
+                    yield "option", number, place, row.option, row.choice, row.part, count, *price
         for section, options in content.open_options(item.specification):
             yield from (("open", number, section, option) for option in options)

@@ -12,6 +12,7 @@ from babel.dates import get_date_format
 
 from engine.base.messages import ENGLISH, spoken, tr
 from engine.offers.export import content
+from engine.offers.export.options import blocks
 from engine.offers.export.table import price_cell
 from engine.offers.parts import parts_list
 from engine.offers.quote import Quote
@@ -35,6 +36,7 @@ _STYLES: dict[str, dict[str, object]] = {
     "item": {"bold": True, "top": 1, "top_color": "#d3d9e2"},
     "alternative": {"italic": True, "font_color": "#5d697b", "top": 1, "top_color": "#d3d9e2"},
     "aside": {"italic": True, "font_color": "#5d697b"},
+    "instance": {"bold": True, "font_color": "#1d3557", "bg_color": "#d3d9e2"},
     "sum": {"top": 1},
     "position": {"bold": True, "font_size": 12, "font_color": "#1d3557"},
     "total": {"bold": True, "top": 1, "bg_color": "#eef2f7"},
@@ -274,14 +276,17 @@ def _options(sheet: _Sheet, quote: Quote, has_prices: bool) -> None:
         sheet.pictures(
             list(zip((each.data for each in whole.pictures), captions, strict=True)), 170, _PICTURE_PIXELS
         )
-        for section, rows in content.sections(whole, with_prices=with_prices):
-            sheet.paragraph(section, "section")
-            for row in rows:
-                sheet.put(
-                    *(row.option, row.choice, row.part, price_cell(row.price))[:width],
-                    style="row",
-                    right=right,
-                )
+        found = blocks(whole, with_prices=with_prices)
+        for block in found:
+            sheet.paragraph(block.title, "instance")
+            for section, rows in block.sections:
+                sheet.paragraph(section, "section")
+                for row in rows:
+                    cells = (row.option, row.choice, row.part, price_cell(row.price))
+                    sheet.put(*cells[:width], style="row", right=right)
+            if with_prices and found[1:]:
+                row = block.subtotal(whole)
+                sheet.put(row.option, row.choice, None, price_cell(row.price), style="item", right=1)
         if with_prices:
             name, price = content.price_of_one(whole)
             sheet.put(name, None, None, price_cell(price), style="total", right=1)

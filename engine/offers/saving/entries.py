@@ -8,9 +8,10 @@ from datetime import date
 from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.formats.toml.fields import Fields, is_number
-from engine.formats.toml.writing import key_text, laid_out
+from engine.formats.toml.writing import key_text, laid_out, lined
 from engine.offers.terms import ItemTerms, Terms
 
+_FEW = 50
 TERMS, ITEM_TERMS = ([each.name for each in fields(kind)] for kind in (Terms, ItemTerms))
 
 
@@ -27,7 +28,16 @@ def changed(terms: Terms | ItemTerms) -> dict[str, object]:
 
 
 def entries(keys: Mapping[str, object]) -> str:
-    return "".join(f"{key_text(key)} = {laid_out(value)}\n" for key, value in keys.items())
+    return "".join(f"{key_text(key)} = {_written(value)}\n" for key, value in keys.items())
+
+
+def _written(value: object) -> str:
+    """As `laid_out`, with a short cut for the plain ids of which a large product has many thousands."""
+    if type(value) is str and value.isidentifier():
+        return f'"{value}"'
+    if isinstance(value, list) and len(value) > _FEW:
+        return lined((f"    {_written(item)},\n" for item in value), "\n")
+    return laid_out(value)
 
 
 def day_in(keys: Fields, key: str) -> date | None:

@@ -19,7 +19,7 @@ from engine.offers.items import FreeLine, Item, Position
 from engine.offers.offer import Offer, Status
 from engine.offers.places import PLACE_KEYS, ProductPlace
 from engine.offers.promises import Promise
-from engine.offers.saving.entries import ITEM_TERMS, TERMS, changed, day_in, entries, given, texts_in, within
+from engine.offers.saving.entries import ITEM_TERMS, TERMS, changed, day_in, entries, given, within
 from engine.offers.saving.migrating import migrated
 from engine.offers.saving.records import quotes_in, record_sections
 from engine.offers.specification import fingerprint
@@ -115,7 +115,9 @@ def _offer(top: Fields, path: Path) -> Offer:
     places, items, folder = {}, list[Item](), path.resolve().parent
     for name, table in top.pairs("products").items():
         with within(f"[products.{name}]"):
-            places[name] = ProductPlace(**texts_in(Fields(table, PLACE_KEYS).table), folder=folder)
+            keys = Fields(table, PLACE_KEYS)
+            stated: dict[str, Any] = typed_keys(keys, ProductPlace) | {"bound": keys.count("bound")}
+            places[name] = ProductPlace(**stated, folder=folder)
     limits.within(len(top.items("items")), limits.POSITIONS, tr("positions in one offer"))
     for number, table in enumerate(top.items("items"), 1):
         with within(tr("item {number}", number=number)):

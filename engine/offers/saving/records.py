@@ -16,20 +16,30 @@ from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.formats.toml.fields import FieldError, Fields
 from engine.offers.company import COMPANY_KEYS, company_from, typed_keys
-from engine.offers.lines import Line, OpenOption
+from engine.offers.lines import Line, OpenOption, QuotedInstance
 from engine.offers.pictures import picture_from
 from engine.offers.quote import Quote, QuotedItem
 from engine.offers.saving.entries import ITEM_TERMS, TERMS, changed, day_in, entries, given, texts_in, within
 from engine.offers.specification import Picture, Specification
 from engine.offers.terms import ItemTerms, Terms
 
-_T = TypeVar("_T", Line, OpenOption)
+_T = TypeVar("_T", Line, OpenOption, QuotedInstance)
 _QUOTE = (
     *("date", "number", "revision", "sent", "interim", "replaces", "currency", "digits", "cash_rounding"),
     *("terms", "company", "items", "total"),
 )
 _ITEM = (*ITEM_TERMS, "key", "specification", "amount", "new")
-_SPECIFICATION = ("product", "currency", "priced", "base_price", "basis", "pictures", "open", "lines")
+_SPECIFICATION = (
+    "product",
+    "currency",
+    "priced",
+    "base_price",
+    "basis",
+    "pictures",
+    "instances",
+    "open",
+    "lines",
+)
 _WIDEST_EXPONENT = 3 * limits.NUMBER_DIGITS  # a price times an amount stays well inside it
 
 
@@ -77,11 +87,17 @@ def record_sections(quotes: Sequence[Quote]) -> Iterator[str]:
 def _specification_text(whole: Specification, pictures: dict[str, str]) -> str:
     keys = {"product": whole.product, "currency": whole.currency, "priced": whole.is_priced}
     head = entries(given(keys | {"base_price": whole.base_price, "basis": whole.basis, "pictures": pictures}))
-    opened = f"open = '''\n{rows_text(whole.open)}'''\n" if whole.open else ""
-    return f"{head}{opened}lines = '''\n{rows_text(whole.lines)}'''\n"
+    tables: dict[str, Sequence[msgspec.Struct]] = {
+        "instances": whole.instances,
+        "open": whole.open,
+        "lines": whole.lines,
+    }
+    return head + "".join(
+        f"{key} = '''\n{rows_text(rows)}'''\n" for key, rows in tables.items() if rows or key == "lines"
+    )
 
 
-def rows_text(rows: Sequence[Line] | Sequence[OpenOption]) -> str:
+def rows_text(rows: Sequence[msgspec.Struct]) -> str:
     text = msgspec.json.Encoder().encode_lines(rows).decode()
     return text.replace("'", r"\u0027").replace("\x7f", r"\u007f")
 
@@ -128,6 +144,7 @@ def _specification(keys: Fields, pictures: Mapping[str, bytes]) -> Specification
             for shown, name in texts_in(keys.pairs("pictures")).items()
             if name
         ),
+        _rows(keys, "instances", QuotedInstance),
     )
 
 

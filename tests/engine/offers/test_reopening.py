@@ -4,8 +4,9 @@ import pytest
 
 from engine.configuring.configurator import Configurator
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.offers.changes import ChangeKind
 from engine.offers.opening import reopen
-from engine.offers.reopening import ChangeKind, Reopening
+from engine.offers.reopening import Reopening
 from engine.offers.saving.file_format import read_offer
 from engine.offers.scripting import OfferingConfigurator
 from tests.offers import WHOLE, edit, pump
