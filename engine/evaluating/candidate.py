@@ -37,7 +37,7 @@ def train_candidate(kb: KnowledgeBase, source: HistorySource, progress: Progress
 
 
 def _trained(kb: KnowledgeBase, source: HistorySource, progress: Progress) -> Candidate:
-    taught, report = pipeline.taught_and_reported(kb, source, 0, progress)
+    taught, report = pipeline.taught_and_reported(pipeline.prepared(kb, source, 0, progress), progress)
     model, comparison, evaluation = Recommender(taught.blind).for_product(kb), None, None
     if kb.model_path:
         with suppress(InputError):  # a missing or damaged model is a reason to train, not a hindrance

@@ -84,7 +84,12 @@ class Orders:
     @property
     def span(self) -> float:
         """The days between the oldest and the newest orders, leaving aside dates that may be mistyped."""
-        return 0 if self.days is None else self._day(0.98) - self._day(0.02)
+        return 0 if self.days is None else self.newest_day - self._day(0.02)
+
+    @property
+    def newest_day(self) -> float:
+        """A high quantile, since one date mistyped into the future would make all others old."""
+        return self._day(0.98)
 
     def _day(self, quantile: float) -> float:
         assert self.days is not None
@@ -118,11 +123,10 @@ class Orders:
         """Each order's weight halves with every `half_life` days of its age; without one, all weigh 1.
 
         Whole halvings only, so that the weights in a model's files do not give an order's date away.
-        Age counts from a high quantile, since one date mistyped into the future would make all others old.
         """
         if self.days is None:
             return self
-        age = self._day(0.98) - self.days
+        age = self.newest_day - self.days
 
         def weights(days: float) -> Floats:
             return np.asarray(self.counts * 0.5 ** np.clip(np.round(age / days), 0, _MOST_HALVINGS))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -13,7 +12,7 @@ from engine.knowledge.layout import Layout
 from engine.orders.orders import NOBODY, Floats, Orders, Positions
 from engine.recommending.order_counts import OrderCounts
 from engine.recommending.predictor import Predictor, normalised, softmax, step_of_each_value
-from engine.recommending.relaxation import OwnOrders, Relaxation, general_clues, leant, trend
+from engine.recommending.relaxation import OwnOrders, RecentOrders, Relaxation, general_clues, leant
 from engine.recommending.sizes import Sizes
 
 Logits = Callable[[NDArray[np.float32]], NDArray[np.float32]]
@@ -73,11 +72,8 @@ class Blend(Predictor):
         self.net, self.orders, self.net_weight = net, orders, net_weight
         self.sizes = sizes or Sizes(net.layout)
         self.relaxation = relaxation or Relaxation.usual(net.layout)
-        self.tally = self._recent_tally = OrderCounts(orders, orders.weights, self.sizes)
-        self._trend: Floats = np.zeros(len(net.layout))
-        if orders.recent is not None:
-            self._recent_tally = OrderCounts(orders, orders.recent, self.sizes)
-            self._trend = trend(orders, replace(orders, weights=orders.recent))
+        self.tally = OrderCounts(orders, orders.weights, self.sizes)
+        self._recent = None if orders.recent is None else RecentOrders(orders, self.sizes)
         self.own: OwnOrders | None = None  # those of the customer, if one is known
 
     @cached_property
@@ -109,7 +105,8 @@ class Blend(Predictor):
         general = self._blended(self.tally.matching(known), self.net.distribution(known))
         if not self._leans:
             return general
-        clues = general_clues(self.layout, general, self._recent_tally.matching(known), self._trend)
+        recent = self._recent.clues(general, known) if self._recent else []
+        clues = general_clues(general, recent, self.relaxation.calendar)
         if self.own:
             clues += self.own.clues(general, self.sizes.differing(self.own.orders, known).sum(1)[:, None])
         return self._leant(np.array(clues))
@@ -122,7 +119,8 @@ class Blend(Predictor):
     def clues_along(self, sequence: Positions, steps: NDArray[np.intp]) -> Floats:
         """What `along` leans on: a row for each clue."""
         general = self._general_along(sequence, steps)
-        clues = general_clues(self.layout, general, self._recent_tally.along(sequence, steps), self._trend)
+        recent = self._recent.clues_along(general, sequence, steps) if self._recent else []
+        clues = general_clues(general, recent, self.relaxation.calendar)
         if self.own:
             differing = self.sizes.differing(self.own.orders, sequence)
             distances = np.zeros(self.own.orders.cells.shape, np.intp)

@@ -25,6 +25,7 @@ FORMAT = 3
 DESCRIPTION_KEY, CHECKSUM_KEY = "kitwright", "kitwright.sha256"
 
 _MOST_ROWS, _MOST_BITS = 250_000, 2**29
+_LATER_CLUES = [3, 4, 5]  # rows of the clues' weights
 
 
 def most_rows(layout: Layout) -> int:
@@ -66,6 +67,7 @@ class KeptOrders:
             document["relaxation"] = [
                 _packed(table, "<f8") for table in (self.relaxation.anyone, self.relaxation.customer)
             ]
+            document["calendar"] = _packed(self.relaxation.calendar, "<f8")
         return json.dumps(document, indent=0).encode()
 
     @classmethod
@@ -176,10 +178,26 @@ def _with_context(kept: KeptOrders, document: dict[str, Any]) -> KeptOrders:
         orders = replace(orders, recent=bounded(document["recent"], orders.weights, 0, 2**52))
     if "customer_keys" in document:
         orders = replace(orders, customers=_unpacked(document["customer_keys"], "<i8", len(orders)))
-    tables = zip(document.get("relaxation", ()), (usual.anyone, usual.customer), strict=False)
-    weights = [bounded(text, like, -1000, 1000) for text, like in tables]
+
+    def weights(text: str, like: Floats) -> Floats:
+        """A file without a calendar lacks some clues, which then weigh nothing."""
+        found, rows = np.zeros_like(like), np.arange(len(like))
+        rows = rows if "calendar" in document else np.delete(rows, _LATER_CLUES)
+        found[rows] = bounded(text, like[rows], -1000, 1000)
+        return found
+
+    relaxation = None
+    if "relaxation" in document:
+        anyone, customer = document["relaxation"]
+        relaxation = Relaxation(
+            weights(anyone, usual.anyone), weights(customer, usual.customer), usual.calendar
+        )
+        if "calendar" in document:
+            relaxation = replace(
+                relaxation, calendar=bounded(document["calendar"], usual.calendar, -100, 100)
+            )
     names = {customer_key(name): name for name in msgspec.convert(document.get("customers", []), list[str])}
-    return KeptOrders(orders, kept.held_out, names, Relaxation(*weights) if weights else None)
+    return KeptOrders(orders, kept.held_out, names, relaxation)
 
 
 def _little_endian(layout: Layout) -> str:

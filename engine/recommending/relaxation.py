@@ -6,18 +6,24 @@ factor by which it would change each value's probability. Held-out orders say ho
 follows each clue.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.knowledge.layout import Layout
-from engine.orders.orders import MISSING, Floats, Orders
+from engine.orders.orders import MISSING, Floats, Orders, Positions
+from engine.recommending.baselines import WeightedNeighbours
+from engine.recommending.order_counts import OrderCounts
 from engine.recommending.predictor import normalised, softmax
+from engine.recommending.sizes import Sizes
 
 # With the weight that each has until held-out orders say otherwise.
-CLUES_FOR_ANYONE = {"sureness": 0.0, "recent matching orders": 0.0, "recent orders": 0.0}
+CALENDAR_CLUES = "the drift over the whole history", "this season in earlier years"
+CLUES_FOR_ANYONE = dict.fromkeys(
+    ["sureness", "recent matching orders", "recent orders", "recent similar orders", *CALENDAR_CLUES], 0.0
+)
 CLUES_FOR_A_CUSTOMER = CLUES_FOR_ANYONE | {
     "their matching orders": 0.25,
     "their close orders": 0.4,
@@ -28,7 +34,8 @@ CLUES_FOR_A_CUSTOMER = CLUES_FOR_ANYONE | {
 }
 _CLOSE, _LOOSE = 0.1, 0.5  # what is left of an order's vote for each choice in which it differs
 _OWN_DOUBT, _GENERAL_DOUBT = 2, 16  # a clue from so many orders goes half the way
-_MOST_OWN = 3000
+_SIMILAR = 0.2  # the same for anyone's recent orders
+_MOST_OWN = _MOST_RECENT = 3000
 _TINY = 1e-9
 
 
@@ -38,11 +45,37 @@ class Relaxation:
 
     anyone: Floats
     customer: Floats
+    calendar: Floats  # the `CALENDAR_CLUES` themselves, with a column for each value
 
     @classmethod
     def usual(cls, layout: Layout) -> "Relaxation":
         tables = CLUES_FOR_ANYONE, CLUES_FOR_A_CUSTOMER
-        return cls(*(np.outer(list(clues.values()), np.ones(len(layout.names))) for clues in tables))
+        anyone, customer = (np.outer(list(clues.values()), np.ones(len(layout.names))) for clues in tables)
+        return cls(anyone, customer, np.zeros((len(CALENDAR_CLUES), len(layout))))
+
+
+class RecentOrders:
+    """Everyone's orders, weighted by a short half-life, which give the clues of the present."""
+
+    def __init__(self, orders: Orders, sizes: Sizes) -> None:
+        recent = replace(orders, weights=orders.recent_weights)
+        self._layout, self._trend = orders.layout, trend(orders, recent)
+        self._tally = OrderCounts(orders, recent.weights, sizes)
+        # Merged orders are sorted by their values, so a fixed shuffle decides among those of one age.
+        rows = np.random.default_rng(0).permutation(len(orders))
+        rows = rows[np.argsort(-recent.weights[rows], kind="stable")[:_MOST_RECENT]]
+        self._neighbours = WeightedNeighbours(recent.rows(rows), _SIMILAR)
+
+    def clues(self, general: Floats, known: Positions) -> list[Floats]:
+        return self._clues(general, self._tally.matching(known), self._neighbours.distribution(known))
+
+    def clues_along(self, general: Floats, sequence: Positions, steps: NDArray[np.intp]) -> list[Floats]:
+        matching, similar = (each.along(sequence, steps) for each in (self._tally, self._neighbours))
+        return self._clues(general, matching, similar)
+
+    def _clues(self, general: Floats, matching: Floats, similar: Floats) -> list[Floats]:
+        by_similar = np.log((similar + 0.02 * general + 1e-4) / (1.02 * general + 1e-4))  # finite for a 0
+        return [_pull(self._layout, matching, _GENERAL_DOUBT, general), self._trend, by_similar]
 
 
 class OwnOrders:
@@ -82,8 +115,10 @@ def trend(orders: Orders, recent: Orders) -> Floats:
     return _pull(orders.layout, recent.popularity, _GENERAL_DOUBT, _shares(orders))
 
 
-def general_clues(layout: Layout, general: Floats, recent_matching: Floats, trend: Floats) -> list[Floats]:
-    return [np.log(general + _TINY), _pull(layout, recent_matching, _GENERAL_DOUBT, general), trend]
+def general_clues(general: Floats, recent: list[Floats], calendar: Floats) -> list[Floats]:
+    """The `CLUES_FOR_ANYONE`. Without dates there are no `recent` ones."""
+    silent = [np.zeros_like(general)] * (len(CLUES_FOR_ANYONE) - 1 - len(calendar))
+    return [np.log(general + _TINY), *(recent or silent), *calendar]
 
 
 def leant(layout: Layout, clues: Floats, weights: Floats) -> Floats:

@@ -71,7 +71,9 @@ def semantic_bank(
         numbers, start = numbers_of(kb_layout, name), kb_layout.span(name).start
         in_net[start : start + len(numbers)] = sizes.nearest(name, numbers)
     tally = OrderCounts(orders, orders.counts)
-    affordable = affordable_propagations(reasoner) * (2 if orders.total > 3000 else 0.6)
+    affordable = affordable_propagations(reasoner) * (
+        2 if orders.total > 3000 else 0.6 if orders.total > 300 else 0.25
+    )
     budget = int(np.clip(min(affordable, 40 * len(layout), 5e7 / len(layout)), 200, 10_000))
 
     def wanted(given: Positions) -> NDArray[np.bool_]:

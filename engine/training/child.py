@@ -13,6 +13,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import IO, Any, TypeVar, cast
 
@@ -23,15 +24,26 @@ from engine.training.extra import require_training
 
 T = TypeVar("T")
 
+_LOAD_AT_ONCE = "--load"
+
 
 def in_child(work: Callable[[Progress], T], progress: Progress) -> T:
     """`work` must be picklable. Its reports reach `progress`; cancelling that, or Ctrl-C, kills the child."""
+    return _run(lambda: work, progress)
+
+
+def prepared_for_child(prepare: Callable[[], Callable[[Progress], T]], progress: Progress) -> T:
+    """As `in_child`, but this process prepares the work in the seconds that the child loads TensorFlow."""
+    return _run(prepare, progress, _LOAD_AT_ONCE)
+
+
+def _run(prepare: Callable[[], Callable[[Progress], T]], progress: Progress, *options: str) -> T:
     require_training()
     progress.check()
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", __name__, *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -40,10 +52,10 @@ def in_child(work: Callable[[Progress], T], progress: Progress) -> T:
         ) as child,
     ):
         messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
-        courier = threading.Thread(
-            target=_converse, args=(child, pickle.dumps((spoken(), work)), messages), daemon=True
-        )
+        courier = None
         try:
+            work = pickle.dumps((spoken(), prepare()))
+            courier = threading.Thread(target=_converse, args=(child, work, messages), daemon=True)
             courier.start()
             while True:
                 progress.check()
@@ -59,7 +71,8 @@ def in_child(work: Callable[[Progress], T], progress: Progress) -> T:
                     raise content if kind == "error" else _died(child.wait(), log)
         finally:
             child.kill()
-            courier.join()
+            if courier and courier.ident:
+                courier.join()
             with suppress(OSError):
                 cast(IO[bytes], child.stdin).close()
 
@@ -104,6 +117,10 @@ def _died(status: int, log: IO[bytes]) -> KitwrightError:
 def _serve() -> None:
     outward = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not get between the messages
+    # TensorFlow would load Keras, which takes a third of its time to start and is never used here.
+    cast(dict[str, object], sys.modules)["keras"] = None
+    if _LOAD_AT_ONCE in sys.argv:
+        import_module("engine.training.libraries")
     speech, work = pickle.load(sys.stdin.buffer)
     speak(speech)
 

@@ -9,8 +9,9 @@ from engine.base import limits
 from engine.base.messages import tr
 from engine.base.progress import UNWATCHED, Progress
 from engine.orders.breaches import Breaches
-from engine.orders.orders import Orders, same_names
+from engine.orders.orders import Floats, Orders, same_names
 from engine.reasoning.reasoner import Reasoner
+from engine.recommending.calendar import calendar_clues, shows_seasons
 from engine.recommending.computed import ComputedInputs, worth_learning
 from engine.recommending.description import most_rows
 from engine.recommending.sizes import Sizes
@@ -33,6 +34,7 @@ class TrainingData:
     half_life: float | None = None
     up_to_date: Orders | None = None  # if the held-out orders are the latest: all, which the net learns last
     computed: ComputedInputs | None = None
+    calendars: tuple[Floats, Floats] | None = None  # the calendar's clues, of `learnt` and of `up_to_date`
 
 
 def prepare(
@@ -56,14 +58,18 @@ def prepare(
     earlier = orders.thinned(orders.counts - held)
     half_life = half_life_for(orders, held, half_life, seed, progress)
     learnt = earlier.aged(half_life).merged(by_customer=True)
-    kb, up_to_date = reasoner.problem.source.kb, None
+    kb, up_to_date, calendars = reasoner.problem.source.kb, None, None
     sizes, names = Sizes.of(kb, earlier), worth_learning(kb, orders.layout)
     computed = ComputedInputs(kb, names, same_names(orders.layout, kb.layout)) if names else None
     if orders.days is not None and len(held_out):
         up_to_date = orders.thinned(orders.counts).aged(half_life).merged(by_customer=True)
+        with_season = shows_seasons(earlier)
+        calendars = calendar_clues(earlier, with_season), calendar_clues(orders, with_season)
     # Rules that most of the history breaks would pull the net away from what customers do.
     mu = MU * float(1 - orders.counts[breaches.broken].sum() / orders.total) ** 2
-    lesson = TrainingData(learnt, held_out, None, 0, dropped, sizes, half_life, up_to_date, computed)
+    lesson = TrainingData(
+        learnt, held_out, None, 0, dropped, sizes, half_life, up_to_date, computed, calendars
+    )
     if not (mu and reasoner.problem.constraints):
         return lesson
     bank = semantic_bank(reasoner, learnt.sampled(most_rows(orders.layout), rng), rng, progress, sizes)

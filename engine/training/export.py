@@ -14,8 +14,8 @@ from engine.recommending.description import CHECKSUM_KEY, DESCRIPTION_KEY, Descr
 from engine.recommending.model import Recommender
 from engine.recommending.model_files import ModelFiles
 from engine.recommending.predictor import softmax
+from engine.training.layers import Weights, logits
 from engine.training.libraries import tf, tf2onnx
-from engine.training.network import Weights, logits
 
 
 def exported(weights: Weights) -> onnx.ModelProto:

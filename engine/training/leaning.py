@@ -17,7 +17,7 @@ _SHORTEST_HALF_LIFE = 7
 _STAND_IN_TRIALS, _STAND_IN_STEPS, _STAND_IN_ROWS = 400, 12, 10_000
 _MOST_POSITIONS = 1_000_000  # trials times values, for fitting the clues' weights
 # How firmly the shared weights are pulled to the usual ones, and a variable's own to the shared ones.
-_FIRMNESS, _FIRMNESS_OF_ONE = 5, 10
+_FIRMNESS, _FIRMNESS_OF_ONE = 5, 20
 
 
 def half_life_for(
@@ -79,7 +79,8 @@ def fitted_relaxation(blend: Blend, tried: list[Trial], progress: Progress) -> t
     def fitted(*halves: int) -> Relaxation:
         parts = ([c for c in cases if c[0].order % 2 in halves] for cases in (as_anyone, as_customer))
         tables = zip(parts, (usual.anyone, usual.customer), strict=True)
-        return Relaxation(*(_likeliest_weights(layout, cases, prior, progress) for cases, prior in tables))
+        anyone, customer = (_likeliest_weights(layout, cases, prior, progress) for cases, prior in tables)
+        return replace(usual, anyone=anyone, customer=customer)
 
     outcomes = []
     for half in (0, 1):

@@ -10,7 +10,7 @@ from engine.base.progress import UNWATCHED, Progress
 from engine.compiling.compiler import compiled
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.breaches import find_breaches
-from engine.orders.fit import describe_fit
+from engine.orders.fit import HistoryFit, describe_fit
 from engine.orders.history import HistorySource, read_history
 from engine.orders.orders import Orders
 from engine.reasoning.reasoner import Reasoner
@@ -42,16 +42,30 @@ class Taught:
     tested: Blend  # knows nothing of the held-out orders but the settings that they chose
 
 
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """All that a training can work out without TensorFlow."""
+
+    data: TrainingData
+    fit: HistoryFit
+    origin: Origin
+    customers: Mapping[int, str]  # their names, by key
+    size_tolerances: Mapping[str, str]
+    seed: int
+
+
 def train(
     kb: KnowledgeBase, source: HistorySource, seed: int = 0, progress: Progress = UNWATCHED
 ) -> tuple[ModelFiles, TrainingReport]:
-    taught, report = taught_and_reported(kb, source, seed, progress)
+    return train_prepared(prepared(kb, source, seed, progress), progress)
+
+
+def train_prepared(preparation: Preparation, progress: Progress) -> tuple[ModelFiles, TrainingReport]:
+    taught, report = taught_and_reported(preparation, progress)
     return taught.files, report
 
 
-def taught_and_reported(
-    kb: KnowledgeBase, source: HistorySource, seed: int, progress: Progress
-) -> tuple[Taught, TrainingReport]:
+def prepared(kb: KnowledgeBase, source: HistorySource, seed: int, progress: Progress) -> Preparation:
     progress.report(tr("Reading the history"))
     history = read_history(kb, source)
     reasoner = Reasoner(compiled(kb), progress)
@@ -59,12 +73,15 @@ def taught_and_reported(
     fit, origin = describe_fit(kb, history, breaches), Origin.of(kb, history.recorded + history.arrived)
     orders, customers = history.orders.narrowed(), history.customer_names
     del history
-    lesson = prepare(reasoner, orders, breaches, set_aside(orders, seed), seed, progress, source.half_life)
-    del orders, reasoner
+    data = prepare(reasoner, orders, breaches, set_aside(orders, seed), seed, progress, source.half_life)
+    return Preparation(data, fit, origin, customers, data.sizes.tolerances(kb) if data.sizes else {}, seed)
 
-    taught = teach(lesson, origin, seed, progress, customers)
+
+def taught_and_reported(preparation: Preparation, progress: Progress) -> tuple[Taught, TrainingReport]:
+    lesson = preparation.data
+    taught = teach(lesson, preparation.origin, preparation.seed, progress, preparation.customers)
     report = TrainingReport(
-        fit=fit,
+        fit=preparation.fit,
         held_out=lesson.held_out.total,
         error=None,
         popular_error=None,
@@ -73,7 +90,7 @@ def taught_and_reported(
         kept_orders=taught.description.learnt_from,
         held_out_latest=lesson.up_to_date is not None,
         half_life=lesson.half_life,
-        size_tolerances=taught.description.sizes.tolerances(kb),
+        size_tolerances=preparation.size_tolerances,
     )
     if taught.outcomes is None:
         return taught, report
@@ -100,7 +117,7 @@ def teach(
 ) -> Taught:
     """Fits the net, and then on the held-out orders all that is blended with it. `customers` are names."""
     progress.report(tr("Loading TensorFlow"))  # only now, so that bad input is refused at once
-    from engine.training import export, network
+    from engine.training import export, layers, network
 
     rng, layout = np.random.default_rng([seed, 3]), lesson.learnt.layout
     sizes = lesson.sizes or Sizes(layout)
@@ -114,12 +131,14 @@ def teach(
     converted = export.exported(nets.blind)
     raw = export.as_predictor(layout, converted, lesson.computed)
     net_weight, temperature = tuning.calibrated(raw, kept, tried, progress, sizes)
-    weights = network.softened(nets.blind, temperature)
+    weights = layers.softened(nets.blind, temperature)
     graph = export.reweighted(converted, nets.blind, weights)
     tested, outcomes = (
         Blend(export.as_predictor(layout, graph, lesson.computed), kept, net_weight, sizes),
         None,
     )
+    if lesson.calendars:
+        tested.relaxation = replace(tested.relaxation, calendar=lesson.calendars[0])
     if tried:
         tested.relaxation, outcomes = fitted_relaxation(tested, tried, progress)
 
@@ -131,8 +150,10 @@ def teach(
         return Description(origin, layout, seen, orders.total, net_weight, sizes, None, computed)
 
     files = blind = export.model_files(graph, described(private.orders), private)
+    if lesson.calendars:
+        private = replace(private, relaxation=replace(tested.relaxation, calendar=lesson.calendars[1]))
     if lesson.up_to_date is not None:
-        weights = network.softened(nets.final, temperature)
+        weights = layers.softened(nets.final, temperature)
         orders = lesson.up_to_date.sampled(most_rows(layout), rng)
         private = replace(private, orders=orders, held_out=np.zeros(len(orders), np.int64))
         files = export.model_files(

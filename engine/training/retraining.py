@@ -11,7 +11,7 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.orders.history import HistorySource
 from engine.recommending.model_files import private_path
 from engine.training import pipeline
-from engine.training.child import in_child
+from engine.training.child import prepared_for_child
 from engine.training.report import TrainingReport
 
 
@@ -21,7 +21,9 @@ def train_model(
     """Whatever goes wrong, and on cancel, a model already at `output` stays as it was."""
     check_result(output, ".onnx", kb.path, source.path or kb.history_path)
     check_output(private_path(output))
-    files, report = in_child(partial(pipeline.train, kb, source, seed), progress)
+    files, report = prepared_for_child(
+        lambda: partial(pipeline.train_prepared, pipeline.prepared(kb, source, seed, progress)), progress
+    )
     progress.check()
     files.write(output)
     return report

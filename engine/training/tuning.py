@@ -1,6 +1,7 @@
 """The decisions that training takes on held-out orders."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from engine.orders.orders import MISSING, Orders, Positions
 from engine.recommending.baselines import WeightedNeighbours
 from engine.recommending.blend import NetPredictor
 from engine.recommending.order_counts import OrderCounts
-from engine.recommending.predictor import normalised, totals
+from engine.recommending.predictor import normalised
 from engine.recommending.scoring import Trial, score, trials
 from engine.recommending.sizes import Sizes
 
@@ -21,6 +22,7 @@ USUAL_NET_WEIGHT = 4.0
 FEWEST_ORDERS = 5
 
 _NET_WEIGHTS = [2 ** (half / 2) for half in range(-8, 25)]
+_NATS_PER_BRIER = 2  # about, so that the score and the prior are on one scale
 _TEMPERATURES = 2 ** (np.arange(-6, 11) / 8)
 
 
@@ -46,7 +48,10 @@ class Calibration(NamedTuple):
 def calibrated(
     net: NetPredictor, learnt: Orders, tried: list[Trial], progress: Progress, sizes: Sizes | None = None
 ) -> Calibration:
-    """The settings under which the blend finds the held-out values likeliest; with few, near the usual."""
+    """The settings that give the blend the best Brier score on the held-out orders; with few, near the usual.
+
+    The likelihood is ruled by a few great surprises, and would trust the net more than right guesses bear.
+    """
     if not tried:
         return Calibration(USUAL_NET_WEIGHT, 1)
     layout, tally, parts = net.layout, OrderCounts(learnt, learnt.weights, sizes), []
@@ -54,16 +59,26 @@ def calibrated(
         progress.check()
         counts, answers = tally.along(trial.sequence, trial.steps), trial.answers
         softer = normalised(layout, net.along(trial.sequence, trial.steps) ** (1 / _TEMPERATURES[:, None]))
-        parts.append(np.vstack([counts, totals(layout, counts), softer])[:, answers])
-    agreeing, matching, *by_net = np.hstack(parts)
+        products = np.vstack([counts, counts**2, counts * softer, softer**2])
+        sums = np.add.reduceat(products, layout.starts[:-1], axis=1)[:, layout.owners[answers]]
+        parts.append(np.vstack([counts[answers], sums, softer[:, answers]]))
+    table = np.hstack(parts)
+    (agreeing, matching, squares), by_net = table[:3], np.split(table[3:], 3)
     orders = len({frozenset(trial.sequence.tolist()) for trial in tried})
-    costs = {}
-    for temperature, shares in zip(_TEMPERATURES.tolist(), by_net, strict=True):
-        for weight in _NET_WEIGHTS:
-            surprise = -np.log((agreeing + weight * shares + 1e-30) / (matching + weight)).sum()
-            prior = np.log(weight / USUAL_NET_WEIGHT) ** 2 / 2 + (np.log(temperature) / 0.1) ** 2 / 2
-            costs[Calibration(weight, temperature)] = surprise * orders / len(tried) + prior
-    return min(costs, key=costs.__getitem__)
+    by_temperature = dict(zip(_TEMPERATURES.tolist(), zip(*by_net, strict=True), strict=True))
+
+    def cost(weight: float, temperature: float) -> float:
+        (mixed, net_squares, shares), total = by_temperature[temperature], matching + weight
+        spread = (squares + 2 * weight * mixed + weight**2 * net_squares) / total**2
+        brier = (spread - 2 * (agreeing + weight * shares) / total).sum()
+        prior = np.log(weight / USUAL_NET_WEIGHT) ** 2 / 2 + (np.log(temperature) / 0.1) ** 2 / 2
+        return float(_NATS_PER_BRIER * brier * orders / len(tried) + prior)
+
+    weight, temperature = USUAL_NET_WEIGHT, 1.0
+    for _ in range(3):
+        weight = min(_NET_WEIGHTS, key=partial(cost, temperature=temperature))
+        temperature = min(by_temperature, key=partial(cost, weight))
+    return Calibration(weight, temperature)
 
 
 def without_conflicts(cells: Positions, layout: Layout, breaches: Breaches) -> Positions:

@@ -11,11 +11,12 @@ from engine.orders.context import customer_key
 from engine.orders.history import HistorySource
 from engine.orders.orders import Orders
 from engine.recommending.blend import Blend, NetPredictor
+from engine.recommending.calendar import calendar_clues, shows_seasons
 from engine.recommending.model import Recommender
 from engine.recommending.model_files import ModelFiles
 from engine.recommending.scoring import trials
 from engine.training.leaning import fitted_relaxation, half_life_for
-from engine.training.pipeline import taught_and_reported
+from engine.training.pipeline import prepared, taught_and_reported
 from engine.training.splitting import set_aside
 from tests.engine.recommending.bikes import written
 from tests.engine.recommending.shops import HEADER, PINK_SHOP, dated_orders, sized_bike
@@ -26,7 +27,8 @@ COINS = Layout(dict.fromkeys("abc", ("x", "y")))
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     path = written(tmp_path_factory.mktemp("shops") / "h.csv", dated_orders(), HEADER)
-    return taught_and_reported(sized_bike(), HistorySource(path, with_recorded=False), 0, UNWATCHED)
+    source = HistorySource(path, with_recorded=False)
+    return taught_and_reported(prepared(sized_bike(), source, 0, UNWATCHED), UNWATCHED)
 
 
 def tosses(rng, chances):
@@ -46,6 +48,27 @@ def test_a_half_life_is_chosen_only_if_tastes_move(drifts):
     )
     found = half_life_for(orders, set_aside(orders, 0), None, 0, UNWATCHED)
     assert found < 120 if drifts else found is None
+
+
+def test_the_calendar_tells_a_drift_from_a_season():
+    days = np.arange(1000.0)
+    is_in_season = abs((days - 1020 + 182) % 365 - 182) < 40
+    chances = np.column_stack([days / 1000, np.where(is_in_season, 0.9, 0.1), np.full(1000, 0.5)])
+    orders = replace(tosses(np.random.default_rng(0), chances), days=days)
+    drift, season = calendar_clues(orders, shows_seasons(orders))[:, 1::2]
+    assert drift[0] > 0.2 > abs(drift[1:]).max()
+    assert season[1] > 0.5 > abs(season[2])
+    assert not shows_seasons(orders.rows(days < 400))
+
+
+def test_a_models_files_keep_its_calendar_and_the_weights_of_all_clues(trained):
+    taught = trained[0]
+    blind, final = (Recommender(files).relaxation for files in (taught.blind, taught.files))
+    np.testing.assert_array_equal(blind.calendar, taught.tested.relaxation.calendar)
+    np.testing.assert_array_equal(final.customer, taught.tested.relaxation.customer)
+    brass = taught.tested.layout.position("bell", "brass")
+    assert final.calendar[0, brass] > 0
+    assert final.calendar[0, brass] != blind.calendar[0, brass]
 
 
 def test_the_customer_is_followed_only_in_what_customers_repeat():

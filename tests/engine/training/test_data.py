@@ -13,6 +13,7 @@ from engine.training import tuning
 from engine.training.bank import semantic_bank
 from engine.training.data import MU, prepare
 from engine.training.examples import Masker
+from engine.training.matching import MatchingOrders
 from engine.training.recipe import default_recipe
 from tests.engine.recommending.bikes import COLUMNS, bike, orders
 from tests.random_products import having, satisfiable_cases
@@ -48,6 +49,26 @@ def test_a_masked_order_shows_each_value_or_asks_for_it_but_never_a_missing_one(
     examples = Masker(Orders.of(layout, np.array([[1, MISSING]]))).draw(50, np.random.default_rng(0))
     rows = set(map(tuple, np.hstack([examples.known, examples.wanted]).astype(int).tolist()))
     assert rows == {(0, 1, 0, 0, 1, 1, 1, 1), (0, 0, 0, 0, 0, 1, 1, 1)}
+
+
+@pytest.mark.parametrize("shown", [0, 1, 4, 9])
+def test_the_shares_of_matching_orders_are_on_average_those_that_a_plain_search_finds(shown):
+    layout, rng = Layout({f"v{i}": ("x", "y") for i in range(10)}), np.random.default_rng(shown)
+    history = Orders.of(layout, layout.starts[:-1] + (rng.random((300, 10)) < 0.3))
+    weights, known = rng.random(300), np.where(np.arange(10) < shown, history.cells[0], MISSING)
+    rows = np.flatnonzero((history.cells[:, :shown] == known[:shown]).all(1))
+    found = MatchingOrders(history, weights).shares(rows, np.tile(known, (len(rows), 1)))
+    plain = [(history.cells[rows] == position).any(1) for position in range(len(layout))]
+    np.testing.assert_allclose(weights[rows] @ found, plain @ weights[rows], rtol=1e-4)
+
+
+def test_shares_are_asked_for_hidden_variables_only_and_never_for_a_missing_one():
+    layout = Layout({"a": ("x", "y"), "b": ("x", "y")})
+    history = Orders.of(layout, np.array([[0, MISSING], [1, MISSING]])).recounted(np.array([1, 3]))
+    examples = Masker(history, with_shares=True).draw(50, np.random.default_rng(0))
+    assert examples.wanted.all()
+    for known, shares in zip(examples.known, examples.shares.tolist(), strict=True):
+        assert shares == ([0, 0, 0, 0] if known.any() else [0.25, 0.75, 0, 0])
 
 
 def test_rules_that_the_history_breaks_weigh_less_and_do_not_fight_it():

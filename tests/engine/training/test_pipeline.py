@@ -7,10 +7,11 @@ import pytest
 from engine.base.charts import rendered
 from engine.base.errors import KitwrightError
 from engine.base.progress import Progress
+from engine.knowledge.layout import Layout
 from engine.orders.orders import Orders
 from engine.recommending import runtime
 from engine.recommending.model import Recommender
-from engine.training import export, network
+from engine.training import export, layers, network
 from engine.training.data import TrainingData
 from engine.training.recipe import Recipe
 from engine.training.report import LossPoint, loss_chart
@@ -46,7 +47,7 @@ def test_the_loss_is_reported_as_it_falls():
 @pytest.mark.parametrize(("held_out", "checks"), [(2, 30), (1000, 7)])
 def test_a_small_rise_in_the_loss_stops_training_only_if_many_orders_show_it(monkeypatch, held_out, checks):
     losses = chain([1.0], repeat(1.1))
-    monkeypatch.setattr(network._Learner, "measure", lambda *_: next(losses))
+    monkeypatch.setattr(network.Learner, "measure", lambda *_: next(losses))
     layout, reports = bike().layout, []
     one = Orders.of(layout, layout.starts[None, :-1])
     lesson, recipe = TrainingData(one, one.recounted(np.array([held_out]))), Recipe(4, 0, 30, 4, 0.01, 0)
@@ -64,8 +65,15 @@ def test_the_loss_is_minus_the_log_of_the_wanted_probability():
         for row, marks, weight in zip(scores, wanted, (1, 2, 3), strict=True)
         for span in map(layout.span, layout.names)
     )
-    found = network.loss(layout, scores, wanted.astype(np.float32), np.float32([1, 2, 3]))
+    found = layers.loss(layout, scores, wanted.astype(np.float32), np.float32([1, 2, 3]))
     assert float(found) == pytest.approx(expected, rel=1e-4)
+
+
+def test_shares_cost_the_mean_of_what_each_value_would_cost_as_the_wanted_one():
+    layout, scores, weights = Layout({"a": ("x", "y")}), np.float32([[1, -2]]), np.float32([3])
+    each = [float(layers.loss(layout, scores, row[None], weights)) for row in np.eye(2, dtype=np.float32)]
+    found = layers.loss(layout, scores, np.ones_like(scores), weights, np.float32([[0.25, 0.75]]))
+    assert float(found) == pytest.approx(0.25 * each[0] + 0.75 * each[1], rel=1e-4)
 
 
 def test_an_export_that_computes_something_else_is_not_accepted():

@@ -9,6 +9,7 @@ import pytest
 
 from engine.base.errors import InputError, KitwrightError
 from engine.base.progress import Cancelled, Progress
+from engine.evaluating.candidate import train_candidate
 from engine.orders.history import HistorySource
 from engine.training import child, extra
 from engine.training.retraining import train_model
@@ -51,7 +52,7 @@ def test_stopping_ends_the_child_and_leaves_the_old_model_whole(tmp_path, monkey
 def test_bad_input_in_the_child_arrives_with_its_file(tmp_path):
     source = HistorySource(written(tmp_path / "ratings.csv", [["1", "2"]], ["user", "item"]))
     with pytest.raises(InputError, match=r"ratings\.csv: no column is a variable of Bike\. The columns are"):
-        train_model(bike(), source, tmp_path / "m.onnx")
+        train_candidate(bike(), source)
 
 
 def test_a_child_that_dies_is_reported():
