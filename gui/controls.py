@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from html import escape
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap, QWheelEvent
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QProgressBar,
     QPushButton,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -41,6 +43,21 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return widget
 
 
+class ShortLabel(QLabel):
+    """One line in whatever room is left. A text that needs more ends in an ellipsis."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
 def breakable(text: str) -> str:
     """Lets a wrapped label break within a very long name, which Qt would clip."""
     return re.sub(r"\S{26,}", lambda word: "\u200b".join(re.findall(r".{1,13}(?:_|$)|.{13}", word[0])), text)
@@ -56,6 +73,12 @@ def caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def with_keys(hint: str, keys: str) -> str:
+    """A hint followed by its shortcut, as this system and language write it."""
+    written = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+    return f"{hint} ({written})" if hint and written else hint or written
+
+
 def action(
     owner: QObject, text: str, triggered: Callable[[], object], *keys: str | QKeySequence.StandardKey
 ) -> QAction:
@@ -66,15 +89,22 @@ def action(
 
 
 class Button(QPushButton):
-    """`role` is `primary`, `flat` or nothing. The icon follows the theme."""
+    """`role` is `primary`, `flat` or nothing. The icon follows the theme. Its tool tip names the `keys`."""
 
     def __init__(
-        self, text: str, pressed: Callable[[], object], *, icon: str = "", role: str = "", hint: str = ""
+        self,
+        text: str,
+        pressed: Callable[[], object],
+        *,
+        icon: str = "",
+        role: str = "",
+        hint: str = "",
+        keys: str = "",
     ) -> None:
         super().__init__(text)
         self._icon = icon
         self.setProperty("role", role)
-        self.setToolTip(tip(hint))
+        self.setToolTip(tip(with_keys(hint, keys)))
         self.setAutoDefault(False)
         if not text:
             self.setAccessibleName(hint)
@@ -86,20 +116,21 @@ class Button(QPushButton):
     def _tint(self) -> None:
         primary = self.property("role") == "primary"
         colours = theme.current.colours
-        drawn = QIcon()
         # Qt sets the caption hard against the icon, so the icon brings its own gap.
-        self.setIconSize(QSize(20 if self.text() else 16, 16))
-        for mode, colour in (
-            (QIcon.Mode.Normal, colours.on_accent if primary else colours.text),
-            (QIcon.Mode.Disabled, colours.faint),
-        ):
-            for scale in (1, 2):
-                pixmap = QPixmap(self.iconSize() * scale)
-                pixmap.fill(Qt.GlobalColor.transparent)
-                with QPainter(pixmap) as painter:
-                    theme.icon(self._icon, colour).paint(painter, 0, 0, 16 * scale, 16 * scale)
-                drawn.addPixmap(pixmap, mode)
-        self.setIcon(drawn)
+        width = 20 if self.text() else 16
+        self.setIconSize(QSize(width, 16))
+        self.setIcon(
+            _button_icon(self._icon, width, colours.on_accent if primary else colours.text, colours.faint)
+        )
+
+
+@cache
+def _button_icon(name: str, width: int, usual: str, disabled: str) -> QIcon:
+    drawn = QIcon()
+    for mode, colour in ((QIcon.Mode.Normal, usual), (QIcon.Mode.Disabled, disabled)):
+        for scale in (1, 2):
+            drawn.addPixmap(theme.drawing(name, colour, 16 * scale, width * scale), mode)
+    return drawn
 
 
 def row(*items: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> QBoxLayout:

@@ -10,6 +10,7 @@ from engine.base.messages import tr
 from engine.base.writing import ChangedOnDisk
 from gui import theme
 from gui.controls import ROOT, Button, Index, column, label
+from gui.tab_order import move_focus
 
 _ROWS_FITTED = 400
 
@@ -27,6 +28,9 @@ class Dialog(QDialog):
             layout.setStretch(number, part is None or _fills_the_room(part))
         self.setLayout(layout)
         default.setDefault(True)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return move_focus(self, next) or super().focusNextPrevChild(next)
 
 
 def _fills_the_room(part: QWidget | QLayout) -> bool:

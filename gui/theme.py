@@ -1,10 +1,10 @@
 """Colours, icons and the style sheet, in light and dark."""
 
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
@@ -111,13 +111,22 @@ def icon(name: str, colour: str = "") -> QIcon:
 
 @cache
 def _icon(name: str, colour: str) -> QIcon:
-    drawing = shipped("resources", f"icons/{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
-    renderer = QSvgRenderer(QByteArray(drawing))
     result = QIcon()
-    for size in (14, 16, 28, 32, 64, 256):
-        pixmap = QPixmap(size, size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            renderer.render(painter)
-        result.addPixmap(pixmap)
+    for size in (14, 16, 28, 32, *(64, 256) * (name == "kitwright")):
+        result.addPixmap(drawing(name, colour, size, size))
     return result
+
+
+def drawing(name: str, colour: str, size: int, width: int) -> QPixmap:
+    """An icon of this size, at the left of a picture of this width."""
+    pixmap = QPixmap(width, size)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        _renderer(name, colour).render(painter, QRectF(0, 0, size, size))
+    return pixmap
+
+
+@lru_cache(2)
+def _renderer(name: str, colour: str) -> QSvgRenderer:
+    source = shipped("resources", f"icons/{name}.svg").read_bytes()
+    return QSvgRenderer(QByteArray(source.replace(b"currentColor", colour.encode())))

@@ -31,14 +31,20 @@ def reasons(kb: KnowledgeBase, explanation: Explanation) -> list[Reason]:
     known, found = {**explanation.choices, **explanation.wish}, []
     telling = [rule for rule in explanation.rules if not _goes_without_saying(kb, rule.id)]
     for rule in telling or explanation.rules:
-        text, rows = sentence(rule, kb.variables), []
         if isinstance(rule, Table):
-            text = tr('{sentence} (Table "{table}")', sentence=text, table=rule.id) if rule.text else text
-            rows = _rows(kb, rule, known)
+            text, rows = rule.text or _purpose(kb, rule), _rows(kb, rule, known)
         else:
-            rows = list(_figures(kb, rule.expression, known))
+            text, rows = sentence(rule, kb.variables), list(_figures(kb, rule.expression, known))
         found.append(Reason(rule.id, text, rows))
     return found
+
+
+def _purpose(kb: KnowledgeBase, table: Table) -> str:
+    """For a table without a sentence. Its id would mean nothing to whoever configures."""
+    columns = listed(kb.variables[name].title for name in table.variables)
+    if table.allowed:
+        return tr("Only some combinations of {columns} are allowed.", columns=columns)
+    return tr("Some combinations of {columns} are forbidden.", columns=columns)
 
 
 def _goes_without_saying(kb: KnowledgeBase, rule: str) -> bool:

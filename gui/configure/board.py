@@ -4,7 +4,14 @@ from decimal import Decimal
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
 
 from engine.base.messages import tr
@@ -93,8 +100,9 @@ class Board(QTableView):
         self._remove_field()
 
     def _remove_field(self) -> None:
-        field, self.field = self.field, None
+        field, self.field, self.painter.typed_into = self.field, None, ""
         if field:
+            self.viewport().update()
             if field.hasFocus():
                 self.setFocus()
             field.hide()
@@ -133,6 +141,7 @@ class Board(QTableView):
         super().currentChanged(current, previous)
         if current.isValid():
             self.scrollTo(current)  # again, now that the rows it scrolled past have their heights
+            self.setAccessibleDescription("")
             question = self.questions.questions[current.row()]
             lead = self.questions.leading(question)
             self.painter.focused = next(iter(question.answers), None) if lead is None else lead
@@ -142,6 +151,11 @@ class Board(QTableView):
         self.painter.focused = answer
         self.viewport().update()
         self.attended.emit(question, answer)
+
+    def _announce(self, text: str) -> None:
+        """To a screen reader, which knows the rows but not the chips in them."""
+        self.setAccessibleDescription(text)
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
     def _pick(self, question: Question, answer: Answer) -> None:
         self.questions.pick(question, answer)
@@ -171,6 +185,8 @@ class Board(QTableView):
         value = NOT_APPLICABLE if lead is None else lead.value
         start = None if value == NOT_APPLICABLE else Decimal(value)
         field = self.field = RangeField(self.viewport(), self.questions, variable, start)
+        self.painter.typed_into = variable.id
+        self.viewport().update()
         field.committed.connect(partial(self._take_number, variable.id))
         field.finished.connect(lambda: self._remove_field() if self.field is field else None)
         field.setGeometry(box)
@@ -227,7 +243,7 @@ class Board(QTableView):
             question, chip = self.questions.questions[under[0].row()], under[2]
             text = f"{question.title}\n{question.help}".strip()
             if chip:
-                text = f"{chip.text}: {tr(self.questions.standing(question, chip.answer).value)}"
+                text = self.questions.described(question, chip.answer)
             elif self.painter.geometry(question).clear.contains(under[1]) and self.questions.is_answered(
                 question
             ):
@@ -261,7 +277,8 @@ class Board(QTableView):
             self._open_field(question) if has_field else self._pick(question, focused)
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not has_field:
             place = question.answers.index(focused) + (1 if key == Qt.Key.Key_Right else -1)
-            self._attend(question, question.answers[place % len(question.answers)])
+            self._attend(question, answer := question.answers[place % len(question.answers)])
+            self._announce(self.questions.described(question, answer))
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
             self.setCurrentIndex(
                 self.questions.index(0 if key == Qt.Key.Key_Home else self.questions.rowCount() - 1)

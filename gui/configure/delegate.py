@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOpti
 from engine.base.messages import tr
 from engine.configuring.questions import Answer, Question
 from engine.configuring.state import Standing
-from engine.configuring.wording import percent
 from engine.knowledge.variables import Kind
 from gui import theme
 from gui.configure import chips
@@ -48,6 +47,7 @@ class QuestionDelegate(QStyledItemDelegate):
         self._geometries: dict[Question, Geometry] = {}
         self.focused: Answer | None = None  # the answer that has the keyboard
         self.hovered: Answer | None = None
+        self.typed_into = ""  # the variable whose field lies open, and would cover half of a badge
 
     def forget_geometry(self) -> None:
         self._geometries.clear()
@@ -119,7 +119,7 @@ class QuestionDelegate(QStyledItemDelegate):
                     ring,
                     16 if chip.box.height() == chips.HEIGHT else 8,
                 )
-            self._paint_probability(painter, question, chip)
+            self._paint_badge(painter, question, chip)
         if geometry.field and question.text:
             self._paint_text(painter, question, geometry.field, has_keyboard)
         elif geometry.field:
@@ -178,16 +178,9 @@ class QuestionDelegate(QStyledItemDelegate):
             self._view.font(),
         )
 
-    def _paint_probability(self, painter: QPainter, question: Question, chip: Chip) -> None:
-        probability = self._model.probability(chip.answer)
-        if self._model.is_standard(chip.answer):
-            chips.draw_badge(painter, chip.box, tr("Standard"), self._view.font())
-        else:
-            is_suggested = self._model.standing(question, chip.answer) is Standing.SUGGESTED
-            marks = [tr("New")] * (chip.answer in self._model.state.new_values)
-            marks += [percent(probability)] if is_suggested and probability is not None else []
-            if marks:
-                chips.draw_badge(painter, chip.box, " · ".join(marks), self._view.font())
+    def _paint_badge(self, painter: QPainter, question: Question, chip: Chip) -> None:
+        if badge := self._model.badge(question, chip.answer):
+            chips.draw_badge(painter, chip.box, badge, self._view.font())
 
     def _paint_field(self, painter: QPainter, question: Question, field: QRect, has_keyboard: bool) -> None:
         colours, font, lead = theme.current.colours, self._view.font(), self._model.leading(question)
@@ -203,7 +196,8 @@ class QuestionDelegate(QStyledItemDelegate):
         else:
             chip = Chip(lead, box, *self._model.caption(question, lead))
             self._paint_answer(painter, question, chip, 6)
-            self._paint_probability(painter, question, chip)
+            if self.typed_into != lead.variable:
+                self._paint_badge(painter, question, chip)
         beside = QRect(
             field.right() + 12, field.top(), self._view.width() - field.right() - 40, field.height()
         )

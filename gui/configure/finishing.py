@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QHeaderView, QRadioButton, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QRadioButton, QSizePolicy, QTableView, QWidget
 
 from engine.base.errors import InputError
 from engine.base.messages import later, plural, tr
@@ -14,7 +14,8 @@ from engine.configuring.state import State
 from engine.pricing.bill import bill, charge_for
 from gui.configure.chips import price_tag
 from gui.configure.session import Session
-from gui.controls import ROOT, STRETCH, Banner, BusyBar, Button, Index, column, label, row
+from gui.controls import ROOT, STRETCH, Banner, BusyBar, Button, Index, label, row
+from gui.dialogs import Dialog
 from gui.fields import PriceField
 from gui.tasks import message_for
 
@@ -61,12 +62,9 @@ class _Preview(QAbstractTableModel):
         return texts[place] if role == Qt.ItemDataRole.DisplayRole else None
 
 
-class FinishDialog(QDialog):
+class FinishDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, state: State) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Finish it for me"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(640, 540)
+        super().__init__(parent, tr("Finish it for me"), 720, 560)
         self._session, self._state = session, state
         self._product: dict[str, str] = {}
         self.likely = QRadioButton(tr("Most &likely") if state.has_model else tr("P&lainest"))
@@ -75,7 +73,7 @@ class FinishDialog(QDialog):
             tr("Most likely within a &budget of") if state.has_model else tr("Within a &budget of")
         )
         self.budget = PriceField(lambda: state.kb.product.currency, placeholder=state.kb.product.currency)
-        self.budget.setMaximumWidth(130)
+        self.budget.setFixedWidth(130)
         self.budget.setAccessibleName(tr("Budget"))
         self.likely.setChecked(True)
         self._typing = QTimer(self, singleShot=True, interval=250)
@@ -96,18 +94,16 @@ class FinishDialog(QDialog):
         for place in (0, 1):
             table.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
         self.apply = Button(tr("Apply"), self._apply, role="primary")
-        self.apply.setDefault(True)
-        self.setLayout(
-            column(
-                row(self.likely, self.cheapest, self.within, self.budget, STRETCH, spacing=12),
-                self.banner,
-                self._count,
-                table,
-                BusyBar(session.runner),
-                row(self.total, STRETCH, Button(tr("Cancel"), self.reject), self.apply),
-                margin=16,
-                spacing=10,
-            )
+        table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.arrange(
+            self.windowTitle(),
+            row(self.likely, self.cheapest, self.within, self.budget, STRETCH, spacing=12),
+            self.banner,
+            self._count,
+            table,
+            BusyBar(session.runner),
+            row(self.total, STRETCH, Button(tr("Cancel"), self.reject), self.apply),
+            default=self.apply,
         )
         self.finished.connect(self._stop)
         self._complete()

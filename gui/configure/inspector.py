@@ -73,6 +73,7 @@ class Inspector(QScrollArea):
         self._soon = QTimer(self, singleShot=True, interval=15)
         self._soon.timeout.connect(self._ask)
         self.setAccessibleName(tr("Reasons and evidence"))
+        self.setProperty("role", "reading")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session.changed.connect(self._soon.start)
         self._session.changed.connect(lambda: self.show_legend() if self._shows_refusal else None)

@@ -5,7 +5,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QWidget
 
 from engine.base.messages import tr
 from engine.configuring.arranging import Arranger, Objection
@@ -18,10 +19,14 @@ from engine.knowledge.variables import NOT_APPLICABLE
 from engine.text.wording import shortened
 from gui.configure.chips import standing_icon
 from gui.configure.questions import QuestionModel
-from gui.controls import ROOT, STRETCH, Button, Index, action, caption, row, tip
+from gui.controls import ROOT, STRETCH, Button, Index, action, caption, row, tip, with_keys
 
 if TYPE_CHECKING:
     from engine.configuring.configurator import Configurator
+
+
+_FOR_ALL = "Ctrl+Shift+D"
+_NARROWEST, _WIDEST = 136, 260  # a column of the table
 
 
 class InstanceBar(QWidget):
@@ -35,36 +40,34 @@ class InstanceBar(QWidget):
         self._questions, self._session = questions, questions.session
         self._component = self._instance = ""
         self._focus: Question | None = None
-        self.add = Button(tr("Add"), self._add, icon="plus", hint="Ins")
-        self.duplicate = Button(
-            "",
-            partial(self._with_instance, Arranger.duplicate),
-            icon="copy",
-            role="flat",
-            hint=tr("Duplicate") + " (Ctrl+D)",
-        )
-        self.up = Button("", partial(self._move, -1), icon="up", role="flat", hint=tr("Move up") + " (Alt+↑)")
-        self.down = Button(
-            "", partial(self._move, 1), icon="down", role="flat", hint=tr("Move down") + " (Alt+↓)"
-        )
-        self.remove = Button(
-            "",
-            partial(self._with_instance, Arranger.remove),
-            icon="trash",
-            role="flat",
-            hint=tr("Remove") + " (Ctrl+Del)",
-        )
-        self.for_all = Button(tr("Apply to all"), self._apply_to_all)
+        self.menu = QMenu(tr("&Instances"), self)
+        self._entries: dict[Button, QAction] = {}
+        duplicate = partial(self._with_instance, Arranger.duplicate)
+        remove = partial(self._with_instance, Arranger.remove)
+        self.add = self._button(tr("Add"), self._add, "Ins", "plus", has_caption=True)
+        self.duplicate = self._button(tr("Duplicate"), duplicate, "Ctrl+D", "copy")
+        self.up = self._button(tr("Move up"), partial(self._move, -1), "Alt+Up", "up")
+        self.down = self._button(tr("Move down"), partial(self._move, 1), "Alt+Down", "down")
+        self.remove = self._button(tr("Remove"), remove, "Ctrl+Del", "trash")
+        self.for_all = self._button(tr("Apply to all"), self._apply_to_all, _FOR_ALL, has_caption=True)
         self._for_one = (self.duplicate, self.up, self.down, self.remove, self.for_all)
-        for button, key in zip(
-            (self.add, *self._for_one),
-            ("Ins", "Ctrl+D", "Alt+Up", "Alt+Down", "Ctrl+Del", "Ctrl+L"),
-            strict=True,
-        ):
-            self.addAction(action(self, "", button.click, key))
         self.setLayout(layout := row(self.add, *self._for_one[:-1], STRETCH, self.for_all, spacing=4))
         layout.setContentsMargins(14, 0, 14, 10)
         self.hide()
+
+    def _button(
+        self, title: str, pressed: Callable[[], object], keys: str, icon: str = "", has_caption: bool = False
+    ) -> Button:
+        """Makes its entry in the menu too."""
+        if has_caption:
+            button = Button(title, pressed, icon=icon, keys=keys)
+        else:
+            button = Button("", pressed, icon=icon, role="flat", hint=title, keys=keys)
+        entry = self._entries[button] = action(self, title, button.click, keys)
+        entry.setEnabled(False)
+        self.addAction(entry)
+        self.menu.addAction(entry)
+        return button
 
     def show_step(self, step: Step | None) -> None:
         instance = self._questions.state.kb.instances.get(step.instance) if step else None
@@ -78,6 +81,13 @@ class InstanceBar(QWidget):
         self.follow()
 
     def follow(self) -> None:
+        self._follow_with_buttons()
+        self.menu.menuAction().setVisible(bool(self._questions.state.kb.components))
+        self._entries[self.add].setText(tr("Add") if self.isHidden() else self.add.text())
+        for button, entry in self._entries.items():
+            entry.setEnabled(not self.isHidden() and not button.isHidden() and button.isEnabled())
+
+    def _follow_with_buttons(self) -> None:
         state = self._questions.state
         component, instance = state.kb.components.get(self._component), state.kb.instances.get(self._instance)
         self.setVisible(component is not None and component.most > 1)
@@ -99,7 +109,7 @@ class InstanceBar(QWidget):
             if self._variable
             else tr("Choose a value first")
         )
-        self.for_all.setToolTip(tip(f"{hint} (Ctrl+L)"))
+        self.for_all.setToolTip(tip(with_keys(hint, _FOR_ALL)))
 
     @property
     def _variable(self) -> str:
@@ -225,7 +235,7 @@ class InstanceTable(QTableView):
         self.setIconSize(QSize(13, 13))
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.horizontalHeader().setDefaultSectionSize(136)
+
         self.horizontalHeader().setDefaultAlignment(
             Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         )
@@ -238,7 +248,16 @@ class InstanceTable(QTableView):
     def show_component(self, component: str) -> None:
         self._columns.show(component)
         self.setVisible(bool(component))
+        self._fit()
         self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        share = self.viewport().width() // max(len(self._columns.columns), 1)
+        self.horizontalHeader().setDefaultSectionSize(min(max(share, _NARROWEST), _WIDEST))
 
     def _visit(self, index: Index) -> None:
         instance, questions = self._columns.columns[index.column()]

@@ -56,9 +56,11 @@ class DropDown(QFrame):
         self.setProperty("role", "card")
         self._answers, self._picked = _Answers(self, model, question), picked
         self.filter = QLineEdit(placeholderText=tr("Type to narrow the list"))
+        self.filter.setAccessibleName(question.title)
         self.filter.textChanged.connect(self._narrow)
         self.filter.installEventFilter(self)
         self.list = QListView(uniformItemSizes=True)
+        self.list.setAccessibleName(tr("Values"))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setModel(self._answers)
         self.list.clicked.connect(self._pick)

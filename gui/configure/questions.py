@@ -14,7 +14,7 @@ from engine.configuring.conflict import Conflict
 from engine.configuring.outline import Outline
 from engine.configuring.questions import Answer, Question
 from engine.configuring.state import Standing, State
-from engine.configuring.wording import allowed_range
+from engine.configuring.wording import allowed_range, percent
 from engine.knowledge.variables import YES
 from engine.pricing.bill import charge_for
 from gui.configure.chips import price_tag
@@ -67,8 +67,7 @@ class QuestionModel(QAbstractListModel):
         if role == Qt.ItemDataRole.AccessibleTextRole and question.computed:
             return f"{question.title}: {self.state.computed.get(question.computed)}"
         if role == Qt.ItemDataRole.AccessibleTextRole and (lead := self.leading(question)) is not None:
-            answer = self.outline.answer_title(question, lead)
-            return f"{question.title}: {answer}, {tr(self.standing(question, lead).value)}"
+            return f"{question.title}: {self.described(question, lead)}"
         return (
             question.title
             if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
@@ -103,6 +102,23 @@ class QuestionModel(QAbstractListModel):
         price = charge_for(self.state.kb.variables[name], value).price
         return self.outline.answer_title(question, answer), price_tag(
             None if name in self.state.kb.components else price
+        )
+
+    def badge(self, question: Question, answer: Answer) -> str:
+        """What stands on the corner of an answer's chip: that it is the standard, new, or how likely."""
+        if self.is_standard(answer):
+            return tr("Standard")
+        marks = [tr("New")] if answer in self.state.new_values else []
+        probability = self.probability(answer)
+        if probability is not None and self.standing(question, answer) is Standing.SUGGESTED:
+            marks.append(percent(probability))
+        return " · ".join(marks)
+
+    def described(self, question: Question, answer: Answer) -> str:
+        """All that an answer's chip shows, in words."""
+        standing = tr(self.standing(question, answer).value)
+        return ", ".join(
+            filter(None, (*self.caption(question, answer), standing, self.badge(question, answer)))
         )
 
     def summary(self, question: Question) -> str:

@@ -44,7 +44,7 @@ class Workspace(QSplitter):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             text.setWordWrap(True)
         self.accept_step = Button(tr("Accept these suggestions"), self.accept_shown, icon="spark")
-        self.next = Button(tr("Next step"), lambda: self.turn(1), icon="next", hint="Ctrl+Page Down")
+        self.next = Button(tr("Next step"), lambda: self.turn(1), icon="next", keys="Ctrl+PgDown")
         self._arrange(desk)
         self._last_step = ""
         self.search.textChanged.connect(self._show)
@@ -66,7 +66,7 @@ class Workspace(QSplitter):
         header.setStretch(0, 1)
         right = QSplitter(Qt.Orientation.Vertical, handleWidth=10)
         right.setObjectName("configure-right")
-        right.addWidget(panel(column(self.inspector, margin=1)))
+        right.addWidget(panel(column(self.inspector)))
         right.addWidget(panel(column(row(self._count, STRETCH, margin=4), self.chosen, margin=8, spacing=0)))
         right.setSizes([760, 230])
         side = column(desk, right, spacing=10)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame
 
 from engine.base.errors import InputError
 from engine.base.messages import plural, tr
@@ -13,7 +13,7 @@ from engine.editing.draft import Item, Mistake, source_of
 from engine.editing.edits import Set
 from engine.text.wording import capitalised
 from gui import theme
-from gui.controls import Button, column, label, panel, row
+from gui.controls import Button, ShortLabel, column, label, panel, row
 from gui.editor.checks import Checks
 from gui.editor.lists import PaintedList, write
 from gui.editor.notes import Notes, Paragraph, scrolling
@@ -69,8 +69,7 @@ class FindingsCard(QFrame):
         self._checked = checks.latest
         self._blame: Blame | None = None
         self.runner = TaskRunner(self)
-        self.heading, self.activity = label(role="heading"), label(role="muted")
-        self.activity.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading, self.activity = label(role="heading"), ShortLabel("muted")
         self.activity.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.stop = Button("", checks.runner.cancel, icon="close", role="flat", hint=tr("Stop the checks"))
         self.again = Button("", checks.start, icon="reset", role="flat", hint=tr("Check again"))

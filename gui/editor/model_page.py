@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QSplitter
+from PySide6.QtWidgets import QLineEdit, QMenu, QSplitter
 
 from engine.base.messages import tr
 from engine.editing.draft import PRODUCT, Draft, Item
@@ -17,7 +17,7 @@ from engine.editing.uses import search
 from engine.formats.toml.reading import KINDS
 from engine.text.wording import capitalised
 from gui import theme
-from gui.controls import Banner, Button, action, column, label, panel, row
+from gui.controls import Banner, Button, ShortLabel, action, column, label, panel, row
 from gui.editor.forms.calculated import ChargeForm, ComputedForm, PartForm
 from gui.editor.forms.component import ComponentForm
 from gui.editor.forms.form import Form
@@ -63,8 +63,7 @@ class ModelPage(QSplitter):
         )
         self.add = Button(tr("Add"), lambda: None, icon="plus")
         self.outline = ItemTree(session)
-        self._noun, self._title, self._unreadable = label(role="muted"), label(role="title"), Banner()
-        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._noun, self._title, self._unreadable = label(role="muted"), ShortLabel("title"), Banner()
         self.duplicate = Button("", self._duplicate, icon="copy", role="flat", hint=tr("Duplicate"))
         self.up = Button("", partial(self._move, -1), icon="up", role="flat", hint=tr("Move up"))
         self.down = Button("", partial(self._move, 1), icon="down", role="flat", hint=tr("Move down"))
@@ -135,7 +134,7 @@ class ModelPage(QSplitter):
             form = self._forms[kind] = _FORMS[kind](self._session)
             form.renamed.connect(self._rename)
             self._body.addWidget(form)
-            form.order_tabs(self.delete)
+
         return self._forms[kind]
 
     def try_with(self, settled: Mapping[str, str]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabBar
 
 from engine.base.messages import later, tr
 from engine.editing import working_copy
@@ -17,7 +17,7 @@ from engine.editing.working_copy import WorkingCopy
 from engine.formats.starter.building import Starter, StarterTable
 from engine.tables.importing import Reading
 from engine.tables.options import TableOptions
-from gui.controls import Banner, BusyBar, Button, action, caption, column, label, row, tip
+from gui.controls import Banner, BusyBar, Button, ShortLabel, action, caption, column, label, row, tip
 from gui.dialogs import asked
 from gui.editor.checks import Checks
 from gui.editor.components import ComponentLinks
@@ -94,14 +94,14 @@ class EditorTab(Tab):
         ]
 
     def _arrange(self) -> None:
-        self._title, self.status = label(role="title"), label(role="muted")
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title, self.status = label(role="title"), ShortLabel("muted")
         self.pages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.pages.setObjectName("segments")
+        self.pages.setAccessibleName(tr("Pages"))
         self.undo = Button("", self.session.undo, icon="undo", role="flat", hint=tr("Undo"))
         self.redo = Button("", self.session.redo, icon="redo", role="flat", hint=tr("Redo"))
         self.start = Button(tr("New"), lambda: None, icon="document")
-        self.save = Button(tr("Save"), self.filing.save, icon="save", role="primary", hint="Ctrl+S")
+        self.save = Button(tr("Save"), self.filing.save, icon="save", role="primary", keys="Ctrl+S")
         menu = QMenu(self)
         menu.addActions(self.file_actions[:2])
         self.start.setMenu(menu)

@@ -37,7 +37,10 @@ _MOST_ANSWERS = 5  # as buttons; any answer can be given in the drop-downs
 
 
 class ImportDialog(Dialog, Generic[T]):
-    """`take` gets the reading once the user has agreed to it. Until then, nothing changes."""
+    """`take` gets the reading once the user has agreed to it. Until then, nothing changes.
+
+    A kind of table that asks questions of its own extends `answer_title` and `answer`.
+    """
 
     def __init__(
         self,
@@ -69,7 +72,7 @@ class ImportDialog(Dialog, Generic[T]):
         self.runner.cancelled.connect(self.reject)
         self.finished.connect(self.runner.abandon)
         self.accepted.connect(lambda: self.reading and take(self.reading))
-        self._read()
+        self.read()
 
     def _arrange(self, name: str) -> None:
         self._settings = {
@@ -78,7 +81,7 @@ class ImportDialog(Dialog, Generic[T]):
         }
         for box, holder in self._settings.items():
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            holder.setFixedWidth(300 if box is self.header else 240)
+            holder.setFixedWidth(380 if box is self.header else 220)
         outcome = column(self.problem, self._answer_row, self.summary, self.notes, self.changes, spacing=6)
         outcome.setStretchFactor(self.changes, 1)
         outcome.addStretch()
@@ -107,13 +110,19 @@ class ImportDialog(Dialog, Generic[T]):
 
     def _use(self, **changes: Any) -> None:
         self._options = replace(self._options, **changes)
-        self._read()
+        self.read()
 
-    def _answer(self, question: Ambiguous, candidate: str) -> None:
+    def answer_title(self, question: Ambiguous, candidate: str) -> str:
+        """The text of the button that gives this answer."""
+        titles = {"decimal_mark": tr(_MARKS.get(candidate, "")), "on_request": tr("Yes, it means on request")}
+        return titles.get(question.setting) or tr("Take “{candidate}”", candidate=shortened(candidate, 24))
+
+    def answer(self, question: Ambiguous, candidate: str) -> None:
         self._options = self._options.answered(question, candidate)
-        self._read()
+        self.read()
 
-    def _read(self) -> None:
+    def read(self) -> None:
+        """Reads the table with the settings and answers so far, and shows the outcome."""
         kind, source, options, earlier = self._kind, self._source, self._options, self.reading
 
         def work(progress: Progress) -> tuple[Reading[T], ImportEffects | None, Mapping[str, str]]:
@@ -187,12 +196,6 @@ class ImportDialog(Dialog, Generic[T]):
         self.problem.say(capitalised(text), "warning" if isinstance(problem, Ambiguous) else "error")
         for candidate in problem.candidates[:_MOST_ANSWERS] if isinstance(problem, Ambiguous) else ():
             assert isinstance(problem, Ambiguous)
-            titles = {
-                "decimal_mark": tr(_MARKS.get(candidate, "")),
-                "on_request": tr("Yes, it means on request"),
-            }
-            title = titles.get(problem.setting) or tr(
-                "Take “{candidate}”", candidate=shortened(candidate, 24)
-            )
-            self.answers.append(Button(caption(title), partial(self._answer, problem, candidate)))
+            title = caption(self.answer_title(problem, candidate))
+            self.answers.append(Button(title, partial(self.answer, problem, candidate)))
             self._answer_row.insertWidget(len(self.answers) - 1, self.answers[-1])

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QStringListModel, Qt, Signal
-from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QListView, QTableView, QWidget
 
 from engine.base.messages import tr
@@ -110,6 +110,13 @@ class RowsView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would hand the focus on to a drop-down in the current cell, and Shift+Tab could never leave."""
+        if (here := self.currentIndex()).row() < 1:
+            self.setCurrentIndex(self.cells.index(1, max(here.column(), 0)))
+        if self.currentIndex().row() >= 1:
+            super().focusInEvent(event)
 
     def _fit(self) -> None:
         share = self.viewport().width() // max(len(self.cells.names), 1)

@@ -61,7 +61,7 @@ class ColumnsView(QWidget):
                 "",
                 "",
                 plural("{count:,} value", "{count:,} values", len(c.values)),
-                ", ".join(v or "(empty)" for v in c.values[:12]),
+                ", ".join(v or tr("(empty)") for v in c.values[:12]),
             )
             for c in columns
         ]
@@ -69,7 +69,7 @@ class ColumnsView(QWidget):
             TextTable((tr("Column"), tr("Role"), tr("Binning"), tr("Distinct"), tr("Examples")), rows)
         )
         self._preview.show_table(loaded.preview() if loaded else TextTable((), ()))
-        previous: QWidget = self._columns
+
         for place, name in enumerate(each.name for each in columns):
             box = self.boxes[name] = DropList(
                 tr("Role of {name}", name=name), [capitalised(tr(role)) for role in _ROLES]
@@ -84,7 +84,7 @@ class ColumnsView(QWidget):
                 layout = column(widget)
                 layout.setContentsMargins(4, 1, 8, 1)
                 self._columns.setCellWidget(place, x, panel(layout, ""))
-                QWidget.setTabOrder(previous, previous := widget)
+
         self._columns.setColumnWidth(1, 150)
         self._columns.setColumnWidth(2, 124)
         self._binnable = {each.name for each in columns if loaded and loaded.can_bin(each.name)}

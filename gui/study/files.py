@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.base.files import is_shipped
 from engine.base.messages import later, tr
 from engine.study.results import Source, Study
 from engine.study.settings import SAVED_SUFFIX, ColumnRole
+from gui.dialogs import asked
 from gui.tab import TABLES, ask_to_open, ask_to_save
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ _EXPORTS = later(
     "Report (*.html);;Figures for a spreadsheet (*.csv);;Charts (*.png);;Charts (*.svg);;Charts (*.pdf)"
 )
 _TABLES = f"{TABLES} *.dat *.data *.inter *.user *.item"
-_Answer = QMessageBox.StandardButton
 
 
 def load(source: Source, roles: Sequence[ColumnRole] = ()) -> "Loaded":
@@ -91,11 +91,10 @@ def ask_where_to_save(parent: QWidget, study: Study) -> Path | None:
 
 
 def saved_or_discarded(parent: QWidget, study: Study) -> bool:
-    answers = _Answer.Save | _Answer.Discard | _Answer.Cancel
-    answer = QMessageBox.question(
-        parent, tr("Context study"), tr("Save the study’s results?"), answers, _Answer.Save
-    )
-    if answer == _Answer.Save and (path := ask_where_to_save(parent, study)):
+    save, discard = tr("Save…"), tr("Discard")
+    detail = tr("Without them, the study has to be run again.")
+    answer = asked(parent, tr("Save the study’s results?"), detail, save, discard)
+    if answer == save and (path := ask_where_to_save(parent, study)):
         export(study, path)  # at once, as the window may be about to close; the file is small
         return True
-    return answer == _Answer.Discard
+    return answer == discard

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QScrollArea
 
 from engine.base.messages import later, tr
@@ -147,6 +147,7 @@ class SettingsForm(QScrollArea):
             )
         )
         self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFixedWidth(340)
         self.show_settings(Settings())
         self.show_source(self._source)

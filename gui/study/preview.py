@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.base.errors import Ambiguous, InputError
+from engine.base.errors import Ambiguous
 from engine.base.messages import tr
 from engine.study.loading import questions
 from engine.study.loading.sources import RatedTable, RatingTable
@@ -19,19 +19,18 @@ class RatingPreview(ImportDialog[RatedTable]):
         self._ratings = RatingTable(source)
         super().__init__(parent, self._ratings, Path(source.file), take, source.options)
 
-    def _show_problem(self, problem: InputError | None) -> None:
-        super()._show_problem(problem)
-        if isinstance(problem, Ambiguous) and problem.setting == questions.MISSING:
-            self.answers[0].setText(tr("It means missing"))
-            self.answers[-1].setText(tr("It is a rating"))
-        elif isinstance(problem, Ambiguous) and problem.setting == questions.RATING:
-            self.answers[-1].setText(tr("Each row is an event"))
+    def answer_title(self, question: Ambiguous, candidate: str) -> str:
+        if question.setting == questions.MISSING:
+            return tr("It is a rating") if candidate == questions.NONE else tr("It means missing")
+        if (question.setting, candidate) == (questions.RATING, questions.NONE):
+            return tr("Each row is an event")
+        return super().answer_title(question, candidate)
 
-    def _answer(self, question: Ambiguous, candidate: str) -> None:
+    def answer(self, question: Ambiguous, candidate: str) -> None:
         if source := questions.answered(self._ratings.source, question, candidate):
             self._ratings.source = source
-            self._read()
+            self.read()
         elif question.setting == questions.RATING:  # the other candidates keep their roles
             self.give_role(candidate, questions.RATING)
         else:
-            super()._answer(question, candidate)
+            super().answer(question, candidate)

@@ -55,14 +55,13 @@ class StudyTab(Tab):
         self.export_button = Button(
             tr("Export…"), self.export, icon="document", hint=tr("As HTML, CSV or an image")
         )
-        self.run_button = Button(
-            tr("Run study"), self.run, icon="play", role="primary", hint=tr("Run the study (F5)")
-        )
+        self.run_button = Button(tr("Run study"), self.run, icon="play", role="primary", keys="F5")
         self.columns, self.form = ColumnsView(), SettingsForm()
         self.results, self.details, self.trying = ResultsView(), DetailsView(), TryView()
         self.values = ValuesView()
         self._set_up = panel(row(self.columns, self.form), "")
         self.pages = QTabWidget()
+        self.pages.tabBar().setAccessibleName(tr("Pages"))
         for page, name in (
             (self._set_up, tr("Set up")),
             (self.results, tr("Results")),

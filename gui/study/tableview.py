@@ -1,6 +1,7 @@
 """A read-only table of text, which the keyboard can walk and copy from."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
@@ -40,12 +41,22 @@ class TableView(QTableWidget):
                 item = QTableWidgetItem(text[:500])
                 item.setToolTip(tip(text[:500]) if len(text) > 12 else "")
                 self.setItem(y, x, item)
-        self.resizeColumnsToContents()
+        header = self.horizontalHeader()
+        header.setStretchLastSection(
+            False
+        )  # or the last column would keep the width that it was stretched to
         for x in range(len(table.header)):
-            self.setColumnWidth(x, min(_WIDEST, self.columnWidth(x) + 12))
+            self.setColumnWidth(
+                x, min(_WIDEST, max(header.sectionSizeHint(x), self._width_of(table, x)) + 12)
+            )
+        header.setStretchLastSection(not stretched)
         for x in stretched:
-            self.horizontalHeader().setStretchLastSection(False)
-            self.horizontalHeader().setSectionResizeMode(x, QHeaderView.ResizeMode.Stretch)
+            header.setSectionResizeMode(x, QHeaderView.ResizeMode.Stretch)
+
+    def _width_of(self, table: TextTable, x: int) -> int:
+        """That of the longest texts in a column. Qt would lay out every cell to find it."""
+        longest = nlargest(4, {text[:80] for row in table.rows for text in row[x : x + 1]}, key=len)
+        return max(map(self.fontMetrics().horizontalAdvance, longest), default=0) + 8
 
     def cell(self, y: int, x: int) -> QTableWidgetItem:
         item = self.item(y, x)

@@ -11,7 +11,7 @@ from engine.base.progress import Progress
 from engine.study.results import Study
 from engine.study.settings import Role, title
 from engine.text.numbers import readings
-from engine.text.wording import shortened
+from engine.text.wording import capitalised, shortened
 from gui.controls import STRETCH, Banner, column, label, panel, row
 from gui.study.tableview import TableView
 from gui.tasks import TaskRunner, message_for
@@ -24,7 +24,12 @@ _HELP = later("Learnt from all the ratings, with the attributes that the folds a
 
 
 def _header(study: Study) -> tuple[str, ...]:
-    return tr("Rank"), tr("Item"), tr("Chance") if study.implicit else tr("Predicted rating"), ""
+    return (
+        tr("Rank"),
+        capitalised(tr(Role.ITEM)),
+        tr("Chance") if study.implicit else tr("Predicted rating"),
+        "",
+    )
 
 
 def _in_order(value: str) -> tuple[float, str]:
@@ -43,6 +48,7 @@ class TryView(QWidget):
         self._heading = label(tr("Top items"), "heading")
         self._form = QScrollArea(widgetResizable=True)
         self._form.setFixedWidth(310)
+        self._form.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         found = column(
             self._heading, label(tr(_HELP), "muted", wrap=True), self.message, self.items, margin=12
         )

@@ -94,18 +94,20 @@ class CellView(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         self.verticalHeader().setHighlightSections(False)
         self.paste = Button(
-            tr("Paste"), self._paste, role="flat", hint=tr("Cells from a spreadsheet (Ctrl+V)")
+            tr("Paste"), self._paste, role="flat", hint=tr("Cells from a spreadsheet"), keys="Ctrl+V"
         )
         self.copy_rows = Button(
-            "", self._duplicate, icon="copy", role="flat", hint=tr("Duplicate rows (Ctrl+D)")
+            "", self._duplicate, icon="copy", role="flat", hint=tr("Duplicate rows"), keys="Ctrl+D"
         )
         self.up = Button(
-            "", lambda: self._move(-1), icon="up", role="flat", hint=tr("Move the row up (Alt+Up)")
+            "", lambda: self._move(-1), icon="up", role="flat", hint=tr("Move the row up"), keys="Alt+Up"
         )
         self.down = Button(
-            "", lambda: self._move(1), icon="down", role="flat", hint=tr("Move the row down (Alt+Down)")
+            "", lambda: self._move(1), icon="down", role="flat", hint=tr("Move the row down"), keys="Alt+Down"
         )
-        self.delete = Button("", self._remove, icon="trash", role="flat", hint=tr("Delete rows (Ctrl+−)"))
+        self.delete = Button(
+            "", self._remove, icon="trash", role="flat", hint=tr("Delete rows"), keys="Ctrl+-"
+        )
         self.buttons = (self.paste, self.copy_rows, self.up, self.down, self.delete)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         keys = QKeySequence.StandardKey

@@ -131,11 +131,10 @@ class ClauseList(QWidget):
         self._fault.hide()
 
     def _append(self) -> ClauseRow:
-        last: QWidget = self.rows[-1].remove if self.rows else self.add
+
         self.rows.append(line := ClauseRow(self._session, self._joins))
         self._lines.addWidget(line)
-        for field in (line.variable, line.verb, line.value, line.remove):
-            self.setTabOrder(last, last := field)
+
         line.changed.connect(self._announce)
         line.removed.connect(lambda: self._remove(line))
         self.join.setVisible(self._joins and len(self.rows) > 1)

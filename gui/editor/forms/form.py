@@ -1,11 +1,10 @@
 """What all forms share: fields that are bound to the keys of one item."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
-    QAbstractScrollArea,
     QBoxLayout,
     QCheckBox,
     QLayout,
@@ -110,11 +109,6 @@ class Form(QWidget):
     def reveal(self, line: int) -> None:
         """Shows what stands on this line of the file, where that may be out of sight."""
 
-    def order_tabs(self, last: QWidget) -> None:
-        """Tab follows the layout, and not the order in which the fields were made."""
-        for field in _laid_out(self):
-            self.setTabOrder(last, last := field)
-
     def _rename(self) -> None:
         old, new, session = self.item, Item(self.item.kind, self.name.text().strip()), self.session
         was_typed = self.name.isModified()
@@ -167,13 +161,3 @@ class Form(QWidget):
 def as_in_file(number: object) -> object:
     """A count such as a group's `least` must be written without decimals."""
     return int(text) if (text := shown(number)).lstrip("-").isdigit() else number
-
-
-def _laid_out(part: QWidget | QLayout) -> Iterator[QWidget]:
-    layout = part.layout()
-    if isinstance(part, QWidget) and (layout is None or isinstance(part, QAbstractScrollArea)):
-        yield from [part] * bool(part.focusPolicy() & Qt.FocusPolicy.TabFocus)
-    elif layout is not None:
-        for entry in filter(None, map(layout.itemAt, range(layout.count()))):
-            if (inner := entry.widget() or entry.layout()) is not None:
-                yield from _laid_out(inner)

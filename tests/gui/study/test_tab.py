@@ -116,11 +116,15 @@ def test_a_study_saves_and_reopens_even_without_its_ratings(tab, ratings, click,
 
 def test_unsaved_results_are_not_lost_without_a_question(tab, ratings, click, wait, monkeypatch):
     click(tab.run_button)
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: box.escapeButton().click())
     tab.open_example()
     wait()
     assert tab.study is not None
     assert not tab.may_close()
+    monkeypatch.setattr(
+        QMessageBox, "exec", lambda box: next(b for b in box.buttons() if b.text() == "Discard").click()
+    )
+    assert tab.may_close()
 
 
 def test_errors_appear_in_the_tab_and_leave_it_usable(tab, ratings, click, wait, qtbot, tmp_path):
