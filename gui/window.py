@@ -70,7 +70,7 @@ class Window(QMainWindow):
         self.configure.editor_wanted.connect(self._open_in_editor)
         self.configure.model_attached.connect(self._remember_model)
         self.configure.session.replaced.connect(self._product_changed)
-        self.configure.office.positions.configuring.connect(lambda: self.tabs.setCurrentIndex(CONFIGURE))
+        self.configure.office.positions.configuring.connect(self._show_position)
         self.configure.office.positions.listing.connect(self._show_offer)
 
         self._menus = Menus(self, self.tabs, self.settings)
@@ -109,6 +109,11 @@ class Window(QMainWindow):
         tab = self._install(OFFERS, OfferListTab(self.configure.office))
         tab.open_wanted.connect(self.open)
         return tab
+
+    def _show_position(self) -> None:
+        if self.tabs.currentIndex() != CONFIGURE:
+            self.tabs.setCurrentIndex(CONFIGURE)
+            self.configure.workspace.board.setFocus()
 
     def _show_offer(self, key: int) -> None:
         self.tabs.setCurrentIndex(OFFER)

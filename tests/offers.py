@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from functools import cache
 
 import pytest
 from python_calamine import CalamineWorkbook
@@ -70,10 +71,19 @@ def pump(folder, choices=WHOLE, text=PUMP, **terms):
     return configurator
 
 
+@cache
+def _example_blind():
+    return kw.Configurator(kw.load_knowledge_base("blind"))
+
+
 def blind(width=1400, product="blind", **choices):
-    configurator = kw.Configurator(kw.load_knowledge_base(product))
+    """The example is prepared once, so each call begins anew with the same configurator."""
+    configurator = (
+        _example_blind() if product == "blind" else kw.Configurator(kw.load_knowledge_base(product))
+    )
+    configurator.offer = kw.Offer()
     usual = {"drop": "1800", "fabric": "dimout", "printed": "no", "housing": "open", "control": "mains"}
-    configurator.apply({"width": str(width), **usual, **choices})
+    assert not configurator.start_with({"width": str(width), **usual, **choices})
     return configurator
 
 

@@ -87,7 +87,7 @@ class Offer(Terms):
 
     @property
     def next_key(self) -> int:
-        quoted = (item.key for quote in self.quotes[-1:] for item in quote.items)
+        quoted = (item.key for quote in self.quotes for item in quote.items)
         return 1 + max([0, *quoted, *(item.key for item in self.items)])
 
     def with_item(self, item: Item, place: int | None = None) -> Self:

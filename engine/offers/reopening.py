@@ -237,7 +237,7 @@ class Reopening:
         return [self._remedy(changes) for changes in (*found, left_open[0])]
 
     def _nearest_first(self, name: str) -> list[str]:
-        """By size for a number, and otherwise by price."""
+        """By size for a number. Otherwise one with the quoted label comes first, and the rest by price."""
         variable = self._kb.variables[name]
         old = self.saved.choices[self._vacant[name]] if name in self._vacant else self._choices[name]
         line = self._lines.get(self._vacant.get(name, name))
@@ -253,7 +253,8 @@ class Reopening:
                 else abs(price - old_price)
             )
 
-        return sorted(variable.values, key=distance)
+        label = line.choice if line else None
+        return sorted(variable.values, key=lambda value: (variable.title_of(value) != label, distance(value)))
 
     def _remedy(self, changes: Mapping[str, str | None]) -> Remedy:
         kb = self._kb

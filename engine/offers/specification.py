@@ -1,6 +1,7 @@
 """One configured product with every label and price written out, so that it outlives its knowledge base."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -17,7 +18,7 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.offers.instances import instances_of
 from engine.offers.itemising import lines_of, product_name
 from engine.offers.languages import speech_of
-from engine.offers.lines import COMPUTED, TEXT, Line, OpenOption, QuotedInstance
+from engine.offers.lines import CHARGE, COMPUTED, PART, TEXT, Line, OpenOption, QuotedInstance
 from engine.offers.pictures import product_picture
 from engine.pricing.bill import UnitPrice, summed
 
@@ -64,7 +65,8 @@ class Specification:
 
         def reworded(line: Line) -> Line:
             twin = words.get(today.get(line.key, line.key))
-            if twin is None:
+            # A label such as "cut to 1,370 mm" must not take a figure that today's formulas have changed.
+            if twin is None or (line.kind in (CHARGE, PART) and _digits(twin.option) != _digits(line.option)):
                 return line
             differs = line.kind in (COMPUTED, TEXT) and (twin.amount, twin.value) != (line.amount, line.value)
             choice = line.choice if differs else twin.choice
@@ -78,6 +80,11 @@ class Specification:
 
 
 _made: WeakKeyDictionary[Configuration, dict[tuple[int, str], Specification]] = WeakKeyDictionary()
+
+
+def _digits(text: str) -> list[str]:
+    """Of each number in it, whatever its marks."""
+    return sorted(re.sub(r"\D", "", number) for number in re.findall(r"\d(?:[.,'’\u00a0\u202f]?\d)*", text))
 
 
 def fingerprint(choices: Mapping[str, str]) -> str:

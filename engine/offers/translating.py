@@ -38,11 +38,11 @@ def translated(
         return None
 
     def product_of(item: QuotedItem) -> KnowledgeBase | None:
-        """A position that has since been removed may be of the same product as one that is still there."""
-        own = offer.item(item.key)
+        """The one that still has most of its options. The position itself may have been removed since."""
+        names, own = {x.variable for x in item.specification.lines if not x.kind}, offer.item(item.key)
         for position in (own,) if isinstance(own, Position) else offer.positions:
             kb = position.configuration.kb if position.configuration else product_at(position.place)
-            if kb and (own or all(x.kind or x.variable in kb.variables for x in item.specification.lines)):
+            if kb and (2 * len(names & kb.variables.keys()) > len(names) or (own and not names)):
                 return kb
         return None
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from decimal import Decimal
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QScrollArea
 
 from engine.base import limits
@@ -12,10 +13,11 @@ from engine.base.messages import tr
 from engine.offers.export.content import percent_text
 from engine.offers.items import FreeLine, Item, Position
 from gui.controls import STRETCH, column, label, panel
-from gui.fields import NumberField, PriceField, whole_bounds
+from gui.fields import NumberField, PriceField, commit_all, whole_bounds
 from gui.quoting.discount import PERCENT, DiscountField
 from gui.quoting.filing import OfferFiling
 from gui.quoting.forms import form, lines_box
+from gui.quoting.office import EXPORT_KEYS
 
 
 class ItemForm(QScrollArea):
@@ -60,6 +62,17 @@ class ItemForm(QScrollArea):
         self.discount.committed.connect(lambda: self._change(is_typing=False, **self.discount.keys))
         self.tax.committed.connect(lambda rate: self._change(tax=rate))
         self.alternative.clicked.connect(lambda is_on: self._change(alternative=is_on))
+
+        for field in (self.title, self.amount, self.quantity, self.discount.number, self.tax, self.note):
+            field.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """On Linux, a text field would take the key that exports for a step to the end of its line."""
+        is_asking = event.type() == QEvent.Type.ShortcutOverride
+        if is_asking and isinstance(event, QKeyEvent) and QKeySequence(event.keyCombination()) == EXPORT_KEYS:
+            event.setAccepted(not commit_all(self))
+            return True
+        return super().eventFilter(watched, event)
 
     def _rename(self, text: str) -> None:
         self._change(
@@ -119,6 +132,7 @@ class ItemForm(QScrollArea):
         }
         for key, field in self.prices.items():
             field.setAccessibleName(titles[key])
+            field.installEventFilter(self)
             field.show_value(typed.get(key))
             field.committed.connect(partial(self._type_price, key))
             self._price_rows.addRow(label(titles[key], wrap=True), field)

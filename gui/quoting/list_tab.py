@@ -118,7 +118,9 @@ class OfferListTab(Tab):
 
     def refresh(self) -> None:
         def work(progress: Progress) -> tuple[Path, list[Entry]]:
-            return (folder := offers_folder()), list_offers(folder, progress)
+            entries = list_offers(folder := offers_folder(), progress)
+            matching(entries, " ".join(Status))  # prepares their words here, for the first letter typed
+            return folder, entries
 
         def done(found: tuple[Path, list[Entry]]) -> None:
             folder, self._entries = found

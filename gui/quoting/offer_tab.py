@@ -60,7 +60,7 @@ class OfferTab(Tab):
         self._make_actions()
         self._arrange()
 
-        Notices(self, self.banner, BusyBar(office.session.runner))
+        Notices(self._table, self.banner, BusyBar(office.session.runner))
         office.session.told.connect(lambda text, kind: self.banner.say(text * self.isVisible(), kind))
         self.runner.failed.connect(self.banner.error)
         self._filing.changed.connect(self._follow)
@@ -129,7 +129,8 @@ class OfferTab(Tab):
         )
         foot = row(column(self.promised, self.notices, STRETCH), self.sums, margin=14, spacing=24)
         foot.setStretch(0, 1)
-        left = column(tools, self.items, panel(foot), spacing=10)
+        self._table = panel(column(self.items), "")  # notices float over it, and leave the total in sight
+        left = column(tools, self._table, panel(foot), spacing=10)
         left.setStretch(1, 1)
         side = panel(column(self.form, margin=1))
         side.setFixedWidth(340)
@@ -175,6 +176,7 @@ class OfferTab(Tab):
             self._key = next(iter(document.duplicate(key)), key)
 
         key = self._key
+        self.items.setFocus()
         self._positions.edit(duplicate)
 
     def _move(self, steps: int) -> None:
@@ -189,7 +191,10 @@ class OfferTab(Tab):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.banner.clear()
+        if not event.spontaneous():
+            self.banner.clear()
+            self._key = self._filing.document.current or self._key
+            self.items.setFocus()
         self._follow()
 
     def _follow(self) -> None:

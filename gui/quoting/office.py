@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from engine.offers.past_orders import PastOrder
 
 
+EXPORT_KEYS = "Ctrl+E"
 OFFER_TITLE, OFFERS_TITLE = later("Offer"), later("All offers")  # of the two tabs
 
 
@@ -72,7 +73,7 @@ class Office(QObject):
         ]
         sent = [
             action(self, tr("Offer de&tails…"), self.edit_terms, "Ctrl+I"),
-            action(self, tr("&Export quote…"), self.sending.export, "Ctrl+E"),
+            action(self, tr("&Export quote…"), self.sending.export, EXPORT_KEYS),
             self.earlier.menuAction(),
             action(self, tr("Export parts list…"), self.sending.export_parts, "Ctrl+Shift+E"),
             self.statuses.menuAction(),

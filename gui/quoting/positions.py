@@ -40,12 +40,18 @@ class Positions(QObject):
         self._served: tuple[int, str] = (0, "")  # which configurator was last told of which customer
         self._session.begun.connect(self._configurators.clear)
         self._session.replaced.connect(self._keep_configurator)
+        self._session.runner.cancelled.connect(self._resume)
         filing.changed.connect(self._serve)
 
     @property
     def products(self) -> list["Configurator"]:
         """Those that are open, each as it was last edited."""
         return list({each.kb.path: each for each in self._configurators.values()}.values())
+
+    def _resume(self) -> None:
+        """After a cancelled turn to another position, choices would otherwise reach none."""
+        if self._filing.document.current is None and self._session.state:
+            self.edit(bool)
 
     def _serve(self) -> None:
         """Suggestions lean on the past orders of the offer's customer."""

@@ -77,7 +77,7 @@ class ReviewDialog(Dialog):
         for widget, is_needed in (
             (self.export, old),
             (self.keep, old),
-            (self.position, self._broken[1:]),
+            (self.position, self._broken and opened.saved.items[1:]),
             (self.remedies, self._broken),
         ):
             widget.setVisible(bool(is_needed))

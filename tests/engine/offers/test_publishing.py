@@ -47,9 +47,11 @@ def test_a_published_product_has_its_rules_prices_pictures_and_net_and_no_orders
         original.computed,
         None,
     )
-    assert blind(product=path).offer.quote() == blind().offer.quote()
-    assert open_product(path)[0].suggest()
-    assert cli("finish", path, "--cheapest").out == cli("finish", "blind", "--cheapest").out
+    configurator = open_product(path)[0]
+    configurator.apply(blind().choices)
+    assert kw.Offer().with_position(configurator).quote() == blind().offer.quote()
+    configurator.retract("fabric")
+    assert configurator.suggest()["fabric"].probability
     assert not any(
         word in b"".join(members(path).values()) for word in (b"synthetic-orders", b"PRIVATE", b"kitchen")
     )
@@ -72,7 +74,8 @@ def test_components_come_along_with_their_pictures_and_nets(tmp_path):
     assert kb.picture(kb.variables["units[2].wood"].about("oak").image).is_file()
     assert b"secret" not in b"".join(members(path).values())
     kw.publish("substation", path := tmp_path / "row.kitwright")
-    assert "bays[1].bay_type" in open_product(path)[0].suggest()
+    net = kw.load_knowledge_base(path).components["bays"].kb.model_path
+    assert net.read_bytes() == kw.load_knowledge_base("switchgear").model_path.read_bytes()
 
 
 def test_an_offer_follows_its_published_file_to_a_new_edition_and_records_beside_it(published, tmp_path):

@@ -62,9 +62,9 @@ def test_each_change_is_listed_once_old_beside_new(after, old, new, change):
 
 
 def test_a_retired_value_gives_way_to_the_nearest_in_price_and_says_what_follows(after):
-    reopening = after(
-        ('id = "steel"', 'id = "duplex"'), ("= steel", "= duplex"), ("price = 200", "price = 900")
-    )
+    edits = ('id = "steel"', 'id = "duplex"'), ("= steel", "= duplex"), ("price = 200", "price = 900")
+    assert after(*edits).remedies[0].changes == {"housing": "duplex"}  # which still has the quoted label
+    reopening = after(*edits, ('"Steel"', '"Duplex"'))
     assert told(reopening) == [(ChangeKind.RETIRED, "Steel", "no longer offered")]
     assert [r.changes["housing"] for r in reopening.remedies] == [
         "bronze",

@@ -54,7 +54,8 @@ def test_a_free_line_a_typed_price_and_an_amount_off_reach_the_quote(clerk, tmp_
     user.enter(page.form.tax, "7")
     user.type(page.form.amount, "200")  # and not yet committed
     user.file = tmp_path / "q.pdf"
-    user.press(page.export)
+    page.form.amount.setFocus()
+    user.keys("Ctrl+E")
     assert user.offer.total() == Decimal("1900.13") + 214
     assert all(
         words in pdf_text(user.file) for words in ("Freight <b>", "Tax 7 % on 200.00 EUR", "2,114.13 EUR")

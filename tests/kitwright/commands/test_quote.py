@@ -92,6 +92,11 @@ def test_another_language_changes_the_words_and_no_figure(cli, tmp_path):
         words in offer.with_suffix(".csv").read_text("utf-8")
         for words in ("Netzmotor", "2,52 m²", "Stoff Dim-out")
     )
+    edit(product, ("42, 30", "42, 31"))
+    cli("quote", offer, "-o", offer.with_suffix(".csv"), "--parts", "--language", "de")
+    assert all(
+        words in offer.with_suffix(".csv").read_text("utf-8") for words in ("Träger", "cut to 1,370 mm")
+    )
     product.unlink()
     assert "labels stay" in cli("quote", offer, "-o", tmp_path, "--language", "fr").err
     assert "Mains motor" in pdf_text(tmp_path / "Devis.pdf")
