@@ -1,5 +1,8 @@
-"""Makes the manual's screenshots. It needs a screen: xvfb-run python -m docs.screenshots"""
+"""Makes the manual's screenshots. It needs a screen and poppler: xvfb-run python -m docs.screenshots"""
 
+import os
+import subprocess
+import sys
 from operator import methodcaller
 from pathlib import Path
 
@@ -23,22 +26,30 @@ def _settle(stage: Stage) -> None:
         stage.rest(lambda: any(runner.busy for runner in stage.window.findChildren(TaskRunner)), 0.4)
 
 
-def _configure(stage: Stage) -> None:
-    stage.window.open(shipped("knowledge_bases", "switchgear.toml"))
+def _choose(stage: Stage, example: str, choices: dict[str, str]) -> None:
+    stage.window.configure.reset.click()  # or the window asks about the unsaved offer
     _settle(stage)
-    session, workspace = stage.window.configure.session, stage.window.configure.workspace
-    for name, choices, variable, value in (
-        ("configure", {"application": "offshore_wind"}, "rated_voltage", None),
-        ("repair", {"rated_voltage": "245"}, "gas", "clean_air"),
-    ):
-        session.change(methodcaller("apply", choices))
-        _settle(stage)
-        assert session.state
-        assert session.outline
-        workspace.visit(variable)
-        answer = Answer(variable, value) if value else None
-        workspace.inspector.attend(session.outline.places[variable][1], answer)
-        _shoot(stage, name)
+    stage.window.open(shipped("knowledge_bases", f"{example}.toml"))
+    _settle(stage)
+    stage.window.configure.session.change(methodcaller("apply", choices))
+    _settle(stage)
+
+
+def _substation(stage: Stage) -> None:
+    kinds = ("line", "coupler", "transformer")
+    choices = {"application": "city", "busbar_scheme": "double", "rated_voltage": "145", "bays": "3"}
+    _choose(stage, "substation", choices | {f"bays[{n}].bay_type": kind for n, kind in enumerate(kinds, 1)})
+    stage.window.configure.workspace.visit("bays")
+    _shoot(stage, "substation")
+
+
+def _repair(stage: Stage) -> None:
+    _choose(stage, "switchgear", {"application": "offshore_wind", "rated_voltage": "245"})
+    outline, workspace = stage.window.configure.session.outline, stage.window.configure.workspace
+    assert outline
+    workspace.visit("gas")
+    workspace.inspector.attend(outline.places["gas"][1], Answer("gas", "clean_air"))
+    _shoot(stage, "repair")
 
 
 def _edit(stage: Stage) -> None:
@@ -59,19 +70,24 @@ def _study(stage: Stage) -> None:
 
 
 def _made_to_measure(stage: Stage) -> None:
-    stage.window.open(shipped("knowledge_bases", "blind.toml"))
-    _settle(stage)
-    stage.window.configure.session.change(methodcaller("apply", {"width": "1400", "drop": "1800"}))
-    _settle(stage)
+    _choose(stage, "blind", {"width": "1400", "drop": "1800"})
     stage.window.configure.workspace.visit("fabric")
     _shoot(stage, "made-to-measure")
-    stage.window.configure.reset.click()
-    _settle(stage)
+
+
+def _first_walk() -> None:
+    """The test that follows the page takes its pictures, and leaves the quote."""
+    test = _IMAGES.parents[1] / "tests" / "test_first_walk.py"
+    environment = {**os.environ, "KITWRIGHT_PICTURES": str(_IMAGES)}
+    subprocess.run([sys.executable, "-m", "pytest", "-q", test], env=environment, check=True)
+    quote, top = _IMAGES / "quote.pdf", ("-r", "100", "-H", "860", "-singlefile")
+    subprocess.run(["pdftoppm", "-png", *top, quote, _IMAGES / "walk-quote"], check=True)
+    quote.unlink()
 
 
 def _all() -> None:
     stage = Stage()
-    for scene in (_made_to_measure, _configure, _edit, _study):
+    for scene in (_made_to_measure, _substation, _repair, _edit, _study):
         scene(stage)
     stage.close()
 
@@ -79,3 +95,4 @@ def _all() -> None:
 if __name__ == "__main__":
     _IMAGES.mkdir(exist_ok=True)
     in_fresh_process(_all)
+    _first_walk()

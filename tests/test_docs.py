@@ -39,7 +39,25 @@ def test_the_examples_run_and_print_what_the_page_shows(page, cli, tmp_path, mon
                 assert as_compared(line, command).strip(" …") in printed, command
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def toml_blocks(name):
+    return re.findall(
+        r"^```toml\n(.*?)^```", (ROOT / "docs" / name).read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+@pytest.mark.parametrize(("name", "tests"), [("knowledge-base.md", 2), ("made-to-measure.md", 1)])
+def test_the_product_that_a_page_builds_has_no_findings(name, tests, cli, tmp_path):
+    (tmp_path / "product.toml").write_text("\n".join(toml_blocks(name)), "utf-8")
+    assert f"no findings. {tests} of {tests} test" in cli("check", tmp_path / "product.toml").out
+
+
+def test_the_row_of_bays_has_no_findings(cli, tmp_path):
+    for name, text in zip(("bay.toml", "row.toml"), toml_blocks("components.md"), strict=True):
+        (tmp_path / name).write_text(text, "utf-8")
+    assert "Row of bays: no findings" in cli("check", tmp_path / "row.toml").out
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
