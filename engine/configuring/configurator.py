@@ -101,6 +101,13 @@ class Configurator:
         """Builds the solver that explains, so that the first reason comes as quickly as the others."""
         self.explainer.satisfiable({}, among=())
 
+    def prepare_choices(self, likely: Iterable[tuple[str, str]]) -> None:
+        """Works out what each of these choices would leave, so that making it takes no search."""
+        for variable, value in likely:
+            others = {name: chosen for name, chosen in self.choices.items() if name != variable}
+            if self.reasoner.satisfiable(choices := {**others, variable: value}):
+                self.reasoner.allowed(choices)
+
     @contextmanager
     def undone_if_cancelled(self) -> Iterator[None]:
         before = self.log.copy()

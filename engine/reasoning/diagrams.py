@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ CellLiteral = Callable[[str, Cell], int]
 _Edge = tuple[int, int]  # a cell's code, and the node it leads to
 
 _ROWS_WORTH_SUPPORTS = 30
+_FEW_ROWS, _SPARSE = 100, 10  # a table with more rows, and fewer combinations for each, has a smaller diagram
+_PARTNERS_LISTED = 8  # more get one literal, which other tables can share
 
 
 def forbid_rows(table: Table, clauses: Clauses, literal: CellLiteral) -> None:
@@ -29,7 +32,9 @@ def allow_rows(table: Table, clauses: Clauses, literal: CellLiteral) -> None:
         clauses.add()
         return
     order = sorted(range(len(table.variables)), key=lambda column: -len(table.cells[column]))
-    if len(order) == 2 and _has_single_values(table, *order):
+    is_sparse = len(table.codes) <= max(prod(map(len, table.cells)) // _SPARSE, _FEW_ROWS)
+
+    if len(order) == 2 and is_sparse and _has_single_values(table, *order):  # its supports say it all
         for column, other in (order, order[::-1]):
             clauses.add(
                 literal(table.variables[column], tuple(cell[0] for cell in table.cells[column] if cell))
@@ -60,11 +65,13 @@ def _supports(table: Table, top: int, column: int, clauses: Clauses, literal: Ce
 
     The diagram propagates only from its top down, so the solver would search for this at every step.
     """
-    needed, width = [literal(table.variables[top], cell) for cell in table.cells[top]], len(table.cells[top])
+    needed, width = [cell[0] for cell in table.cells[top] if cell], len(table.cells[top])
     pairs = np.unique(table.codes[:, column].astype(np.int64) * width + table.codes[:, top]).tolist()
     for code, own in groupby(pairs, lambda pair: pair // width):
         value = literal(table.variables[column], table.cells[column][code])
-        clauses.add(-value, *(needed[pair % width] for pair in own))
+        partners = tuple(needed[pair % width] for pair in own)
+        cells = [partners] if len(partners) > _PARTNERS_LISTED else [(partner,) for partner in partners]
+        clauses.add(-value, *(literal(table.variables[top], cell) for cell in cells))
 
 
 def _node(

@@ -10,7 +10,7 @@ from engine.reasoning.splitting import Formula, Literals
 
 Words = NDArray[np.uint64]
 
-_ROUNDS = 14
+_ROUNDS = 8
 _LITERALS_TRIED = 6
 _MOST_VISITS = 60_000
 

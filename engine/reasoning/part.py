@@ -13,16 +13,19 @@ from engine.reasoning.witnesses import Truth, Witnesses
 _REMEMBERED = 128
 _SPARE_VARIABLES = 500
 _CALLS_WORTH_A_WALK = 12
+_FIRST_BATCH = 8
 
 
 class Part:
     """Answers which values are possible in a set of variables that no rule ties to any other."""
 
-    def __init__(self, formula: Formula, wanted: Literals) -> None:
-        """`wanted` are the literals that stand for values."""
+    def __init__(self, formula: Formula, wanted: Literals, owners: Literals) -> None:
+        """`wanted` are the literals that stand for values, and `owners` the numbers of their variables."""
         self.formula = formula
         self._wanted = np.unique(wanted)
         self._top = formula.top
+        self._owners = np.zeros(2 * formula.top + 1, np.int64)  # by literal
+        self._owners[wanted] = owners
         self._witnesses = Witnesses(formula)
         self._results: dict[frozenset[int], Truth] = {}
         self._rng = np.random.default_rng(0)
@@ -119,12 +122,14 @@ class Part:
         if not len(questions) or not self.satisfiable(assumed, progress):
             return
         implied = self._solver.implied(assumed)
-        implied = np.union1d(implied[np.abs(implied) <= self._top], np.array(assumed, np.int64))
+        implied = np.concatenate([implied[np.abs(implied) <= self._top], np.array(assumed, np.int64)])
         questions = questions[~self.truth(implied)[-questions]]
         if len(questions) > _CALLS_WORTH_A_WALK and assumed:
             self._witnesses.follow(assumed, implied)
             settle(self._witnesses.proving(questions, assumed))
         one_by_one = walking_pays = True
+        in_a_row = 0  # values that were asked for and found; among impossible ones a walk is wasted
+        batch = _FIRST_BATCH
         pause = next_pause = 0  # widening that proves little is tried ever less often
         while len(questions):
             self._solver.steer(questions.tolist())
@@ -132,20 +137,37 @@ class Part:
                 asked = int(questions[self._rng.integers(len(questions))])
                 solution = self.solution([*assumed, asked], progress)
                 if solution is None:
-                    questions, one_by_one = questions[questions != asked], False
+                    questions, one_by_one, in_a_row = questions[questions != asked], False, 0
                     continue
             elif (solution := self._solution_with_any(questions, assumed, progress)) is None:
                 return
-            one_by_one = True
+            one_by_one, in_a_row = True, in_a_row + 1
             self._witnesses.add(solution)
             gain = settle(solution[questions])
             if widen and len(questions) and (pause := pause - 1) < 0:
                 widened = settle(self.truth(widen(solution, self.truth(questions)))[questions])
                 pause = next_pause = 0 if widened > 2 else 4 * next_pause + 1
                 gain += widened
-            if walking_pays and len(questions) > gain * _CALLS_WORTH_A_WALK:
+            if walking_pays and in_a_row > 2 and len(questions) > gain * _CALLS_WORTH_A_WALK:
                 near = self._witnesses.proving_near(solution, questions, implied)
                 walking_pays = settle(near) > gain * _CALLS_WORTH_A_WALK / 2
+            elif batch and not walking_pays and len(questions) > gain * _CALLS_WORTH_A_WALK:
+                # Steering is not heeded, as where a sum's own variables are decided first. So insist.
+                while (solution := self._solution_with_many(questions, batch, assumed, progress)) is not None:
+                    self._witnesses.add(solution)
+                    settle(solution[questions])
+                    batch = min(2 * batch, len(questions))
+                batch = batch // 2 if batch > 2 else 0
+
+    def _solution_with_many(
+        self, literals: Literals, count: int, assumed: list[int], progress: Progress
+    ) -> Truth | None:
+        """One with so many of the literals, of different variables, if that is found at once."""
+        progress.check()
+        shuffled = self._rng.permutation(literals)
+        tried = shuffled[np.sort(np.unique(self._owners[shuffled], return_index=True)[1])[:count]]
+        is_found = len(tried) > 0 and self._solver.solves_at_once([*assumed, *tried.tolist()])
+        return self._last_solution() if is_found else None
 
     def _solution_with_any(self, literals: Literals, assumed: list[int], progress: Progress) -> Truth | None:
         """One call that refutes all the literals at once, if none of them is possible."""

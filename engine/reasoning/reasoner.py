@@ -43,7 +43,8 @@ class Reasoner:
             cuts = np.searchsorted(self.part_of[order], np.arange(len(formulas) + 1))
             self.positions_in = [order[a:b] for a, b in pairwise(cuts)]
             self.parts = [
-                Part(f, self.literal_of[p]) for f, p in zip(formulas, self.positions_in, strict=True)
+                Part(f, self.literal_of[p], self.layout.owners[p])
+                for f, p in zip(formulas, self.positions_in, strict=True)
             ]
             self._some_product = self.literal_of == TRUE
             for number, part in enumerate(self.parts):

@@ -13,7 +13,7 @@ from pysat import solvers
 from engine.base.progress import Progress
 from engine.reasoning.clauses import TRUE, Clause
 
-_CONFLICTS_BETWEEN_CHECKS = 1000
+_CONFLICTS_BETWEEN_CHECKS, _FEW_CONFLICTS = 1000, 30
 
 
 class _MainThread(solvers.MainThread):  # type: ignore[misc]
@@ -64,6 +64,11 @@ class Solver:
 
     def solve(self, assumed: Sequence[int], progress: Progress) -> bool:
         return patiently(self._native, assumed, progress, self._is_heavy)
+
+    def solves_at_once(self, assumed: Sequence[int]) -> bool:
+        """Gives up after a few conflicts, so a no proves nothing."""
+        self._native.conf_budget(_FEW_CONFLICTS)
+        return bool(self._native.solve_limited(assumed, expect_interrupt=True))
 
     def model(self, top: int) -> NDArray[np.bool_]:
         """After a yes: the truth of variables 1 to `top`."""

@@ -27,19 +27,22 @@ def require_at_most(
     count: list[int] = []
     for place in range(top + 1):
         runs = ([literal for literal, weight in ladder if weight // unit >> place & 1] for ladder in ladders)
-        own = _sorted([run for run in runs if run], clauses)
+        own = _sorted([run for run in runs if run], (bound + 1 + padding >> place) + 1, clauses)
         count = [TRUE] * (padding >> place & 1) + _merged(own, count[1::2], clauses)
     too_many = (bound + 1 + padding) >> top
     clauses.add(*unless, -(count[too_many - 1] if too_many <= len(count) else FALSE))
 
 
-def _sorted(runs: list[list[int]], clauses: Clauses) -> list[int]:
-    """Literal `i` of the result must be true if more than `i` of these are. Each run is sorted already."""
+def _sorted(runs: list[list[int]], most: int, clauses: Clauses) -> list[int]:
+    """Literal `i` of the result must be true if more than `i` of these are. Each run is sorted already.
+
+    Counting stops at `most`, which is too many whatever the other places hold.
+    """
     if len(runs) < 2:
         return runs[0] if runs else []
     ends = list(accumulate(map(len, runs)))
     half = min(max(bisect(ends, ends[-1] // 2), 1), len(runs) - 1)
-    return _merged(_sorted(runs[:half], clauses), _sorted(runs[half:], clauses), clauses)
+    return _merged(_sorted(runs[:half], most, clauses), _sorted(runs[half:], most, clauses), clauses)[:most]
 
 
 def _merged(a: list[int], b: list[int], clauses: Clauses) -> list[int]:

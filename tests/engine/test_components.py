@@ -104,6 +104,16 @@ def test_a_shared_variable_is_asked_once_and_absent_instances_not_at_all(tmp_pat
     assert not c.choices.keys() & c.kb.shared.keys()
 
 
+def test_preparing_a_choice_spares_its_search_and_changes_nothing(tmp_path, monkeypatch):
+    c = opened(tmp_path, "length <= 100")
+    before = c.allowed()
+    c.prepare_choices([("units[2].size", "60"), ("units[3].size", "60")])
+    assert (c.allowed(), c.choices) == (before, {})
+    monkeypatch.delattr("engine.reasoning.solver.Solver.solve")
+    c.choose("units[2].size", "60")
+    assert c.allowed()["units"] == ("2",)
+
+
 def test_a_default_does_not_bring_an_instance_about(tmp_path):
     assert {name: each.value for name, each in opened(tmp_path).suggest().items()} == {
         "units[1].kind": "open"

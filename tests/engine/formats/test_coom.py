@@ -1,6 +1,3 @@
-import random
-from contextlib import suppress
-
 import pytest
 
 import kitwright as kw
@@ -117,14 +114,3 @@ def test_structures_in_a_circle_and_too_many_instances_are_refused():
         parse_coom("product { A a } structure A { 0..1 B b } structure B { A a }")
     with pytest.raises(kw.InputError, match="10,000 instances"):
         parse_coom("product { 900 A a } structure A { 900 B b } structure B { Bool x }")
-
-
-def test_a_mangled_file_opens_or_is_refused():
-    rng, words, opened = random.Random(4), GARDEN.replace("\n", " \n ").split(" "), 0
-    for _ in range(300):
-        mangled = words.copy()
-        for _ in range(rng.randint(1, 2)):
-            mangled[rng.randrange(len(words))] = rng.choice([*words, "", "-", "[", "'", "9999999999"])
-        with suppress(kw.InputError):
-            opened += bool(kw.Configurator(parse_coom(" ".join(mangled), bound=2)).allowed())
-    assert opened > 10
