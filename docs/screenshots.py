@@ -3,13 +3,14 @@
 import os
 import subprocess
 import sys
+from decimal import Decimal
 from operator import methodcaller
 from pathlib import Path
 
 from benchmarks.stage import Stage, in_fresh_process
 from engine.base.files import shipped
 from engine.configuring.questions import Answer
-from gui.window import EDITOR, STUDY
+from gui.window import CONFIGURE, EDITOR, OFFER, STUDY
 
 _IMAGES = Path(__file__).with_name("images")
 
@@ -75,6 +76,26 @@ def _made_to_measure(stage: Stage) -> None:
     _shoot(stage, "made-to-measure")
 
 
+def _offer(stage: Stage) -> None:
+    import kitwright as kw
+    from engine.offers.storing import file_away
+
+    blind = kw.Configurator(kw.load_knowledge_base("blind"))
+    blind.apply({"width": "1400", "drop": "1800", "fabric": "dimout", "control": "mains"})
+    blind.apply({"printed": "no", "housing": "open"})
+    offer = kw.Offer(customer="Example Hotel", tax=Decimal(19))
+    offer = offer.with_position(blind, title="Guest rooms", quantity=12, discount=5)
+    blind.choose("fabric", "blackout")
+    offer = offer.with_position(blind, quantity=12, alternative=True).with_line("Freight", 380)
+    stage.window.tabs.setCurrentIndex(CONFIGURE)
+    stage.window.configure.reset.click()
+    _settle(stage)
+    stage.window.open(file_away(offer)[1].path)
+    _settle(stage)
+    stage.window.tabs.setCurrentIndex(OFFER)
+    _shoot(stage, "offer")
+
+
 def _first_walk() -> None:
     """The test that follows the page takes its pictures, and leaves the quote."""
     test = _IMAGES.parents[1] / "tests" / "test_first_walk.py"
@@ -87,7 +108,7 @@ def _first_walk() -> None:
 
 def _all() -> None:
     stage = Stage()
-    for scene in (_made_to_measure, _substation, _repair, _edit, _study):
+    for scene in (_made_to_measure, _substation, _repair, _edit, _study, _offer):
         scene(stage)
     stage.close()
 
