@@ -65,6 +65,7 @@ class Window(QMainWindow):
         self._edited: KnowledgeBase | None = None
         self._adopted: Path | None = None
         self._edited_product: Path | None = None
+        self._opened_since: Path | None = None  # what was opened for selling since the editor was on show
         self.configure = self._install(CONFIGURE, ConfigureTab())
         self.configure.open_wanted.connect(self.ask_for_file)
         self.configure.editor_wanted.connect(self._open_in_editor)
@@ -149,6 +150,8 @@ class Window(QMainWindow):
         self._menus.show_for(
             getattr(self, ("configure", "offer", "offers", "editor", "study")[min(number, STUDY)])
         )
+        if number == EDITOR:
+            self._opened_since = None
         if number == EDITOR and (state := self.configure.session.state):
             self.editor.model.try_with(state.settled)
         if (
@@ -167,6 +170,9 @@ class Window(QMainWindow):
                 self.configure.use_model(adopted)
 
     def _keep_edit(self, kb: KnowledgeBase) -> None:
+        """An edit whose check ends late does not displace what the user has opened meanwhile."""
+        if self._opened_since not in (None, kb.path):
+            return
         self._edited = kb
         if self.tabs.currentIndex() in (CONFIGURE, OFFER):
             self._tab_changed()
@@ -238,12 +244,14 @@ class Window(QMainWindow):
         elif is_offer(path):
             if showing not in (OFFER, OFFERS):
                 self.tabs.setCurrentIndex(CONFIGURE)
+            self._opened_since = path.absolute()
             self.configure.office.open(path)
             self.settings.add_recent(path)
         elif showing == EDITOR and not is_published(path):
             self.editor.open(path)
         else:
             self._edited = self._adopted = None
+            self._opened_since = path.absolute()
             self.tabs.setCurrentIndex(CONFIGURE)
             self.configure.open(path, model or self.settings.model_for(path))
             if model:
