@@ -16,7 +16,10 @@ from engine.tables.options import TableOptions
 from engine.text.wording import listed
 
 KnowledgeBaseArgument = Annotated[
-    str, typer.Argument(metavar="KB", help="A knowledge base, or the name of an example: car, switchgear.")
+    str,
+    typer.Argument(
+        metavar="KB", help="A knowledge base, or the name of an example: car, switchgear, blind, substation."
+    ),
 ]
 BoundOption = Annotated[
     int, typer.Option(help="The most instances, where a COOM or UVL model allows any number.")

@@ -16,6 +16,7 @@ from engine.base.writing import ChangedOnDisk, locked, write_atomically, write_o
 from engine.editing.components import files_of
 from engine.editing.draft import BYTE_ORDER_MARK, EMPTY, PRODUCT, Block, Draft, Item
 from engine.editing.edits import Edit, ReplaceDraft, Set
+from engine.formats.belongings import put, take_pictures_along
 from engine.formats.files import knowledge_base_path, load_knowledge_base, relocated
 from engine.formats.toml.writing import toml_text
 from engine.knowledge.knowledge_base import KnowledgeBase, Product
@@ -160,6 +161,8 @@ def write(draft: Draft, home: Home, path: Path, overwrite: bool = False) -> tupl
 
     if _folder(path) != _folder(home.path):
         _take_components_along(draft, path.parent)
+        if home.path and "image" in draft.text:
+            take_pictures_along(draft.compiled(home.path)[0], path.parent)
         draft = _Relocation(home.path, path).applied(draft)
     data = draft.text.encode(errors="replace")
     limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, tr("bytes"))
@@ -174,20 +177,19 @@ def write(draft: Draft, home: Home, path: Path, overwrite: bool = False) -> tupl
 
 
 def _take_components_along(draft: Draft, folder: Path, depth: int = 0) -> None:
-    """They must lie in the product's folder. Another file of the same name is never replaced."""
+
     limits.within(depth, limits.IMPORT_DEPTH, tr("levels of components"))
     for file in files_of(draft):
         if draft.folder and file.is_file():
             target, original = folder / file.relative_to(draft.folder), opened(file).draft
-            copy = _Relocation(file, target).applied(original)
-            if target.exists() and opened(target).draft.text not in (copy.text, original.text):
-                cause = tr("the component would replace another file of its name")
-                raise InputError(cause, file=target, mend=tr("Save the product in another folder."))
             _take_components_along(original, target.parent, depth + 1)
-            if not target.exists():
-                with suppress(OSError):  # writing then says what is wrong
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(target, copy.text.encode(errors="replace"))
+            put(
+                target,
+                _Relocation(file, target).applied(original).text.encode(errors="replace"),
+                read_bytes(file),
+            )
+            if "image" in original.text:
+                take_pictures_along(original.compiled(file)[0], target.parent)
 
 
 def path_from(home: Home, target: Path) -> str:

@@ -46,6 +46,7 @@ class Feature:
     depth: int
     mandatory: bool = False
     abstract: bool = False
+    hidden: bool = False
     is_leaf: bool = True
     declares_price: bool = False
     hands_down_price: bool = False
@@ -70,7 +71,15 @@ class Feature:
         if self.span:
             help_text = "\n".join(filter(None, lines))
             return Variable(
-                self.name, Kind.RANGE, self.span.values(), {}, label, help_text, self.group, range=self.span
+                self.name,
+                Kind.RANGE,
+                self.span.values(),
+                {},
+                label,
+                help_text,
+                self.group,
+                range=self.span,
+                hidden=self.hidden,
             )
         return Variable(
             self.name,
@@ -80,6 +89,7 @@ class Feature:
             group=self.group,
             mandatory=self.mandatory,
             abstract=self.abstract,
+            hidden=self.hidden,
         )
 
 
@@ -157,6 +167,8 @@ class FeatureTree:
             feature.declares_price = True
             feature.hands_down_price |= attribute.recursive
             feature.price = _price(value)
+        elif name == "hidden" and isinstance(value, bool):
+            feature.hidden = value
         elif isinstance(value, Decimal):
             feature.numbers[name] = value
         elif value is not None:

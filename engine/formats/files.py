@@ -9,6 +9,7 @@ from engine.base.errors import InputError, did_you_mean
 from engine.base.files import note_input, read_bytes, read_text, relative_path, shipped
 from engine.base.messages import tr
 from engine.base.writing import write_output
+from engine.formats.belongings import take_pictures_along
 from engine.formats.coom.reading import parse_coom
 from engine.formats.dimacs.reading import parse_dimacs
 from engine.formats.dimacs.writing import dimacs_text
@@ -116,6 +117,8 @@ def save_knowledge_base(kb: KnowledgeBase, path: str | Path) -> None:
             limits.within(len(data), limits.KNOWLEDGE_BASE_BYTES, tr("bytes"))
     except InputError as error:
         raise error.at(file=file) from None
+    if file.suffix.lower() == ".toml":
+        take_pictures_along(kb, file.parent)
     write_output(file, data, [kb.history_path])
 
 

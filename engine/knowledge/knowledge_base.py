@@ -162,6 +162,17 @@ class KnowledgeBase:
     def model_path(self) -> Path | None:
         return self._beside(self.product.model)
 
+    @property
+    def pictures(self) -> list[str]:
+        """All that it names, by their paths inside its folder."""
+        details = (about for variable in self.variables.values() for about in variable.details.values())
+        named = (
+            self.product.image,
+            *(g.image for g in self.groups.values()),
+            *(about.image for about in details),
+        )
+        return list(dict.fromkeys(filter(None, named)))
+
     def picture(self, image: str) -> Path | None:
         return self._beside(image)
 

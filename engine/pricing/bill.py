@@ -1,6 +1,6 @@
 """The one pricing function: from a product's values to its charges and parts. All of it is exact."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
 
@@ -78,7 +78,7 @@ def bill(
             charges[name] = (
                 replace(charge, part=calculator.part_number(charge.part)) if "{" in charge.part else charge
             )
-    extras, parts = [], {}
+    extras, parts = [*_bases_so_far(kb, values)], {}
     for each in kb.charges.values():
         may_apply, price = calculator.result(charged(kb, each, quantity))
         if may_apply:
@@ -90,6 +90,20 @@ def bill(
                 calculator.part_number(part.number), calculator.label(part.title), count, part.unit
             )
     return Bill(kb.product.base_price, charges, tuple(extras), parts)
+
+
+def _bases_so_far(kb: KnowledgeBase, values: Mapping[str, str]) -> Iterator[Extra]:
+    """While a count is open, the base price of the instances that the settled values show to exist."""
+    owners = (
+        {kb.owners[name] for name, value in values.items() if value != NOT_APPLICABLE}
+        if kb.components
+        else ()
+    )
+    for name, component in kb.components.items():
+        if (base := component.kb.product.base_price) and name not in values:
+            least = 0 if NOT_APPLICABLE in kb.variables[name].values else component.least
+            if count := max([least, *(each.number for each in component.instances if each.id in owners)]):
+                yield Extra(name, kb.phrase(name, str(count)), EXACT.multiply(base, count), False)
 
 
 def parts_list_of(kb: KnowledgeBase, values: Mapping[str, str], whole: Bill) -> list[Part]:

@@ -9,6 +9,7 @@ import typer
 from engine.base import limits
 from engine.base.errors import InputError
 from engine.tables.options import TableOptions
+from engine.text.wording import listed
 from kitwright.terminal import (
     BoundOption,
     DecimalMarkOption,
@@ -63,6 +64,8 @@ def convert(
             *["The components are written out, with a variable for each instance."] * bool(kb.components),
         ]
     save_knowledge_base(kb, target)
+    if lost := _not_held(kb, target.suffix.lower()):
+        account.append(f"This format has no place for {listed(lost, 20)}.")
     parts = {"variable": kb.variables, "rule": kb.rules, "table": kb.tables}
     print(*account, f"Wrote {target}: {', '.join(counted(len(v), k) for k, v in parts.items())}.", sep="\n")
 
@@ -85,3 +88,20 @@ def _starter(path: Path, columns: list[str], options: TableOptions) -> tuple["Kn
         account.append(f"Left out {counted(len(left), 'column')} (--columns names the ones to take):")
         account += [f"  {column}: {reason}" for column, reason in left.items()]
     return kb, account
+
+
+def _not_held(kb: "KnowledgeBase", suffix: str) -> list[str]:
+    variables = kb.variables.values()
+    beyond_uvl = {
+        "standards": kb.defaults,
+        "units": any(variable.unit for variable in variables),
+        "pictures": kb.pictures,
+        "test cases": kb.cases,
+    }
+    beyond_dimacs = {
+        "prices": kb.is_priced,
+        "labels": any(variable.label for variable in variables),
+        "what is hidden from customers": any(map(kb.is_hidden, variables)),
+    }
+    beyond = {} if suffix == ".toml" else beyond_uvl if suffix == ".uvl" else beyond_uvl | beyond_dimacs
+    return [name for name, is_there in beyond.items() if is_there]

@@ -93,6 +93,13 @@ def test_each_instance_adds_its_prices_and_equal_parts_are_added_up(tmp_path):
     assert State.of(c).instances["units[2]"] == ("door · 60 cm", "85.00 EUR")
 
 
+def test_instances_that_are_sure_to_exist_are_priced_while_their_number_is_open(tmp_path):
+    c = opened(tmp_path)
+    assert c.price() == 100 + 40
+    c.choose("units[2].kind", "door")
+    assert c.price() == 100 + 2 * 40 + 20
+
+
 def test_a_shared_variable_is_asked_once_and_absent_instances_not_at_all(tmp_path):
     c = opened(tmp_path)
     assert "units[1].wood" not in c.allowed()

@@ -23,7 +23,7 @@ from engine.reasoning.reasoner import reasoner_of
 
 _KEYWORDS = {bounds: keyword for keyword, bounds in GROUPS.items()}
 _TRIAL_SECONDS = 10
-_TEXTS = ("abstract", "label", "part", "description", "currency", "base_price")
+_TEXTS = ("abstract", "hidden", "label", "part", "description", "currency", "base_price")
 
 
 @dataclass(slots=True)
@@ -40,7 +40,7 @@ def uvl_text(kb: KnowledgeBase) -> str:
     """Raises `InputError` rather than give a text that would not open again."""
     formulas = UvlFormulas(kb.variables)
     nodes = {
-        feature: _Node(feature, _attributes(kb.variables[name], value))
+        feature: _Node(feature, _attributes(kb.variables[name], value) | _hiding(kb, name))
         for name, features in formulas.names.items()
         for value, feature in features.items()
     }
@@ -101,7 +101,11 @@ def _tree(kb: KnowledgeBase, nodes: dict[str, _Node], formulas: UvlFormulas) -> 
         if not is_feature(variable):
             choice = _Node(
                 variable.id,
-                {"abstract": "", **_texts(label=variable.label, description=variable.help)},
+                {
+                    "abstract": "",
+                    **_texts(label=variable.label, description=variable.help),
+                    **_hiding(kb, variable.id),
+                },
             )
             choice.groups["alternative", ""] = [nodes[n] for n in formulas.names[variable.id].values()]
             root.add("mandatory", choice)
@@ -128,6 +132,10 @@ def _fits(kb: KnowledgeBase, group: Group) -> bool:
 def _keyword(group: Group) -> str:
     most = "*" if group.most is None else group.most
     return _KEYWORDS.get((group.least, group.most), f"[{group.least}..{most}]")
+
+
+def _hiding(kb: KnowledgeBase, name: str) -> dict[str, str]:
+    return {"hidden": "true"} if kb.is_hidden(kb.variables[name]) else {}
 
 
 def _attributes(variable: Variable, value: str) -> dict[str, str]:

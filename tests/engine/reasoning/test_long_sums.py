@@ -36,7 +36,6 @@ def test_a_sum_of_like_terms_allows_what_adding_up_does(seed, monkeypatch):
 def test_a_group_may_need_most_of_very_many_members(members, least):
     options = "".join(f'[variables.v{n}]\ntype = "yes/no"\ngroup = "g"\n' for n in range(members))
     c = kw.Configurator(parse_toml(f"format = 1\n[groups.g]\nleast = {least}\n{options}"))
-    c.apply({f"v{n}": "no" for n in range(members - least - 1)})
-    assert c.allowed()[f"v{members - 1}"] == ("yes", "no")
-    c.choose(f"v{members - 1}", "no")
+    assert set(c.allowed().values()) == {("yes", "no")}
+    c.apply({f"v{n}": "no" for n in range(members - least)})
     assert sum(value == "yes" for value in c.settled().values()) == least
