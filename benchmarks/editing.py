@@ -46,12 +46,13 @@ def _type_everywhere(stage: Stage) -> None:
     from gui.editor.forms.table import TableForm
     from gui.editor.forms.variable import VariableForm
     from gui.editor.tab import MODEL, SOURCE
+    from gui.slices import Slices
 
     tab = stage.window.editor
     draft = tab.session.draft
     kinds = (kind for kind in ("variables", "tables", "rules") if draft.ids[kind])
     largest = [max((Item(kind, name) for name in draft.ids[kind]), key=draft.size) for kind in kinds]
-    stage.rest(bool)
+    stage.rest(lambda: bool(tab.findChildren(Slices)))
     stage.phase = "in use"
     for item in largest:
         tab.model.visit(item)
@@ -77,12 +78,13 @@ def _type_everywhere(stage: Stage) -> None:
 
 def measure(model: str) -> list[str]:
     stage = Stage()
-    from engine.editing.draft import Item
-    from engine.editing.renaming import Rename
     from gui.window import EDITOR
 
+    stage.turn_to(EDITOR)
+    from engine.editing.draft import Item
+    from engine.editing.renaming import Rename
+
     clock, tab = stage.clock, stage.window.editor
-    stage.window.tabs.setCurrentIndex(EDITOR)
     with clock("open"):
         tab.open(Path(model))
         stage.wait(lambda: not tab.filing.runner.busy)
@@ -112,13 +114,15 @@ def measure(model: str) -> list[str]:
         stage.close()
     keys = [clock.p95(name) for name in ("form", "rule", "cell", "source")]
     checks = [clock.median(name) for name in ("errors", "impact", "all", "rename", "save")]
-    return [clock.median("open"), *keys, stage.longest_stall("in use"), *checks, figure(peak_megabytes())]
+    stalls = [*map(stage.longest_stall, ("tab", "opening", "in use")), stage.longest_work("in use")]
+    return [clock.median("open"), *keys, *stalls, *checks, figure(peak_megabytes())]
 
 
 def report(models: list[str]) -> None:
-    keys = ["key in a form, p95", "in a rule", "in a table", "in the source", "longest stall"]
+    keys = ["key in a form, p95", "in a rule", "in a table", "in the source"]
+    stalls = ["longest stall: first showing the tab", "opening", "in use", "in use, processor time"]
     checks = ["errors", "dead values, tests and impact", "all checks"]
-    print_header(["editor, ms", "open", *keys, *checks, "rename", "save", "peak MB"])
+    print_header(["editor, ms", "open", *keys, *stalls, *checks, "rename", "save", "peak MB"])
     for model in models:
         print_row([Path(model).name, *in_fresh_process(measure, model)])
 

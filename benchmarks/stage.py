@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import TypeVar
 from unittest.mock import patch
 
@@ -41,17 +41,37 @@ class Stage:
             self.window = Window()
             self.window.show()
             self.app.processEvents()
-        self._last = perf_counter()
+        self._last, self._last_work = perf_counter(), thread_time()
         self._heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._heart.timeout.connect(self._beat)
         self._heart.start()
 
     def _beat(self) -> None:
         self.clock.times[f"stall {self.phase}"].append(1000 * (perf_counter() - self._last))
-        self._last = perf_counter()
+        self.clock.times[f"work {self.phase}"].append(1000 * (thread_time() - self._last_work))
+        self._last, self._last_work = perf_counter(), thread_time()
 
     def longest_stall(self, phase: str) -> str:
         return figure(max(self.clock.times[f"stall {phase}"], default=0))
+
+    def longest_work(self, phase: str) -> str:
+        """In the interface thread's own processor time, which a busy machine distorts less."""
+        return figure(max(self.clock.times[f"work {phase}"], default=0))
+
+    def paint(self) -> None:
+        """Lays out and paints whatever has changed, unless the event loop has done so."""
+        from PySide6.QtCore import QEvent
+
+        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+            self.app.sendPostedEvents(None, kind)
+
+    def turn_to(self, tab: int) -> None:
+        """Opens a tab, which is a phase of its own up to its first painting."""
+        self.rest(bool)
+        self.phase = "tab"
+        self.window.tabs.setCurrentIndex(tab)
+        self.rest(bool, 0.01)
+        self.phase = "opening"
 
     def wait(self, until: Callable[[], object]) -> None:
         from PySide6.QtCore import QEventLoop

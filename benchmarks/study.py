@@ -3,6 +3,7 @@
 python -m benchmarks.study methods FILE...   each method alone, and all together
 python -m benchmarks.study sizes [ROWS...]   synthetic files, by default of 10,000 to 1,000,000 ratings
 python -m benchmarks.study events [ROWS...]  synthetic events with ten contexts, by default 100,000
+python -m benchmarks.study stalls            instead, the window's longest stalls in a study of the example
 """
 
 import argparse
@@ -14,7 +15,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.measuring import figure, print_header, print_row, timed_command
-from engine.study.settings import EXAMPLE, METHODS
+from benchmarks.stage import Stage, in_fresh_process
+from engine.study.settings import EXAMPLE, METHODS, Search, Settings
 
 _COLUMNS = ("study", "seconds", "peak MB", "best score")
 
@@ -82,15 +84,48 @@ def report_events(sizes: Sequence[int] = ()) -> None:
             _measure(f"{rows:,} events, all", path, "--implicit")
 
 
+def _stalls() -> list[str]:
+    stage = Stage()
+    from gui.slices import Slices
+    from gui.tasks import TaskRunner
+    from gui.window import STUDY
+
+    stage.turn_to(STUDY)
+    tab = stage.window.study
+
+    def rest() -> None:
+        stage.rest(lambda: any(runner.busy for runner in tab.findChildren(TaskRunner)), 0.2)
+
+    stage.phase = "in use"
+    stage.rest(lambda: bool(tab.findChildren(Slices)))
+    tab.open_example()
+    rest()
+    tab.form.show_settings(Settings(("dcr", "latent"), Search.BPSO, folds=2))
+    tab.run()
+    for page in range(tab.pages.count()):
+        rest()
+        tab.pages.setCurrentIndex(page)
+    rest()
+    stage.close()
+    return [time(phase) for phase in ("tab", "in use") for time in (stage.longest_stall, stage.longest_work)]
+
+
+def report_stalls() -> None:
+    print_header(["longest stall, ms", "first showing the tab", "processor time", "in use", "processor time"])
+    print_row(["study", *in_fresh_process(_stalls)])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=("methods", "sizes", "events"))
+    parser.add_argument("what", choices=("methods", "sizes", "events", "stalls"))
     parser.add_argument("inputs", nargs="*")
     options = parser.parse_args()
     if options.what == "methods":
         report_methods(options.inputs)
+    elif options.what == "stalls":
+        report_stalls()
     elif options.what == "events":
         report_events([int(rows) for rows in options.inputs])
     else:

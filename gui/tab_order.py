@@ -10,8 +10,8 @@ _COMPOUND = (QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)  # one stop each, 
 
 def move_focus(window: QWidget, forwards: bool) -> bool:
     """Gives the focus to the next or the previous control. False if it is on none that Tab visits."""
-    stops, current = list(_stops(window)), window.focusWidget()
-    if current is None or current not in stops:
+    current = window.focusWidget()
+    if current is None or not current.isVisible() or current not in (stops := list(_stops(window))):
         return False
     window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
     reason = Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason

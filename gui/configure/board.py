@@ -1,5 +1,6 @@
 """The middle column: the questions of a step, worked by mouse or keyboard."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
 
@@ -28,6 +29,7 @@ class Board(QTableView):
     """A table, because a list would measure all of 18,000 rows; here only the visible ones are measured."""
 
     attended = Signal(object, object)  # a question, and one of its answers or None
+    pointed = Signal()  # the pointer or the keyboard has come to another answer
 
     def __init__(self, questions: QuestionModel) -> None:
         super().__init__()
@@ -64,6 +66,10 @@ class Board(QTableView):
         geometry = self.painter.geometry(question)
         box = geometry.field or next(chip.box for chip in geometry.chips if chip.answer == answer)
         return box.translated(0, self.rowViewportPosition(self.questions.questions.index(question)))
+
+    def questions_in_view(self) -> Sequence[Question]:
+        last = self.rowAt(self.viewport().height() - 1)
+        return self.questions.questions[max(self.rowAt(0), 0) : last + 1 if last >= 0 else None]
 
     def _lay_out(self) -> None:
         self.painter.forget_geometry()
@@ -235,6 +241,7 @@ class Board(QTableView):
             shape = Qt.CursorShape.ArrowCursor if answer is None else Qt.CursorShape.PointingHandCursor
             self.viewport().setCursor(shape)
             self.viewport().update()
+            self.pointed.emit()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
@@ -279,6 +286,7 @@ class Board(QTableView):
             place = question.answers.index(focused) + (1 if key == Qt.Key.Key_Right else -1)
             self._attend(question, answer := question.answers[place % len(question.answers)])
             self._announce(self.questions.described(question, answer))
+            self.pointed.emit()
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
             self.setCurrentIndex(
                 self.questions.index(0 if key == Qt.Key.Key_Home else self.questions.rowCount() - 1)

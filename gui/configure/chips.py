@@ -1,9 +1,10 @@
 """How a value looks in each of its five standings: by icon, outline and lettering as well as by colour."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
     QPixmapCache,
+    QStaticText,
 )
 
 from engine.base.messages import figure, tr
@@ -23,7 +25,7 @@ from gui import theme
 
 HEIGHT = 28
 _ICON, _PADDING, _GAP = 14, 8, 5
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+_KEPT = 1000  # lines of text
 
 
 @dataclass(frozen=True)
@@ -77,13 +79,27 @@ def width(metrics: QFontMetrics, text: str, note: str = "") -> int:
 
 def draw_text(painter: QPainter, box: QRect, text: str, colour: str, font: QFont, right: bool = False) -> int:
     """One line, shortened to fit. Returns its width."""
-    metrics = QFontMetrics(font)
-    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-    taken = metrics.horizontalAdvance(shown)
+    shown, taken, height = _set_in_type(text, box.width(), font.toString())
     painter.setFont(font)
-    painter.setPen(QColor(colour))
-    painter.drawText(box.adjusted(box.width() - taken if right else 0, 0, 2, 0), _LEFT, shown)
+    painter.setPen(colour)
+    left = box.left() + (box.width() - taken if right else 0)
+    painter.drawStaticText(left, box.top() + (box.height() - height) // 2, shown)
     return taken
+
+
+def _font(description: str) -> QFont:
+    (font := QFont()).fromString(description)
+    return font
+
+
+@lru_cache(_KEPT)
+def _set_in_type(text: str, room: int, font: str) -> tuple[QStaticText, int, int]:
+    """With its width and height. Most of what a click repaints has not changed, and is laid out only once."""
+    metrics = QFontMetrics(_font(font))
+    line = metrics.elidedText(" ".join(text.splitlines()), Qt.TextElideMode.ElideRight, room)
+    shown = QStaticText(line)
+    shown.setTextFormat(Qt.TextFormat.PlainText)
+    return shown, metrics.horizontalAdvance(line), metrics.height()
 
 
 def draw_box(
@@ -112,12 +128,27 @@ def draw_chip(
     draw_text(painter, inside, text, style.text, lettering)
 
 
+def stamp_chip(painter: QPainter, box: QRect, standing: Standing, text: str, note: str, font: QFont) -> None:
+    """As `draw_chip` on a bare card, from a picture that is drawn once."""
+    density, surface = painter.device().devicePixelRatioF(), theme.current.colours.surface
+    key = repr((box.width(), standing.name, text, note, font.toString(), density, surface))
+    if not QPixmapCache.find(key, picture := QPixmap()):
+        picture = QPixmap(box.size() * density)
+        picture.setDevicePixelRatio(density)
+        picture.fill(surface)  # on a transparent picture, text would lose its subpixel smoothing
+        with QPainter(picture) as artist:
+            artist.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_chip(artist, QRect(QPoint(), box.size()), standing, text, note, font)
+        QPixmapCache.insert(key, picture)
+    painter.drawPixmap(box.topLeft(), picture)
+
+
 def draw_badge(painter: QPainter, chip: QRect, text: str, font: QFont) -> None:
     """On the chip's corner, so that a probability never moves the chips beside it."""
     colours, small = theme.current.colours, QFont(font)
     small.setPointSizeF(font.pointSizeF() * 0.78)
     small.setBold(True)
-    size = QFontMetrics(small).horizontalAdvance(text) + 10
+    size = _set_in_type(text, chip.width() + 100, small.toString())[1] + 10
     box = QRect(chip.right() - size + 4, chip.top() - 7, size, 14)
     draw_box(painter, box, colours.good, colours.good, 7)
     draw_text(painter, box.adjusted(5, 0, 0, 0), text, colours.surface, small)

@@ -119,7 +119,7 @@ class QuestionDelegate(QStyledItemDelegate):
                     ring,
                     16 if chip.box.height() == chips.HEIGHT else 8,
                 )
-            self._paint_badge(painter, question, chip)
+            self._paint_badge(painter, chip)
         if geometry.field and question.text:
             self._paint_text(painter, question, geometry.field, has_keyboard)
         elif geometry.field:
@@ -148,6 +148,9 @@ class QuestionDelegate(QStyledItemDelegate):
     def _paint_answer(self, painter: QPainter, question: Question, chip: Chip, radius: int) -> None:
         standing = self._model.standing(question, chip.answer)
         box = QRect(chip.box)
+        if box.height() == chips.HEIGHT and radius == chips.HEIGHT // 2:
+            chips.stamp_chip(painter, box, standing, chip.text, chip.note, self._view.font())
+            return
         if box.height() > chips.HEIGHT:
             chips.draw_box(
                 painter, box, theme.current.colours.surface, theme.current.colours.border, radius := 6
@@ -178,8 +181,8 @@ class QuestionDelegate(QStyledItemDelegate):
             self._view.font(),
         )
 
-    def _paint_badge(self, painter: QPainter, question: Question, chip: Chip) -> None:
-        if badge := self._model.badge(question, chip.answer):
+    def _paint_badge(self, painter: QPainter, chip: Chip) -> None:
+        if badge := self._model.badge(chip.answer):
             chips.draw_badge(painter, chip.box, badge, self._view.font())
 
     def _paint_field(self, painter: QPainter, question: Question, field: QRect, has_keyboard: bool) -> None:
@@ -197,7 +200,7 @@ class QuestionDelegate(QStyledItemDelegate):
             chip = Chip(lead, box, *self._model.caption(question, lead))
             self._paint_answer(painter, question, chip, 6)
             if self.typed_into != lead.variable:
-                self._paint_badge(painter, question, chip)
+                self._paint_badge(painter, chip)
         beside = QRect(
             field.right() + 12, field.top(), self._view.width() - field.right() - 40, field.height()
         )

@@ -104,22 +104,19 @@ class QuestionModel(QAbstractListModel):
             None if name in self.state.kb.components else price
         )
 
-    def badge(self, question: Question, answer: Answer) -> str:
+    def badge(self, answer: Answer) -> str:
         """What stands on the corner of an answer's chip: that it is the standard, new, or how likely."""
         if self.is_standard(answer):
             return tr("Standard")
         marks = [tr("New")] if answer in self.state.new_values else []
-        probability = self.probability(answer)
-        if probability is not None and self.standing(question, answer) is Standing.SUGGESTED:
+        if (probability := self.probability(answer)) is not None:
             marks.append(percent(probability))
         return " · ".join(marks)
 
     def described(self, question: Question, answer: Answer) -> str:
         """All that an answer's chip shows, in words."""
         standing = tr(self.standing(question, answer).value)
-        return ", ".join(
-            filter(None, (*self.caption(question, answer), standing, self.badge(question, answer)))
-        )
+        return ", ".join(filter(None, (*self.caption(question, answer), standing, self.badge(answer))))
 
     def summary(self, question: Question) -> str:
         """What is still possible among answers too many to show."""
@@ -133,7 +130,10 @@ class QuestionModel(QAbstractListModel):
 
     def probability(self, answer: Answer) -> float | None:
         suggestion = self.state.suggestions.get(answer.variable)
-        return suggestion.probability if suggestion else None
+        is_suggested = (
+            suggestion and suggestion.value == answer.value and answer.variable not in self.state.settled
+        )
+        return suggestion.probability if suggestion and is_suggested else None
 
     def standing(self, question: Question, answer: Answer) -> Standing:
         standing = self.state.standing(answer)

@@ -12,6 +12,7 @@ from gui.configure.chosen import ChoiceList
 from gui.configure.delegate import ROW_HEIGHT
 from gui.configure.inspector import Inspector
 from gui.configure.instances import InstanceBar, InstanceTable
+from gui.configure.lookahead import Lookahead
 from gui.configure.questions import QuestionModel
 from gui.configure.session import Session
 from gui.configure.steps import StepList
@@ -35,6 +36,7 @@ class Workspace(QSplitter):
         )
         self.steps = StepList(session)
         self.board = Board(self.questions)
+        Lookahead(self.board)
         self.inspector = Inspector(self.questions)
         self.chosen = ChoiceList(session)
         self.instance_bar, self.instance_table = InstanceBar(self.questions), InstanceTable(self.questions)

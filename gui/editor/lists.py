@@ -1,20 +1,19 @@
 """A list of any length whose cost is that of its visible rows, which Qt's list and tree views lack."""
 
-from PySide6.QtCore import QAbstractListModel, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from gui import theme
-from gui.controls import ROOT, Index, tip
+from gui.controls import Index, tip
 
 
-class _Lines(QAbstractListModel):
+class _Lines(QStandardItemModel):
+    """It holds no items. Qt's model only keeps their number, without a call into Python."""
+
     def __init__(self, view: "PaintedList") -> None:
-        super().__init__(view)
-        self.view, self.count = view, 0
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self.count
+        super().__init__(0, 1, view)
+        self.view = view
 
     def data(self, index: Index, role: int = 0) -> object:
         if role == Qt.ItemDataRole.ToolTipRole:
@@ -51,6 +50,7 @@ class PaintedList(QTableView):
         self.setModel(self._lines)
         self.setItemDelegate(_Painting(self))
         self.setTabKeyNavigation(False)
+        self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -66,7 +66,7 @@ class PaintedList(QTableView):
 
     @property
     def count(self) -> int:
-        return self._lines.count
+        return self._lines.rowCount()
 
     @property
     def current(self) -> int:
@@ -75,11 +75,10 @@ class PaintedList(QTableView):
     def show_rows(self, count: int, current: int, *, reveal: bool) -> None:
         top, self._is_quiet = self.verticalScrollBar().value(), True
         if count != self.count:
-            self._lines.beginResetModel()
-            self._lines.count = count
-            self._lines.endResetModel()
+            self.selectionModel().clear()
+            self._lines.setRowCount(count)
             self.updateGeometries()
-        self.setCurrentIndex(self._lines.index(current))
+        self.setCurrentIndex(self._lines.index(current, 0))
         self.verticalScrollBar().setValue(top)
         if reveal and not self.viewport().rect().contains(self.box_of(current).center()):
             self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
@@ -87,7 +86,7 @@ class PaintedList(QTableView):
         self.viewport().update()
 
     def box_of(self, row: int) -> QRect:
-        return self.visualRect(self._lines.index(row))
+        return self.visualRect(self._lines.index(row, 0))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -101,7 +100,9 @@ class PaintedList(QTableView):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current >= 0:
             self.entered_row.emit()
         elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
-            self.setCurrentIndex(self._lines.index(0 if event.key() == Qt.Key.Key_Home else self.count - 1))
+            self.setCurrentIndex(
+                self._lines.index(0 if event.key() == Qt.Key.Key_Home else self.count - 1, 0)
+            )
         else:
             super().keyPressEvent(event)
 

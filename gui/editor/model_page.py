@@ -1,6 +1,6 @@
 """The outline beside the form of the chosen item, and what can be done to an item as a whole."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -30,6 +30,7 @@ from gui.editor.notes import scrolling
 from gui.editor.outline import ItemTree
 from gui.editor.session import EditorSession
 from gui.editor.starting import Welcome
+from gui.slices import Slices
 
 _FORMS: Mapping[str, Callable[[EditorSession], Form]] = {
     "product": ProductForm,
@@ -79,6 +80,7 @@ class ModelPage(QSplitter):
         session.replaced.connect(self._start)
         session.changed.connect(self._follow)
         self._show()
+        Slices(self, self._prepare_forms())
 
     def _arrange(self) -> None:
         buttons = (self.duplicate, self.up, self.down, self.delete)
@@ -129,13 +131,24 @@ class ModelPage(QSplitter):
 
     @property
     def form(self) -> Form:
-        """Each kind's is made when first needed."""
-        if (kind := self.item.kind) not in self._forms:
+        return self._form_for(self.item.kind)
+
+    def _form_for(self, kind: str) -> Form:
+        """Each kind's is made in idle time, or when it is needed before that."""
+        if kind not in self._forms:
             form = self._forms[kind] = _FORMS[kind](self._session)
             form.renamed.connect(self._rename)
+            form.hide()
             self._body.addWidget(form)
 
         return self._forms[kind]
+
+    def _prepare_forms(self) -> Iterator[object]:
+        """Small forms come first, as the first of each sort of widget takes longest to make."""
+        for kind in ("groups", "charges", "tables", "computed", "rules", *_FORMS):
+            yield (form := self._form_for(kind))
+            form.ensurePolished()
+            yield form.sizeHint()
 
     def try_with(self, settled: Mapping[str, str]) -> None:
         """Formulas show their results for these values."""

@@ -31,7 +31,7 @@ class ColumnsView(QWidget):
         super().__init__()
         self.boxes: dict[str, QComboBox] = {}
         self.bins: dict[str, QCheckBox] = {}
-        self._binnable: set[str] = set()
+
         self.notes = Banner()
         self._columns, self._preview = (
             TableView(tr("Columns and their roles")),
@@ -75,33 +75,33 @@ class ColumnsView(QWidget):
                 tr("Role of {name}", name=name), [capitalised(tr(role)) for role in _ROLES]
             )
             box.activated.connect(partial(self._choose, name))
-            bins = self.bins[name] = QCheckBox(tr("Quartiles"))
-            bins.setAccessibleName(tr("Bin {name} into quartiles", name=name))
-            bins.setTristate(True)
-            bins.setToolTip(tip(tr("Click for quartiles, single values, or whichever predicts better.")))
-            bins.clicked.connect(partial(self._bin, name))
-            for x, widget in enumerate((box, bins), 1):
-                layout = column(widget)
-                layout.setContentsMargins(4, 1, 8, 1)
-                self._columns.setCellWidget(place, x, panel(layout, ""))
-
-        self._columns.setColumnWidth(1, 150)
+            self._columns.setCellWidget(place, 1, box)
+            if loaded and loaded.can_bin(name):
+                self._columns.setCellWidget(place, 2, self._bin_box(name))
+        self._columns.setColumnWidth(1, 156)
         self._columns.setColumnWidth(2, 124)
-        self._binnable = {each.name for each in columns if loaded and loaded.can_bin(each.name)}
-        self._columns.setColumnHidden(2, not self._binnable)
+        self._columns.setColumnHidden(2, not self.bins)
         self.notes.clear()
         if loaded:
             self.show_roles(loaded)
+
+    def _bin_box(self, name: str) -> QWidget:
+        """In a frame, since the table would show a bare box that is meant to be hidden."""
+        bins = self.bins[name] = QCheckBox(tr("Quartiles"))
+        bins.setAccessibleName(tr("Bin {name} into quartiles", name=name))
+        bins.setTristate(True)
+        bins.setToolTip(tip(tr("Click for quartiles, single values, or whichever predicts better.")))
+        bins.clicked.connect(partial(self._bin, name))
+        return panel(column(bins, margin=4), "")
 
     def show_roles(self, loaded: "Loaded") -> None:
         for place, each in enumerate(loaded.roles):
             self.boxes[each.name].setCurrentIndex(_ROLES.index(each.role))
             self.boxes[each.name].setToolTip(tip(each.note and f"{capitalised(tr(each.role))}: {each.note}."))
-            self.bins[each.name].setCheckState(_BINNING[each.binned])
-            self.bins[each.name].setText(
-                capitalised(tr("automatic")) if each.binned is None else tr("Quartiles")
-            )
-            self.bins[each.name].setVisible(each.role in ATTRIBUTE_ROLES and each.name in self._binnable)
+            if bins := self.bins.get(each.name):
+                bins.setCheckState(_BINNING[each.binned])
+                bins.setText(capitalised(tr("automatic")) if each.binned is None else tr("Quartiles"))
+                bins.setVisible(each.role in ATTRIBUTE_ROLES)
             flags = Qt.ItemFlag.NoItemFlags if each.role is Role.IGNORED else Qt.ItemFlag.ItemIsEnabled
             for x in (0, 3, 4):
                 self._columns.cell(place, x).setFlags(flags)

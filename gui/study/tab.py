@@ -1,15 +1,16 @@
 """The Context study tab: load ratings, check the roles, run, read and try the result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from engine.base.errors import KitwrightError
-from engine.base.messages import tr
+from engine.base.messages import later, tr
 from engine.base.progress import Report
 from engine.study.reporting import tables
 from engine.study.results import EXAMPLE_FILE, Convergence, Source, Study
@@ -19,6 +20,7 @@ from engine.text.wording import shortened
 from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row
 from gui.fields import commit_all
 from gui.notices import Notices
+from gui.slices import Slices
 from gui.study import files
 from gui.study.columns import ColumnsView
 from gui.study.form import FILES, SettingsForm
@@ -34,7 +36,14 @@ if TYPE_CHECKING:
     from gui.study.loaded import Loaded
 
 
+V = TypeVar("V", bound=QWidget)
+SET_UP, RESULTS, VALUES, DETAILS, TRYING = range(5)
+_PAGES = (later("Set up"), later("Results"), later("Values"), later("Details"), later("Try it"))
+
+
 class StudyTab(Tab):
+    """The views on its pages are made in idle time, or when they are needed before that."""
+
     def __init__(self) -> None:
         super().__init__()
         self.loaded: Loaded | None = None
@@ -56,21 +65,13 @@ class StudyTab(Tab):
             tr("Export…"), self.export, icon="document", hint=tr("As HTML, CSV or an image")
         )
         self.run_button = Button(tr("Run study"), self.run, icon="play", role="primary", keys="F5")
-        self.columns, self.form = ColumnsView(), SettingsForm()
-        self.results, self.details, self.trying = ResultsView(), DetailsView(), TryView()
-        self.values = ValuesView()
-        self._set_up = panel(row(self.columns, self.form), "")
         self.pages = QTabWidget()
         self.pages.tabBar().setAccessibleName(tr("Pages"))
-        for page, name in (
-            (self._set_up, tr("Set up")),
-            (self.results, tr("Results")),
-            (self.values, tr("Values")),
-            (self.details, tr("Details")),
-            (self.trying, tr("Try it")),
-        ):
-            page.setContentsMargins(0, 8, 0, 0)
-            self.pages.addTab(page, name)
+        self._layouts = [row() for _ in _PAGES]
+        for layout, name in zip(self._layouts, _PAGES, strict=True):
+            layout.setContentsMargins(0, 8, 0, 0)
+            self.pages.addTab(panel(layout, ""), tr(name))
+
         buttons = (opening, self.save_button, self.export_button, self.run_button)
         self._header = panel(row(self._name, self._size, STRETCH, self.reread, *buttons, spacing=10), "")
         self._stack = QStackedWidget()
@@ -87,15 +88,53 @@ class StudyTab(Tab):
             self._action(tr("Save study…"), self.save, "Ctrl+S"): self.save_button,
             self._action(tr("Export study…"), self.export, "Ctrl+E"): self.export_button,
         }
-        self.columns.role_chosen.connect(lambda *choice: self._edit(lambda now: now.with_role(*choice)))
-        self.columns.binning_chosen.connect(lambda *choice: self._edit(lambda now: now.with_binning(*choice)))
-        self.form.file_wanted.connect(self._change_file)
-        self.form.source_changed.connect(self._reload)
-        self.details.export_wanted.connect(self._export_table)
         self.runner.reported.connect(self._follow)
         self.runner.failed.connect(self._fail)
         self.runner.cancelled.connect(self._fail)
         self._refresh()
+        Slices(self, self._prepare_views())
+
+    def _prepare_views(self) -> Iterator[object]:
+        for name in ("columns", "form", "results", "values", "details", "trying"):
+            yield (view := getattr(self, name))
+            view.ensurePolished()
+            yield view.sizeHint()
+
+    def _install(self, page: int, view: V, place: int = -1) -> V:
+        self._layouts[page].insertWidget(place, view)
+        return view
+
+    @cached_property
+    def columns(self) -> ColumnsView:
+        view = ColumnsView()
+        view.role_chosen.connect(lambda *choice: self._edit(lambda now: now.with_role(*choice)))
+        view.binning_chosen.connect(lambda *choice: self._edit(lambda now: now.with_binning(*choice)))
+        return self._install(SET_UP, view, 0)
+
+    @cached_property
+    def form(self) -> SettingsForm:
+        form = SettingsForm()
+        form.file_wanted.connect(self._change_file)
+        form.source_changed.connect(self._reload)
+        return self._install(SET_UP, form)
+
+    @cached_property
+    def results(self) -> ResultsView:
+        return self._install(RESULTS, ResultsView())
+
+    @cached_property
+    def values(self) -> ValuesView:
+        return self._install(VALUES, ValuesView())
+
+    @cached_property
+    def details(self) -> DetailsView:
+        view = DetailsView()
+        view.export_wanted.connect(self._export_table)
+        return self._install(DETAILS, view)
+
+    @cached_property
+    def trying(self) -> TryView:
+        return self._install(TRYING, TryView())
 
     def _action(self, text: str, triggered: Callable[[], object], *keys: str) -> QAction:
         self.file_actions.append(entry := action(self, text, triggered, *keys))
@@ -118,13 +157,14 @@ class StudyTab(Tab):
         for entry, button in self._buttons_of.items():
             entry.setEnabled(button.isEnabled())
         finished = idle and study is not None
-        self.details.predictions.setEnabled(self._predictions is not None)
+
         has_values = finished and bool(study and study.values)
         for page, usable in enumerate(
             (True, finished or not idle, has_values, finished, finished and self._can_try)
         ):
             self.pages.setTabEnabled(page, usable)
-        self._set_up.setEnabled(idle)
+        if set_up := self.pages.widget(SET_UP):
+            set_up.setEnabled(idle)
 
     def _choose_file(self) -> None:
         if path := files.ask_for_ratings(self):
@@ -163,7 +203,7 @@ class StudyTab(Tab):
         self.study, self._predictions, self._unsaved, self._running = None, None, False, False
         self.form.relaxation.clear()
         self._show_file(loaded)
-        self.pages.setCurrentWidget(self._set_up)
+        self.pages.setCurrentIndex(SET_UP)
 
     def _show_file(self, loaded: "Loaded | None") -> None:
         self.loaded = loaded
@@ -223,7 +263,7 @@ class StudyTab(Tab):
         self.banner.clear()
         self.results.begin()
         self._refresh()
-        self.pages.setCurrentWidget(self.results)
+        self.pages.setCurrentIndex(RESULTS)
         self.runner.run(lambda progress: loaded.studied(settings, progress), done, key="run")
 
     def _follow(self, report: Report) -> None:
@@ -239,18 +279,19 @@ class StudyTab(Tab):
             if self.study:
                 self.results.show_study(self.study)
             self._refresh()
-            self.pages.setCurrentWidget(self._set_up)
+            self.pages.setCurrentIndex(SET_UP)
 
     def _show_study(self, study: Study, loaded: "Loaded | None") -> None:
         self.study, self._running = study, False
         self.results.show_study(study)
         self.values.show_study(study)
         self.details.show_study(study)
+        self.details.predictions.setEnabled(self._predictions is not None)
         self._can_try = bool(loaded and loaded.data and study.outcome(study.verdict.method).choices)
         if self._can_try and loaded and loaded.data:
             self.trying.show_study(study, loaded.data)
         self._refresh()
-        self.pages.setCurrentWidget(self.results)
+        self.pages.setCurrentIndex(RESULTS)
 
     def save(self) -> None:
         if self.study and (path := files.ask_where_to_save(self, self.study)):

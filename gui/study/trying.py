@@ -43,6 +43,7 @@ class TryView(QWidget):
         super().__init__()
         self.runner = TaskRunner(self)
         self._subject: tuple[Dataset, Study] | None = None
+        self._has_form = False
         self.message, self.items = Banner(), TableView(tr("Top items"))
         self.contexts: dict[str, QComboBox] = {}
         self._heading = label(tr("Top items"), "heading")
@@ -55,9 +56,14 @@ class TryView(QWidget):
         self.setLayout(row(self._form, panel(found)))
 
     def show_study(self, study: Study, data: "Dataset") -> None:
+        """Its form is made once the page is looked at."""
+        self._subject, self._has_form = (data, study), False
+        self._ask()
+
+    def _make_form(self, study: Study, data: "Dataset") -> None:
         from engine.study.recommending import usual_context
 
-        self._subject = data, study
+        self._has_form = True
         self._methods = [outcome.name for outcome in study.explained] or [study.verdict.method]
         self.method = self._box(tr("Method"), [title(name) for name in self._methods])
         self.user = self._box(tr("User"), list(data.user_names))
@@ -82,7 +88,6 @@ class TryView(QWidget):
         for box in boxes:
             box.currentIndexChanged.connect(self._ask)
         self.items.show_table(TextTable(_header(study), ()))
-        self._ask()
 
     def _box(self, name: str, values: list[str]) -> QComboBox:
         box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -98,6 +103,8 @@ class TryView(QWidget):
         if self._subject is None or not self.isVisible():
             return
         data, study = self._subject
+        if not self._has_form:
+            self._make_form(study, data)
         method, user = self._methods[self.method.currentIndex()], self.user.currentText()
         context = {name: box.currentText() for name, box in self.contexts.items()}
 

@@ -75,3 +75,15 @@ def test_the_product_is_checked_again_when_its_component_changes(qtbot, tmp_path
     modeller.click(modeller.tab.banner.action)
     modeller.wait()
     assert 'no variable "width"' in str(modeller.tab.checks.current.problems[0].error)
+
+
+def test_the_actions_on_an_instance_have_keys_and_entries_that_act_only_where_one_is_shown(qtbot, tmp_path):
+    user = User(qtbot, write_wall(tmp_path))
+    entries = user.workspace.instance_bar.menu.actions()
+    assert not any(entry.isEnabled() for entry in entries)
+    user.click("units[1].kind", "door")
+    assert [entry.text() for entry in entries if entry.isEnabled()] == ["Add Unit", "Duplicate"]
+    user.key(Qt.Key.Key_Insert)
+    user.click("units[2].kind", "drawer")
+    user.key(Qt.Key.Key_D, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    assert user.state.choices["units[1].kind"] == "drawer"

@@ -2,26 +2,29 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItemModel
 
-from gui.controls import ROOT, Index, tip
+from gui.controls import Index, tip
 from gui.editor.session import EditorSession
 
+_ROWS_WIDENED = 1000  # Qt adds a column in a time that grows with the square of the rows
 _Role = Qt.ItemDataRole
-_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
 
-class Cells(QAbstractTableModel):
-    """Its rows are never reset, so the cursor and an open cell outlast each edit."""
+class Cells(QStandardItemModel):
+    """Its rows are not reset, so the cursor and an open cell outlast an edit.
+
+    It holds no items. Qt's model only keeps the size, which a view asks for thousands of times as it paints.
+    """
 
     invitation = ""  # in the empty last row
 
     def __init__(self, session: EditorSession) -> None:
-        super().__init__(session)
+        super().__init__(1, 0, session)
         self.session = session
         self.titles: Sequence[str] = ()
         self.filled = 0
-        self._size = [1, 0]
 
     def text(self, row: int, column: int) -> str:
         raise NotImplementedError
@@ -53,30 +56,15 @@ class Cells(QAbstractTableModel):
     def reshape(self, filled: int, titles: Sequence[str], only: Sequence[int] | None = None) -> None:
         """`only` lists the rows that differ, if it is known that nothing else does."""
         self.filled, self.titles = filled, titles
-        changes = (
-            (self.beginInsertRows, self.endInsertRows, self.beginRemoveRows, self.endRemoveRows),
-            (self.beginInsertColumns, self.endInsertColumns, self.beginRemoveColumns, self.endRemoveColumns),
-        )
-        for axis, new in enumerate((filled + 1, len(titles))):
-            if (old := self._size[axis]) != new:
-                begin, end = changes[axis][:2] if new > old else changes[axis][2:]
-                begin(ROOT, min(old, new), max(old, new) - 1)
-                self._size[axis] = new
-                end()
+        if len(titles) != self.columnCount() and self.rowCount() > _ROWS_WIDENED:
+            self.setRowCount(0)
+        self.setColumnCount(len(titles))
+        self.setRowCount(filled + 1)
         if only and titles:
             self.dataChanged.emit(self.index(only[0], 0), self.index(only[-1], len(titles) - 1))
         elif titles:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(titles) - 1)
             self.dataChanged.emit(self.index(0, 0), self.index(filled, len(titles) - 1))
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self._size[0]
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return self._size[1]
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return _FLAGS
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         if role == _Role.ToolTipRole and orientation == Qt.Orientation.Horizontal:

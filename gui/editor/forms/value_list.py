@@ -31,7 +31,7 @@ class ValueList(Cells):
 
     def __init__(self, session: EditorSession) -> None:
         super().__init__(session)
-        self.item, self.is_numeric = PRODUCT, False
+        self.variable, self.is_numeric = PRODUCT, False
         self.listed: list[Value] = []
         self.columns: list[str] = []
         self.added: list[str] = []  # columns in which no value has a number yet
@@ -50,7 +50,7 @@ class ValueList(Cells):
 
     @property
     def _notation(self) -> Notation:
-        unit = self.session.draft.field(self.item, "unit")
+        unit = self.session.draft.field(self.variable, "unit")
         return Notation(self.is_numeric, self.session.currency, str(unit or ""))
 
     def text(self, row: int, column: int) -> str:
@@ -58,7 +58,7 @@ class ValueList(Cells):
 
     def _change(self, what: str, change: Callable[[list[Value]], list[Value]], slow: bool = False) -> None:
         """A quick change shows at once, even while earlier edits are still being made."""
-        item = self.item
+        item = self.variable
 
         def edit(draft: Draft) -> Set:
             listed = change(values.unfolded(draft.field(item, "values")))
@@ -90,8 +90,8 @@ class ValueList(Cells):
             self.show_values(
                 [*self.listed[:row], {**self.listed[row], "id": content}, *self.listed[row + 1 :]]
             )
-            edit = RenameValue(self.item.id, ids[row], content)
-            self.session.edit(edit, tr('renaming "{id}"', id=ids[row]), self.item, slow=True)
+            edit = RenameValue(self.variable.id, ids[row], content)
+            self.session.edit(edit, tr('renaming "{id}"', id=ids[row]), self.variable, slow=True)
 
     def paste(self, row: int, column: int, text: str) -> None:
         columns, notation = self.columns, self._notation

@@ -172,7 +172,7 @@ class VariableForm(Form):
         for part in {part for parts in self._parts.values() for part in parts}:
             part.setVisible(part in self._parts[kind])
         self.label.setPlaceholderText(self.item.id)
-        self.values.item, self.values.is_numeric = self.item, kind is Kind.NUMBERS
+        self.values.variable, self.values.is_numeric = self.item, kind is Kind.NUMBERS
         self.values.show_values(listed)
         self.condition.check()
         self._look_for_uses()

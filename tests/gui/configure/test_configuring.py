@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from engine.configuring.questions import Answer
 from gui.configure.finishing import FinishDialog
 from gui.configure.pickers import DropDown
 from tests.plain_meaning import obeys
@@ -191,3 +194,27 @@ def test_users_text_is_never_markup(qtbot, tmp_path):
     marked = [each for each in user.tab.findChildren(QLabel) if "<" in each.text()]
     assert len(marked) > 1
     assert {each.textFormat() for each in marked} == {Qt.TextFormat.PlainText}
+
+
+def test_a_screen_reader_hears_a_chips_price_standing_and_badge(car):
+    session, questions = car.tab.session, car.workspace.questions
+    car.click("type", "combi")
+    session.state = replace(session.state, new_values=frozenset({("type", "combi"), ("type", "xdrive")}))
+    row = questions.index(questions.questions.index(car.question("type")))
+    assert row.data(Qt.ItemDataRole.AccessibleTextRole) == "Type: Combi, +7,200, chosen, New"
+    car.key(Qt.Key.Key_Right)
+    assert car.board.accessibleDescription() == "xDrive, +16,800, possible, New"
+
+
+def test_idle_time_goes_to_the_answer_under_the_pointer_and_the_suggestions_in_view(car, monkeypatch):
+    prepared = []
+    monkeypatch.setattr(car.tab.session.configurator, "prepare_choices", prepared.extend)
+    car.click("color", "white")
+    suggested = {(name, car.state.suggestions[name].value) for name in ("type", "fuel")}
+    car.qtbot.waitUntil(lambda: suggested <= set(prepared))
+    car.qtbot.mouseMove(
+        car.board.viewport(), car.board.box_of(car.question("type"), Answer("type", "xdrive")).center()
+    )
+    car.qtbot.waitUntil(lambda: ("type", "xdrive") in prepared)
+    assert len(prepared) == len(set(prepared))
+    assert "color" not in dict(prepared)

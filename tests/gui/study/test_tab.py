@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 from engine.study.protocol import _Folds
 from engine.study.settings import Role, Search, Settings
 from gui.study import files
-from gui.study.tab import StudyTab
+from gui.study.tab import TRYING, StudyTab
 from tests.engine.study.plain import planted, write_csv
 from tests.window_user import confirm_import, preview_in
 
@@ -59,7 +59,7 @@ def test_a_run_shows_its_verdict_grid_and_charts_and_can_be_tried(tab, ratings, 
     assert tab.results.headline.text() == "Context helps here: “mood” matters."
     assert (tab.results.grid.cell(0, 0).text(), tab.results.grid.cell(0, 4).text()[:7]) == ("mood", "matters")
     wait(lambda: tab.results.errors.image is not None and tab.results.curves.image is not None)
-    tab.pages.setCurrentWidget(tab.trying)
+    tab.pages.setCurrentIndex(TRYING)
     tab.trying.contexts["mood"].setCurrentText("a")
     wait(lambda: not tab.trying.runner.busy)
     low = float(tab.trying.items.cell(0, 2).text())
@@ -183,6 +183,6 @@ def test_a_file_of_items_gives_titles_and_predictions_are_exported(
     assert tab.values.table.cell(0, 0).text() == "c"
     click(tab.details.predictions)
     assert len((tmp_path / "p.csv").read_text("utf-8").splitlines()) == 601
-    tab.pages.setCurrentWidget(tab.trying)
+    tab.pages.setCurrentIndex(TRYING)
     wait(lambda: not tab.trying.runner.busy)
     assert tab.trying.items.cell(0, 1).text().startswith("Dish")
