@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from engine.base import messages
 from engine.base.errors import InputError
 from engine.base.writing import write_output
 
@@ -61,6 +62,7 @@ def rendered(
             warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
             figure = Figure(size, dpi, layout="constrained")
             chart(figure, ink)
+            _use_decimal_mark(figure)
             image = io.BytesIO()
             figure.savefig(image, format=kind, metadata={"Date": None} if kind == "svg" else None)
     return image.getvalue()
@@ -70,6 +72,19 @@ def save_chart(chart: Chart, path: Path, size: tuple[float, float] = (8, 4)) -> 
     if path.suffix.lower() not in IMAGE_SUFFIXES:
         raise InputError("this is not an image's name", file=path, mend="End it in .png, .svg or .pdf.")
     write_output(path, rendered(chart, path.suffix.lower()[1:], size=size))
+
+
+def _use_decimal_mark(figure: "Figure") -> None:
+    """On the axes that Matplotlib numbers itself, where it always writes a point."""
+    from matplotlib.ticker import ScalarFormatter
+
+    class Marked(ScalarFormatter):
+        def __call__(self, x: float, pos: int | None = None) -> str:
+            return super().__call__(x, pos).replace(".", messages.figure(0.5)[1])
+
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if type(axis.get_major_formatter()) is ScalarFormatter:
+            axis.set_major_formatter(Marked())
 
 
 def _style(ink: Ink) -> dict[Any, Any]:

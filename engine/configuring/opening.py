@@ -62,10 +62,9 @@ def attach_model(configurator: Configurator, model: "Path | Recommender") -> lis
 
 
 def _outdated(configurator: Configurator) -> list[str]:
-    changes = configurator.adviser.outdated if configurator.adviser else []
-    return [" ".join([tr("The recommender is out of date; its suggestions stay valid."), *changes])] * bool(
-        changes
-    )
+    """Without the list of changes, whose ids are for the modeller and stand in the recommender's status."""
+    is_outdated = bool(configurator.adviser and configurator.adviser.outdated)
+    return [tr("The recommender is out of date; its suggestions stay valid.")] * is_outdated
 
 
 def _try_model(configurator: Configurator, model: "Path | Recommender | None") -> list[str]:

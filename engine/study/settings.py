@@ -61,6 +61,7 @@ class Similarity(StrEnum):
 
 METHODS = ("prefilter", "dcr", "dcw", "item_dcr", "latent")
 ALWAYS_RUN = ("global_mean", "popular", "cf")
+_SCOPES = {"contexts": later("contexts"), "features": later("features")}
 _TITLES = {
     "global_mean": later("Global mean"),
     "user_mean": later("User mean"),
@@ -82,10 +83,14 @@ def title(name: str) -> str:
     """What people call a method, or a variant of one such as `dcr_contexts`."""
     method, _, scope = name.rpartition("_")
     return (
-        tr("{title}, {scope} only", title=tr(_TITLES[method]), scope=tr(scope))
+        tr("{title}, {scope} only", title=tr(_TITLES[method]), scope=tr(_SCOPES.get(scope, scope)))
         if name not in _TITLES and method in _TITLES
         else tr(_TITLES.get(name, name))
     )
+
+
+def in_quotes(name: str) -> str:
+    return tr("“{name}”", name=name)
 
 
 def measure(implicit: bool) -> str:

@@ -1,5 +1,6 @@
 """Rules from history: each is accepted or dismissed."""
 
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Signal
@@ -138,7 +139,8 @@ class ProposalsPage(QFrame):
             keys = {"text": proposal.sentence(found.kb), "expression": proposal.expression(found.kb)}
             edit = Derived(lambda draft: Add(Item("rules", draft.free_id("rules", "from_history")), keys))
             self.runner.drop("mine")
-            self._session.edit(edit, tr("accepting a rule"), slow=True)
+            told = partial(self._session.told.emit, tr("Added the rule: {text}", text=keys["text"]), "good")
+            self._session.edit(edit, tr("accepting a rule"), slow=True, then=told)
             self._show(found)
 
     def _dismiss(self) -> None:

@@ -187,7 +187,7 @@ class EditorTab(Tab):
         def take(reading: Reading[Starter]) -> None:
             self._replace(path.name, partial(working_copy.from_starter, reading.taken().kb))
 
-        ImportDialog(self, StarterTable(), path, take).open()
+        ImportDialog(self, StarterTable(), path, take, without_role=later("No option")).open()
 
     def may_close(self) -> bool:
         if self.recommender.is_training:

@@ -49,10 +49,13 @@ class ImportDialog(Dialog, Generic[T]):
         source: TableSource,
         take: Callable[[Reading[T]], object],
         options: TableOptions = AS_FOUND,
+        *,
+        without_role: str = later("Not read"),
     ) -> None:
         name = source.name if isinstance(source, Path) else tr("Pasted cells")
         super().__init__(parent, name, 980, 660)
         self._kind, self._source, self._options = kind, source, options
+        self._without_role = without_role
         self.reading: Reading[T] | None = None
         self.runner = TaskRunner(self)
         self.sheet, self.encoding = DropList(tr("Sheet"), []), DropList(tr("Encoding"), [])
@@ -137,7 +140,7 @@ class ImportDialog(Dialog, Generic[T]):
     def _show(self, reading: Reading[T], effects: ImportEffects | None, roles: Mapping[str, str]) -> None:
         self.reading = reading
         if roles:
-            self.rows.offer(roles)
+            self.rows.offer(roles, tr(self._without_role))
         self.rows.show_reading(reading)
         self._show_settings(reading)
         self._show_problem(reading.problem)

@@ -78,10 +78,10 @@ class RowsView(QTableView):
         self.verticalHeader().setDefaultSectionSize(24)
         self.horizontalScrollBar().valueChanged.connect(self._make_boxes)
 
-    def offer(self, titles: Mapping[str, str]) -> None:
-        """The roles to choose from."""
+    def offer(self, titles: Mapping[str, str], without_role: str) -> None:
+        """The roles to choose from, and what a column without one is called."""
         self._ids = [IGNORED, *titles]
-        self._titles.setStringList([tr("Not read"), *titles.values()])
+        self._titles.setStringList([without_role, *titles.values()])
 
     def show_reading(self, reading: Reading[Any]) -> None:
         """Rows that could not be put under a header are shown as they stand in the file."""

@@ -86,6 +86,7 @@ class StarterTable(TableKind[Starter]):
         left = [
             (name, tr("Left out: it {reason}", reason=reason)) for name, reason in result.left_out.items()
         ]
+        kept = tr("Training still looks for each order’s date and customer in the columns that are left out.")
         return ImportEffects(
             plural(
                 "{count:,} order make a product with {counted}.",
@@ -93,7 +94,7 @@ class StarterTable(TableKind[Starter]):
                 len(result.sheet),
                 counted=plural("{count:,} option", "{count:,} options", len(taken)),
             ),
-            [*result.sheet.notes(), *spelling_notes(result.kb)],
+            [*result.sheet.notes(), *spelling_notes(result.kb), *[kept] * bool(left and result.sheet.path)],
             (tr("Column"), tr("Becomes")),
             [*taken, *left],
             range(len(taken), len(taken) + len(left)),

@@ -11,7 +11,7 @@ from engine.study.ranking import users_return
 from engine.study.ratings import Ratings
 from engine.study.reporting.findings import Findings
 from engine.study.scoring import ScoredFold
-from engine.study.settings import METHODS, Settings, Split, title
+from engine.study.settings import METHODS, Settings, Split, in_quotes, title
 from engine.text.wording import listed
 
 _LEAST_COVERAGE = 0.5
@@ -26,7 +26,8 @@ def on_protocol(
             "In {share:.0f} % of test rows, the user also had that item in training.", share=100 * share
         )
         advised = dealt and settings.split is Split.ROWS
-        yield f"{found} {tr('For items new to the user, hold out user–item pairs.')}" if advised else found
+        advice = tr("For items new to the user, hold out user–item pairs.")
+        yield f"{found} {advice}" if advised else found
     if ratings.implicit and not users_return(ratings[~tests[0]]):
         yield tr("Users seldom return to an item, so their lists leave out the items that they have had.")
     if not scored.all():
@@ -45,11 +46,11 @@ def on_methods(
     findings: Findings, folds: Sequence[ScoredFold], settings: Settings, stopped: bool
 ) -> Iterator[str]:
     outcomes = findings.outcomes
-    unrun = [f"“{title(name)}”" for name in METHODS if name in settings.methods and name not in outcomes]
+    unrun = [in_quotes(title(name)) for name in METHODS if name in settings.methods and name not in outcomes]
     if unrun and not stopped:
         yield tr("These methods need ratings, and were not run: {names}.", names=listed(unrun))
     thin = [
-        f"“{title(name)}” ({100 * outcome.coverage:.0f} %)"
+        f"{in_quotes(title(name))} ({100 * outcome.coverage:.0f} %)"
         for name, outcome in outcomes.items()
         if name in METHODS and name != "latent" and outcome.coverage < _LEAST_COVERAGE
     ]

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from engine.base import messages
 from engine.base.charts import Ink
 from engine.base.messages import plural, tr
 from engine.study.reporting import tables
@@ -24,7 +25,8 @@ def errors_and_coverage(study: Study, figure: "FigureBase", ink: Ink) -> None:
     drawn = bars.barh(
         places, errors, 0.7, color=[ink.series[0] if o.name in METHODS else ink.border for o in outcomes]
     )
-    for label, error in zip(bars.bar_label(drawn, fmt="%.3f", padding=3, fontsize=8), errors, strict=True):
+    texts = [messages.figure(error, ".3f") for error in errors]
+    for label, error in zip(bars.bar_label(drawn, texts, padding=3, fontsize=8), errors, strict=True):
         label.set_fontweight("bold" if error == best else "normal")
     bars.set_yticks(places, [title(outcome.name) for outcome in outcomes])
     bars.set(

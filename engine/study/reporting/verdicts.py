@@ -14,7 +14,7 @@ from engine.study.methods.events import SEARCH_ROWS
 from engine.study.reporting.findings import Findings
 from engine.study.results import SHUFFLED, Finding, Interval, Verdict
 from engine.study.searching.search import luck
-from engine.study.settings import Role, measure, title
+from engine.study.settings import Role, in_quotes, measure, title
 from engine.text.wording import listed
 
 # The gain that "no help" excludes, as a share of the score: as small as the rows allow, between these.
@@ -122,7 +122,7 @@ def verdict(findings: Findings) -> Verdict:
 
 def _mattering(findings: Findings, method: str, *, contexts: bool) -> list[str]:
     effects = findings.outcomes[method].ranked
-    return [f"“{e.attribute}”" for e in effects if e.matters and (e.role is Role.CONTEXT) == contexts]
+    return [in_quotes(e.attribute) for e in effects if e.matters and (e.role is Role.CONTEXT) == contexts]
 
 
 def _on_features(findings: Findings, method: str) -> str:

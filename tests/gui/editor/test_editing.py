@@ -223,5 +223,6 @@ def test_a_forgotten_rule_is_proposed_dismissed_brought_back_and_accepted(qtbot,
     modeller.click(page.recall)
     modeller.wait()
     modeller.click(page.accept)
+    assert modeller.tab.banner.text().startswith("Added the rule: If ")
     assert modeller.kb.rules["from_history"].text == first[0]
     assert first not in page.table.cells.rows
