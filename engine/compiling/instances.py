@@ -94,7 +94,7 @@ def _terms(kb: KnowledgeBase) -> int:
 def _check_fit(component: Component, kb: KnowledgeBase) -> None:
     inner = component.kb
     currencies = inner.product.currency, kb.product.currency
-    if inner.is_priced and currencies[0] and currencies[0] != currencies[1]:
+    if inner.is_priced and currencies[0] and currencies[0].casefold() != currencies[1].casefold():
         cause = tr("its prices are in {currency}, and the product's are not", currency=currencies[0])
         raise InputError(cause, mend=tr("Give both the same currency."))
     for name in component.shared:

@@ -45,14 +45,15 @@ class OfferFile:
         """Returns the offer with its new quote, and with those that the file held, whoever made them.
 
         Raises `ChangedOnDisk` unless told to `overwrite` the other's work. The window does not save over a
-        different offer. A script that does, as when it runs again, keeps that one's quotes.
+        different offer. A script may for the same customer, as when it runs again, and keeps the quotes.
         """
         if not offer.items:
             raise InputError(tr("this offer is empty"), mend=tr("Add a position."))
         quote, folder = offer.quote(), remembered_practice().offers_folder
         with locked(self.path):
             if there := self._read():
-                if from_window and there.key != offer.key and there.quotes:
+                is_foreign = there.customer not in ("", offer.customer) and not overwrite
+                if (from_window or is_foreign) and there.key != offer.key and there.quotes:
                     cause = tr("this would overwrite another offer and its quotes")
                     raise InputError(cause, file=self.path, mend=tr("Choose another name."))
                 if self._seen not in (None, Work.of(there)) and not overwrite:

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
       | (?P<sign>-\*-|\.\.|&&|\|\||[<>=!]=|\S)""",
     re.VERBOSE,
 )
+_MOST = limits.ARITHMETIC_EXPANSION // 2
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 
@@ -37,8 +38,8 @@ def _tokens(text: str) -> Iterator[Token]:
         if kind == "comment":
             end = _comment_end(text, place, line)
         elif kind != "gap":
-            if (count := count + 1) > limits.ARITHMETIC_EXPANSION:
-                limits.within(count, limits.ARITHMETIC_EXPANSION, tr("words and signs"))
+            if (count := count + 1) > _MOST:
+                limits.within(count, _MOST, tr("words and signs"))
             yield Token(kind, _SPELLINGS.get(match[0], match[0]), line, follows_gap)
         line, place, follows_gap = line + text.count("\n", place, end), end, kind in ("gap", "comment")
     yield Token("end", "", line - text.endswith("\n"), True)
@@ -54,7 +55,8 @@ def _comment_end(text: str, start: int, line: int) -> int:
 
 class Tokens:
     def __init__(self, text: str) -> None:
-        self._rest = _tokens(text)
+        limits.within(len(text.split(maxsplit=_MOST)), _MOST, tr("words and signs"))  # at a glance
+        self._rest = _tokens(re.sub(r"\r\n?", "\n", text))
         self.next = next(self._rest)
 
     def take(self) -> str:

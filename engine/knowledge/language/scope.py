@@ -43,7 +43,8 @@ class Scope:
 
 def presence(instance: Instance, count: Variable) -> x.Condition:
     """That the instance exists. `count` is its component's variable."""
-    enough = tuple(v for v in count.values if v != NOT_APPLICABLE and int(v) >= instance.number)
+    least, most = instance.component.least, instance.component.most
+    enough = count.values[max(instance.number - least, 0) : most - least + 1]
     return x.TRUE if len(enough) == len(count.values) else x.Is(count.id, enough)
 
 
@@ -143,7 +144,7 @@ class Paths:
             return path.head
         if (variable := self._scope.variables.get(name)) is not None:
             name = _NOWHERE * is_beyond + name
-            values = (*(value for value in variable.values if value != NOT_APPLICABLE), NOT_APPLICABLE)
+            values = variable.values + (NOT_APPLICABLE,) * (variable.values[-1] != NOT_APPLICABLE)
             self.reached[name] = replace(variable, id=name, values=values)
         return Word(Token("variable", f"`{name.replace('`', '``')}`", path.start, ""), path.end)
 

@@ -114,3 +114,8 @@ def test_structures_in_a_circle_and_too_many_instances_are_refused():
         parse_coom("product { A a } structure A { 0..1 B b } structure B { A a }")
     with pytest.raises(kw.InputError, match="10,000 instances"):
         parse_coom("product { 900 A a } structure A { 900 B b } structure B { Bool x }")
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_any_line_end_ends_a_comment(line_end):
+    assert parse_coom(GARDEN.replace("\n", line_end)) == parse_coom(GARDEN)

@@ -236,3 +236,14 @@ def test_simultaneous_saves_keep_every_quote(offer):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(save, range(3, 11)))
     assert len(read_offer(offer).quotes) == 9
+
+
+def test_a_script_does_not_save_over_another_customers_offer(tmp_path):
+    def saved(customer):
+        return kw.Offer(customer=customer).with_line("Survey", 90).save(tmp_path / "offer.toml")
+
+    saved("Example Ltd")
+    saved("Example Ltd")
+    with pytest.raises(kw.InputError, match="another offer"):
+        saved("Sample plc")
+    assert kw.open_offer(tmp_path / "offer.toml").customer == "Example Ltd"
