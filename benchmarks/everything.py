@@ -32,7 +32,9 @@ def _with_history(model: str, history: str, folder: Path) -> str:
 def _parts(options: argparse.Namespace, folder: Path) -> list[Callable[[], None]]:
     example, seed = str(shipped("knowledge_bases", "switchgear.toml")), options.seed
     large = models_in(options.models) or [str(synthetic_models.feature_model(folder, 10_000, seed))]
-    models = [example, str(synthetic_models.conveyor(folder, seed)), *large]
+    others = [str(shipped("knowledge_bases", f"{name}.toml")) for name in ("blind", "substation")]
+    made_up = [synthetic_models.conveyor(folder, seed), synthetic_models.cabinet_row(folder, 30, seed)]
+    models = [example, *others, *map(str, made_up), *large]
     trained = [example, *(_with_history(kb, history, folder) for kb, history in options.orders)]
     ratings = ["food", *options.ratings]
     return [

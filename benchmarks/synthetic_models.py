@@ -62,3 +62,38 @@ def conveyor(folder: Path, seed: int = 0) -> Path:
     path = folder / "synthetic-conveyor.toml"
     path.write_text("\n".join(lines), "utf-8")
     return path
+
+
+def cabinet_row(folder: Path, most: int, seed: int = 0) -> Path:
+    """Up to so many cabinets, with sums of their widths and loads and a rule between neighbours."""
+    rng = random.Random(seed)
+    kinds = ", ".join(
+        f'{{ id = "k{i}", price = {rng.randint(100, 900)}, numbers = {{ load = {rng.randint(1, 6) * 5} }} }}'
+        for i in range(4)
+    )
+    (folder / "synthetic-cabinet.toml").write_text(
+        f"""format = 1
+        product = {{ base_price = 800 }}
+        variables.finish = {{ values = ["plain", {{ id = "steel", price = 150 }}] }}
+        variables.kind = {{ values = [{kinds}] }}
+        variables.width = {{ values = [400, 600, {{ id = 800, price = 90 }}] }}
+        variables.fan = {{ type = "yes/no", price = 60 }}
+        rules.cooled = {{ expression = "kind = k0 -> fan and width > 400" }}
+        """,
+        "utf-8",
+    )
+    path = folder / f"synthetic-row-{most}.toml"
+    path.write_text(
+        f"""format = 1
+        variables.finish = {{ values = ["plain", "steel"] }}
+        variables.wall = {{ range = {{ from = 1000, to = {most * 700}, step = 200 }} }}
+        components.cabinets.file = "synthetic-cabinet.toml"
+        components.cabinets.count = {{ from = 1, to = {most} }}
+        components.cabinets.shared = ["finish"]
+        rules.fits = {{ expression = "sum(c.width for c in cabinets) <= wall" }}
+        rules.load = {{ expression = "sum(c.kind.load for c in cabinets) <= {most * 18}" }}
+        rules.apart = {{ expression = "not any(c.fan and c.next.fan for c in cabinets)" }}
+        """,
+        "utf-8",
+    )
+    return path

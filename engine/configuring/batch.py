@@ -72,7 +72,8 @@ class CompletedTable:
         ]
 
     def _cells(self) -> list[list[Cell]]:
-        variables, is_priced = self.kb.variables, self.kb.is_priced
+        variables = {name: each for name, each in self.kb.variables.items() if name not in self.kb.shared}
+        is_priced = self.kb.is_priced
         numeric = {name for name, variable in variables.items() if variable.is_numeric}
         table: list[list[Cell]] = [[*self.others, *variables, STATUS, *[PRICE, UNPRICED] * is_priced, REASON]]
         for i, row in enumerate(self.rows):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,12 @@ def is_asked(kb: KnowledgeBase, certain: Iterable[Instance]) -> Mask:
         ids = {None, *(instance.id for instance in certain)}
         asked[:] = [owner in ids and name not in kb.shared for name, owner in kb.owners.items()]
     return asked
+
+
+def as_asked(kb: KnowledgeBase, product: Mapping[str, str]) -> dict[str, str]:
+    """A whole product without its absent instances, and with each shared value once."""
+    present = (each for each in kb.instances.values() if each.exists_in(product))
+    return {name: product[name] for name in compress(kb.variables, is_asked(kb, present))}
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from engine.reasoning.watchdog import require_at_most
 
 _FAR = 10**4000  # stands for infinity; a float would overflow beside large integers
 _SPARE_EDGES = 3000
-_MOST_COUNTED = 10_000  # as `_MOST_STEPS`, if they are all alike
+_FEW_HEIGHTS, _MOST_COUNTED = 10, 10_000  # so many steps are worth it if they are of few heights
 _SHORT, _MOST_PAIRS = 16, 30_000
 _LONG_SUM, _MOST_STEPS = 12, 1000  # terms, and the steps of all of them, between which a watchdog pays
 
@@ -44,7 +44,7 @@ def require_at_most_zero(
             return
         is_plain = all(len(level) == 1 and not level[0].piece.guard for level in levels)
         heights = {ramp.factor * (b - a) for ramp, *_ in levels for a, b in pairwise(ramp.numbers)}
-        most = _MOST_STEPS if len(heights) > 1 else _MOST_COUNTED
+        most = _MOST_STEPS if len(heights) > _FEW_HEIGHTS else _MOST_COUNTED
         if is_plain and len(terms) >= _LONG_SUM and sum(size(term) - 1 for term in terms) <= most:
             _watched([ramp for (ramp,) in levels], bound, unless, clauses)
         else:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QRadioButton, QSizePolicy, QTableView
 from engine.base.errors import InputError
 from engine.base.messages import later, plural, tr
 from engine.configuring import wording
+from engine.configuring.instances import as_asked
 from engine.configuring.state import State
 from engine.pricing.bill import bill, charge_for
 from gui.configure.chips import price_tag
@@ -137,7 +138,7 @@ class FinishDialog(Dialog):
 
         def work(configurator: "Configurator") -> tuple[dict[str, str], _Rows]:
             product, rows = configurator.complete(aim, budget), []
-            for name in (n for n in product if n not in state.settled and n not in state.kb.shared):
+            for name in (name for name in as_asked(state.kb, product) if name not in state.settled):
                 variable, value = state.kb.variables[name], product[name]
                 if (price := charge_for(variable, value).price) or not variable.is_left_out(value):
                     rows.append((variable.title, variable.spoken(value), price_tag(price)))

@@ -31,6 +31,7 @@ def finish(
 ) -> None:
     """Complete the choices to the most likely or the cheapest valid product. Status 1 if over budget."""
     from engine.configuring.completing import OverBudget
+    from engine.configuring.instances import as_asked
     from engine.configuring.wording import total
     from engine.pricing.bill import bill
     from engine.text.numbers import read_number
@@ -50,6 +51,7 @@ def finish(
             print_json({"product": None, "cheapest": refusal.least})
         raise
     price, is_priced = bill(configurator.kb, product).price, configurator.kb.is_priced
+    product = as_asked(configurator.kb, product)
     if as_json:
         print_json(
             {"product": product, "price": price.amount if is_priced else None, "on_request": price.on_request}

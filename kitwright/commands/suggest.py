@@ -112,6 +112,8 @@ def _print_state(state: "State", allowed: dict[str, tuple[str, ...]]) -> None:
 
     rows: list[tuple[str, ...]] = [("variable", "value", "state", "possible")]
     for name, values in allowed.items():
+        if state.kb.owners[name] and state.kb.owners[name] not in state.instances:
+            continue
         possible = allowed_range(state.kb.variables[name], values) if len(values) > 8 else ""
         possible = possible or listed(values, 8, "or")
         if name in state.settled:

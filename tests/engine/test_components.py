@@ -308,3 +308,11 @@ def test_instances_are_advised_by_their_components_model_and_valid_together():
     c.accept()
     assert State.of(c).is_complete
     assert c.price() > Decimal(5 * 148_000)
+
+
+def test_the_commands_list_no_absent_instance_and_shared_values_once(cli, tmp_path):
+    for command in ("suggest", "finish"):
+        printed = cli(command, write_wall(tmp_path), "--set", "units=2").out
+        assert "units[2].kind" in printed
+        assert "units[3]" not in printed
+        assert printed.count("wood") == 1
