@@ -54,7 +54,7 @@ def default_recipe(orders: Orders, mu: float, sizes: Sizes | None = None) -> Rec
         dropout,
         mu=mu,
         bank_batch=bank_batch,
-        emphasis=0.6,
+        emphasis=0.6 if size > 3000 else 0,  # a small history gains nothing, and learns the rules worse
         with_shares=size > 3000,
         shards=2 if width > 64 else 1,
         temperature=temperature,
