@@ -75,6 +75,19 @@ class KnowledgeBase:
         """For each variable, the id of the instance that it belongs to."""
         return {name: found.id if (found := self.instance_of(name)) else None for name in self.variables}
 
+    def counts_in(self, values: Mapping[str, str]) -> dict[str, int]:
+        """For each component, how many instances some of a product's values show it to have."""
+        counts = {
+            name: 0 if NOT_APPLICABLE in self.variables[name].values else each.least
+            for name, each in self.components.items()
+        }
+        for name, value in values.items() if counts else ():
+            if value != NOT_APPLICABLE and name in counts:
+                counts[name] = int(value)
+            if value != NOT_APPLICABLE and (owner := self.instances.get(self.owners[name] or "")):
+                counts[owner.component.id] = max(counts[owner.component.id], owner.number)
+        return counts
+
     def full_title(self, instance: "Instance") -> str:
         """With those around it: `Rack 1: Frame 2`."""
         outer = self.instance_of(instance.id)

@@ -22,11 +22,11 @@ from engine.pricing.bill import Charge
 def instances_of(configuration: Configuration) -> tuple[QuotedInstance, ...]:
     """Those that are certain to exist, the outer ones first."""
     kb, found = configuration.kb, dict[str, QuotedInstance]()
+    counts = kb.counts_in(configuration.settled)
     for each in kb.instances.values():
         component, outer = each.component, kb.instance_of(each.id)
         counter = kb.variables[component.id]
-        is_certain = each.number <= component.least and counter.condition is None
-        if (is_certain or each.exists_in(configuration.settled)) and (outer is None or outer.id in found):
+        if each.number <= counts[component.id] and (outer is None or outer.id in found):
             plural = in_language(component.plural or component.label) or component.id
             title, around = kb.full_title(each), outer.id if outer else ""
             found[each.id] = QuotedInstance(
@@ -78,7 +78,7 @@ def question_in_instance(
 def base_prices(configuration: Configuration, present: Mapping[str, QuotedInstance]) -> Iterator[Line]:
     for name, each in present.items():
         instance = configuration.kb.instances[name]
-        if (price := instance.component.kb.product.base_price) and instance.exists_in(configuration.settled):
+        if price := instance.component.kb.product.base_price:
             yield Line(
                 f"{BASE}:{name}", option=each.title, cost=price, kind=BASE, hidden=each.hidden, instance=name
             )

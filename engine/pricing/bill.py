@@ -94,16 +94,9 @@ def bill(
 
 def _bases_so_far(kb: KnowledgeBase, values: Mapping[str, str]) -> Iterator[Extra]:
     """While a count is open, the base price of the instances that the settled values show to exist."""
-    owners = (
-        {kb.owners[name] for name, value in values.items() if value != NOT_APPLICABLE}
-        if kb.components
-        else ()
-    )
-    for name, component in kb.components.items():
-        if (base := component.kb.product.base_price) and name not in values:
-            least = 0 if NOT_APPLICABLE in kb.variables[name].values else component.least
-            if count := max([least, *(each.number for each in component.instances if each.id in owners)]):
-                yield Extra(name, kb.phrase(name, str(count)), EXACT.multiply(base, count), False)
+    for name, count in kb.counts_in(values).items():
+        if count and name not in values and (base := kb.components[name].kb.product.base_price):
+            yield Extra(name, kb.phrase(name, str(count)), EXACT.multiply(base, count), False)
 
 
 def parts_list_of(kb: KnowledgeBase, values: Mapping[str, str], whole: Bill) -> list[Part]:

@@ -5,10 +5,11 @@ import pytest
 
 import kitwright as kw
 from engine.offers.export.options import blocks
+from engine.offers.opening import ProductChangedWarning
 from engine.offers.parts import parts_list
 from engine.offers.saving.file_format import read_offer
 from engine.orders.recorded import recorded_orders
-from tests.assemblies import WALL, write_wall
+from tests.assemblies import SHELF, WALL, write_wall
 from tests.offers import edit, pdf_text
 
 pytestmark = pytest.mark.filterwarnings("ignore::engine.offers.opening.ProductChangedWarning")
@@ -132,3 +133,30 @@ def test_an_offer_keeps_the_bound_that_its_imported_model_was_opened_with(tmp_pa
     configurator.choose("bags", "37")
     configurator.save(tmp_path / "a.toml")
     assert kw.open_configuration(tmp_path / "a.toml").choices == {"bags": "37"}
+
+
+def test_an_instance_keeps_its_promised_prices_when_it_moves_and_a_copy_takes_todays(tmp_path):
+    c = kw.Configurator(kw.load_knowledge_base(write_wall(tmp_path)))
+    c.apply(
+        {
+            "wood": "pine",
+            "units": "2",
+            "units[1].kind": "open",
+            "units[2].kind": "door",
+            "units[2].size": "40",
+        }
+    )
+    c.save(tmp_path / "offer.toml")
+    write_wall(tmp_path, shelf=SHELF.replace("price = 20", "price = 27"))
+    with pytest.warns(ProductChangedWarning):
+        c = kw.open_configuration(tmp_path / "offer.toml")
+    kw.Arranger(c).remove("units[1]")
+    assert c.offer.total() == 100 + 40 + 20
+    kw.Arranger(c).duplicate("units[1]")
+    assert c.offer.total() == 100 + 2 * 40 + 20 + 27
+
+
+def test_a_draft_costs_what_the_configuration_does_while_the_count_is_open(product):
+    c = kw.Configurator(kw.load_knowledge_base(product))
+    c.choose("units[3].kind", "door")
+    assert c.offer.quote().items[0].specification.price.amount == c.price() == 100 + 3 * 40 + 20
