@@ -67,7 +67,7 @@ def hidden_names(kb: KnowledgeBase) -> set[str]:
 def _charges_and_parts(configuration: Configuration, quantity: int, hidden: set[str]) -> Iterator[Line]:
     kb, whole = configuration.kb, configuration.bill_for(quantity)
     for extra in whole.extras:
-        if extra.price:
+        if extra.price and extra.id not in kb.components:  # each instance has a line for its base price
             if extra.id in kb.components:  # each of its instances has a line for its base price
             continue
         label, written = extra.label, kb.charges[extra.id].title
