@@ -68,9 +68,7 @@ def _charges_and_parts(configuration: Configuration, quantity: int, hidden: set[
     kb, whole = configuration.kb, configuration.bill_for(quantity)
     for extra in whole.extras:
         if extra.price and extra.id not in kb.components:  # each instance has a line for its base price
-            if extra.id in kb.components:  # each of its instances has a line for its base price
-            continue
-        label, written = extra.label, kb.charges[extra.id].title
+            label, written = extra.label, kb.charges[extra.id].title
             if not hidden.isdisjoint(PLACEHOLDER.findall(written)):
                 veiled = PLACEHOLDER.sub(lambda found: "…" if found[1] in hidden else found[0], written)
                 label = configuration.calculator.label(veiled)

@@ -8,6 +8,7 @@ from functools import cached_property
 from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.configuring.configuration import Configuration
+from engine.offers.itemising import product_name
 from engine.offers.places import ProductPlace
 from engine.offers.promises import Promise
 from engine.offers.specification import UNPRICED, Specification, specified

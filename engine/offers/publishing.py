@@ -20,6 +20,7 @@ from engine.formats.files import load_knowledge_base
 from engine.formats.published import FORMAT, MANIFEST, PICTURES, PRODUCTS, SUFFIX, check_size, is_published
 from engine.formats.toml.writing import key_text, toml_text, value_text
 from engine.knowledge.knowledge_base import KnowledgeBase
+from engine.offers.itemising import hidden_names
 from engine.recommending.model_files import MODEL_BYTES
 from engine.text.wording import listed
 

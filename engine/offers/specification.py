@@ -16,6 +16,7 @@ from engine.base.messages import speaking
 from engine.configuring.configuration import Configuration
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.offers.instances import instances_of
+from engine.offers.itemising import lines_of, product_name
 from engine.offers.languages import speech_of
 from engine.offers.lines import CHARGE, COMPUTED, PART, TEXT, Line, OpenOption, QuotedInstance
 from engine.offers.pictures import product_picture

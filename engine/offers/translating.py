@@ -10,6 +10,7 @@ from engine.configuring.configuration import Configuration
 from engine.formats.files import load_knowledge_base
 from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.knowledge.variables import NO, NOT_APPLICABLE
+from engine.offers.itemising import hidden_names
 from engine.offers.items import Position
 from engine.offers.lines import TEXT
 from engine.offers.offer import Offer
