@@ -21,7 +21,7 @@ from engine.offers.requests import RequestTable, requested_positions
 from engine.offers.saving.file_format import read_offer
 from engine.offers.storing import OfferFile
 from engine.offers.terms import exact, whole_number
-from engine.offers.winning import marking, record_orders
+from engine.offers.winning import marking, record_orders, withdraw_won_orders
 from engine.tables.importing import read_table
 
 
@@ -70,9 +70,11 @@ class ScriptedOffer(Offer):
         return offer
 
     def marked(self, status: str) -> Self:
-        """As `draft`, `sent`, `won` or `lost`. Winning records the finished positions as orders."""
+        """As `draft`, `sent`, `won` or `lost`. While it is won, its finished positions count as orders."""
         if Status.named(status) is Status.WON:
             record_orders(self)
+        elif self.status is Status.WON:
+            withdraw_won_orders(self)
         changed = marking(Status(status))(self)
         return replace(self, status=changed.status, ordered=changed.ordered)
 

@@ -1,6 +1,6 @@
 """Marks an offer as won, lost, sent or a draft. A won offer's positions become orders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -9,6 +9,8 @@ from typing import NamedTuple
 from engine.base.errors import InputError
 from engine.base.messages import plural, tr
 from engine.base.progress import UNWATCHED, Progress
+from engine.configuring.configuration import Configuration
+from engine.knowledge.knowledge_base import KnowledgeBase
 from engine.offers.items import Position
 from engine.offers.offer import Offer, Status
 from engine.offers.opening import reopen
@@ -16,6 +18,7 @@ from engine.offers.saving.file_format import read_offer
 from engine.offers.specification import fingerprint
 from engine.offers.storing import OfferFile
 from engine.orders.history import record_order
+from engine.orders.recorded import withdraw_orders
 from engine.text.wording import listed
 
 
@@ -54,33 +57,48 @@ def record_orders(offer: Offer, progress: Progress = UNWATCHED) -> Won:
         if not isinstance(item, Position) or item.alternative:
             continue
         if item.configuration and item.is_complete:
-            kb, product = item.configuration.kb, item.configuration.settled
-            key = f"{offer.key} {fingerprint(product)}"
-            results.append(record_order(kb, product, key, offer.customer))
-            for each in kb.instances.values():
-                if each.component.file and each.exists_in(product):  # for the component's own recommender
-                    record_order(
-                        each.component.kb, each.values_in(product), f"{key} {each.id}", offer.customer
-                    )
+            whole, *_ = [record_order(*order, offer.customer) for order in _orders(offer, item.configuration)]
+            results.append(whole)
         else:
             left_out.append(number)
     return Won(sum(each.is_new for each in results), any(each.only_here for each in results), tuple(left_out))
 
 
+def withdraw_won_orders(offer: Offer, progress: Progress = UNWATCHED) -> None:
+    """For an offer that is no longer won."""
+    for position in offer.positions:
+        progress.check()
+        for kb, _product, key in _orders(offer, position.configuration) if position.configuration else ():
+            withdraw_orders(kb, [key])
+
+
+def _orders(
+    offer: Offer, configuration: Configuration
+) -> Iterator[tuple[KnowledgeBase, Mapping[str, str], str]]:
+    """With their keys: the whole product, and then each instance for its component's own recommender."""
+    kb, product = configuration.kb, configuration.settled
+    yield kb, product, (key := f"{offer.key} {fingerprint(product)}")
+    for each in kb.instances.values():
+        if each.component.file and each.exists_in(product):
+            yield each.component.kb, each.values_in(product), f"{key} {each.id}"
+
+
 def marking(status: Status) -> Callable[[Offer], Offer]:
     def marked(offer: Offer) -> Offer:
         return replace(
-            offer, status=status, ordered=offer.ordered or (date.today() if status is Status.WON else None)
+            offer, status=status, ordered=(offer.ordered or date.today()) if status is Status.WON else None
         )
 
     return marked
 
 
 def mark_file(path: Path, status: Status, progress: Progress = UNWATCHED) -> Won | None:
-    """Changes nothing else in the file. Only for a won offer are its products opened."""
+    """Changes nothing else in the file. Only for an offer that is or was won are its products opened."""
     saved, won = read_offer(path), None
     if status is Status.WON:
         won = record_orders(reopen(saved, path, progress=progress).offer(), progress)
+    elif saved.status is Status.WON:
+        withdraw_won_orders(reopen(saved, path, progress=progress).offer(), progress)
     if OfferFile(path).record(saved.key, marking(status)) is None:
         raise InputError(tr("this offer is no longer there"), file=path)
     return won

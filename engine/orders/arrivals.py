@@ -25,8 +25,11 @@ class Equals(NamedTuple):
     theirs: NDArray[np.int64]  # those of them that the product's customer placed
 
 
-def equal_orders(kb: KnowledgeBase, history: Orders, products: Orders) -> Equals:
-    """Only the variables that both fill are compared. A history may leave blank what does not apply."""
+def equal_orders(kb: KnowledgeBase, history: Orders, products: Orders, only_earlier: bool = False) -> Equals:
+    """Only the variables that both fill are compared. A history may leave blank what does not apply.
+
+    With `only_earlier`, an order that is dated on a product's day or later is left out.
+    """
     shared = (history.cells != MISSING).any(0) & (products.cells != MISSING).all(0)
     both = products.plus(history)
     cells = both.cells[:, shared]
@@ -34,6 +37,10 @@ def equal_orders(kb: KnowledgeBase, history: Orders, products: Orders) -> Equals
     both = replace(both, cells=np.where(np.isin(cells, absent), MISSING, cells))
 
     def totals(kinds: NDArray[np.intp]) -> NDArray[np.int64]:
+        if only_earlier and history.days is not None and products.days is not None:
+            ours, counts = kinds[len(products) :], history.counts * shared.any()
+            pairs = zip(kinds, products.days, strict=False)
+            return np.array([counts[(ours == kind) & ~(history.days >= day)].sum() for kind, day in pairs])
         found = np.bincount(kinds[len(products) :], history.counts * shared.any(), len(both))
         return found[kinds[: len(products)]].astype(np.int64)
 
@@ -52,23 +59,32 @@ def arrived(
     listed = set(cells_of(sheet, KEY)) - {""}
     found = np.array([key in listed for key in keys])
     kinds, totals, theirs = equal_orders(kb, history, added)
+    # An export of the last years loses old orders, so it may hold fewer of the earlier ones than it did.
+    earlier = equal_orders(kb, history, added, only_earlier=True)
     customers = added.customer_keys
-    has_names = 2 * sum(map(is_customer_number, names.values())) < len(names)
-    is_personal = (customers != NOBODY) & (has_names | np.isin(customers, list(names)))
+    may_yet_come = np.full(len(added), 2 * sum(map(is_customer_number, names.values())) < len(names))
+    if history.days is not None and added.days is not None:
+        # A history that reaches the order's day and lacks its customer spells that name otherwise.
+        may_yet_come &= ~(np.fmax.reduce(history.days) >= added.days)
+    is_personal = (customers != NOBODY) & (may_yet_come | np.isin(customers, list(names)))
     is_personal &= np.array([then.isdecimal() for then in their_equals])
     used: dict[tuple[int, int], int] = {}  # by kind and customer, the history's orders that are accounted for
     for row in np.lexsort((~is_personal, ~found)).tolist():
-        kind, then = int(kinds[row]), equals[row]
+        if not added.counts[row]:
+            continue
+        kind, then, is_newer = int(kinds[row]), equals[row], _was_saved_after(sheet.path, own.path, days[row])
         if then.isdecimal():
-            before = int(then)
+            before = min(int(then), int(earlier.totals[row])) if is_newer else int(then)
         else:  # it is not known what the history held: only a kind that is nothing but these orders counts
-            is_newer = _was_saved_after(sheet.path, own.path, days[row])
             before = 0 if is_newer and totals[row] <= (kinds == kind).sum() else int(totals[row])
         taken = {(kind, NOBODY): max(before, used.get((kind, NOBODY), 0))}
         is_there = totals[row] > taken[kind, NOBODY]
         if is_personal[row]:
             group = kind, int(customers[row])
-            taken[group] = max(int(their_equals[row]), used.get(group, 0))
+            had = (
+                min(int(their_equals[row]), int(earlier.theirs[row])) if is_newer else int(their_equals[row])
+            )
+            taken[group] = max(had, used.get(group, 0))
             is_there = theirs[row] > taken[group]
         if found[row] or is_there:
             found[row] = True

@@ -200,6 +200,7 @@ class OrderTable(VariableColumns[History]):
                 with suppress(InputError):  # a spreadsheet may have rewritten them; the orders still count
                     days[:] = days_in(own, column)[column.codes]
         counts, keys = (table.max(1) != MISSING).astype(np.int64), np.array(recorded.customers_of(own))
+        counts[[bool(day) for day in recorded.cells_of(own, recorded.WITHDRAWN)]] = 0
         named = self._source.with_customers and keys.any()
         return Orders(self.kb.layout, table, counts, counts * 1.0, keys if named else None, days)
 
@@ -251,9 +252,12 @@ def read_history(kb: KnowledgeBase, source: HistorySource) -> History:
         return read_table(kind, source.table, options).taken()
     if path is None:
         if own is None:
-            raise InputError(
-                tr("this product names no order history"), file=kb.path, mend=tr("Give a table of orders.")
-            )
+            mend = tr("Give a table of orders.")
+            if files := [each.file for each in kb.components.values() if each.file]:
+                mend = tr(
+                    "Its components are trained by themselves: {names}.", names=listed(dict.fromkeys(files))
+                )
+            raise InputError(tr("this product names no order history"), file=kb.path, mend=mend)
         return kind.read_recorded(own)
     is_own = kb.history_path is not None and path.resolve() == kb.history_path.resolve()
     if is_own:
@@ -266,6 +270,8 @@ def recorded_since(kb: KnowledgeBase, then: int) -> Orders | None:
     """The orders that were recorded since there were so many, over the knowledge base's layout."""
     own = recorded.recorded_orders(kb)
     if own is None or not (count := recorded.newer_than(then, len(own))):
+        return None
+    if all(recorded.cells_of(own, recorded.WITHDRAWN)):
         return None
     orders = OrderTable(kb, HistorySource()).read_recorded(own).orders
     return orders.rows((np.arange(len(own)) >= len(own) - count) & (orders.counts > 0))

@@ -5,7 +5,7 @@ That file says nothing of customers. Who placed an order stands in a private fil
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from hashlib import sha256
@@ -25,7 +25,7 @@ from engine.tables.rows import Rows
 from engine.tables.sheet import Sheet, read_sheet, sheet_of
 from engine.tables.spreadsheets import csv_text, unguarded
 
-KEY, DAY, PRODUCT, FILE, EQUALS, CUSTOMER, THEIR_EQUALS = OWN_COLUMNS = (
+KEY, DAY, PRODUCT, FILE, EQUALS, CUSTOMER, THEIR_EQUALS, WITHDRAWN = OWN_COLUMNS = (
     "(order key)",
     "(recorded on)",
     "(product)",
@@ -33,6 +33,7 @@ KEY, DAY, PRODUCT, FILE, EQUALS, CUSTOMER, THEIR_EQUALS = OWN_COLUMNS = (
     "(equal orders then)",  # how many such orders the history held, so that a further one can be told
     "(customer key)",
     "(their equal orders then)",  # as EQUALS, of that customer alone
+    "(withdrawn on)",  # such a row counts for nothing, and stays so that those after it keep their places
 )
 _PRIVATE_COLUMNS = CUSTOMER, THEIR_EQUALS
 _ENDING, _PRIVATE_ENDING = ".recorded.csv", ".private-customers.csv"
@@ -92,6 +93,18 @@ def append_order(
             return Recorded(_append(kb, path, order))
     order[FILE] = str(kb.path.resolve()) if beside and kb.path else ""
     return Recorded(_append(kb, private, order), private if beside else None)
+
+
+def withdraw_orders(kb: KnowledgeBase, keys: Iterable[str]) -> None:
+    """Takes back those that were recorded under these keys, which are then free again."""
+    digests, mark = set(map(_digest, keys)), {KEY: "", WITHDRAWN: date.today().isoformat()}
+    for sheet in recorded_files(kb):
+        if sheet.path and not digests.isdisjoint(cells_of(sheet, KEY)):
+            with locked(sheet.path):
+                orders = _orders_in(read_sheet(sheet.path))
+                _write(
+                    sheet.path, [{**each, **mark} if each.get(KEY) in digests else each for each in orders]
+                )
 
 
 def cells_of(sheet: Sheet, name: str) -> list[str]:

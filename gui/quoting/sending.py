@@ -12,7 +12,7 @@ from engine.base.progress import Progress
 from engine.offers.export.exporting import export_parts, export_quote, proposed_stem
 from engine.offers.offer import Offer, Status
 from engine.offers.quote import Quote, signed
-from engine.offers.winning import Won, marking, record_orders
+from engine.offers.winning import Won, marking, record_orders, withdraw_won_orders
 from gui.dialogs import asked
 from gui.quoting.filing import OfferFiling
 from gui.tab import ask_to_save
@@ -98,10 +98,11 @@ class Sending:
             filing.record(
                 document, marking(status), lambda keeping: filing.tell(*marked_text(status, won, keeping))
             )
-            if won:
-                filing.session.change(lambda configurator: configurator.catch_up())
+            filing.session.change(lambda configurator: configurator.catch_up())
 
-        if status is not Status.WON:
+        if status is not Status.WON and document.offer.status is Status.WON:
+            filing.save(then=partial(filing.work_on, withdraw_won_orders, note))
+        elif status is not Status.WON:
             filing.save(then=partial(note, None))
         elif may_record_orders(filing.view):
             filing.save(then=partial(filing.work_on, record_orders, note))

@@ -1,7 +1,9 @@
 import os
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -194,3 +196,35 @@ def test_one_arrival_accounts_for_one_recorded_order(shop):
     written(shop.history_path, rows * 2, [*PRODUCT, "customer"])
     assert read_history(shop, HistorySource()).orders.customers.tolist().count(NOBODY) == 1
     assert total(shop.path) == 4
+
+
+@pytest.fixture
+def paints(tmp_path):
+    (tmp_path / "p.toml").write_text(
+        'format = 1\n[product]\nhistory = "o.csv"\n[variables.c]\nvalues = ["red", "blue"]\n'
+    )
+    (tmp_path / "o.csv").write_text("date,customer,c\n2021-01-20,Other Ltd,red\n2022-06-20,Other Ltd,blue\n")
+    return load_knowledge_base(tmp_path / "p.toml")
+
+
+@pytest.mark.parametrize("customer", ["Other Ltd", "Other Limited"])
+def test_an_arrival_counts_once_though_old_rows_are_gone_or_the_name_is_spelt_otherwise(paints, customer):
+    record_order(paints, {"c": "red"}, "k", customer)
+    assert read_history(paints, HistorySource()).orders.total == 3
+    paints.history_path.write_text(
+        f"date,customer,c\n2022-06-20,Other Ltd,blue\n{date.today()},Other Ltd,red\n"
+    )
+    os.utime(paints.history_path, (time.time() + 5,) * 2)
+    assert read_history(paints, HistorySource()).orders.total == 2
+
+
+def test_an_offer_that_is_no_longer_won_is_no_order_until_it_is_won_again(paints):
+    configurator = kw.Configurator(paints)
+    configurator.choose("c", "blue")
+    offer, totals = kw.Offer(customer="Example Ltd").with_position(configurator), []
+    for status in ("won", "lost", "won", "won"):
+        offer = offer.marked(status)
+        totals.append(
+            (read_history(paints, HistorySource()).orders.total, len(recorded_since(paints, 0) or ()))
+        )
+    assert totals == [(3, 1), (2, 0), (3, 1), (3, 1)]
