@@ -154,7 +154,7 @@ def _sizes(name: str, least: int, most: int, usual: int) -> str:
 
 
 BLIND = Market(
-    orders=400,
+    orders=1500,
     customers=60,
     usual="fabric screen:2 dimout:5 blackout:3; printed no:30 yes:1; housing open:3 cassette:1; "
     "control chain:8 battery:2 mains:1",
