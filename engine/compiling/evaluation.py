@@ -77,7 +77,8 @@ class Evaluation:
             case x.Over(left, right):
                 return self.amount(left).over(self.amount(right))
             case x.If(condition, then, otherwise):
-                if not np.ndim(is_taken := self.holds(condition)):
+                # A constant condition takes the long way, so that the result has an entry for each product.
+                if not np.ndim(is_taken := self.holds(condition)) and x.variables_in(condition):
                     return self.amount(then if is_taken else otherwise)
                 return self.amount(then).where(is_taken, self.amount(otherwise))
             case x.Apply(function, operands):

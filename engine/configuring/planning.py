@@ -19,6 +19,9 @@ class Planner:
             apart = {each.id for each in self._components if each.least == each.most or _has_list(each)}
             own = {n: v for n, v in kb.variables.items() if not (kb.owners[n] or n in apart or n in unasked)}
             groups = {name: group for name, group in kb.groups.items() if not kb.instance_of(f"{name}.")}
+            groups |= {
+                name: replace(each, owner="") for name, each in groups.items() if each.owner in unasked
+            }
             self.kb = replace(kb, variables=own, groups=groups)
         else:
             self.kb = kb

@@ -12,6 +12,7 @@ from engine.configuring.outline import Outline
 from engine.configuring.state import State
 from engine.configuring.wording import repair_lines
 from engine.editing.diagnosing import diagnose
+from engine.formats.toml.reading import parse_toml
 from tests.assemblies import SHELF, WALL, count_products, walls, write_wall
 
 
@@ -49,6 +50,12 @@ MEANINGS = {
     ),
     "all(u.width <= u.next.width for u in units if u.index < units)": lambda row: all(
         (a or 30) <= (b or 30) for (_, a), (_, b) in pairwise(row)
+    ),
+    "all(if(u.index = 1, 50, u.size) > 45 for u in units)": lambda row: all(
+        size == 60 for _, size in row[1:]
+    ),
+    "sum(if(u.index = 1, 50, u.size) for u in units) * units = 180": lambda row: (
+        len(row) == 2 and row[1][1] == 40
     ),
     "units[2].kind in {door, n/a}": lambda row: kinds(row)[1:2] in ([], ["door"]),
     "sum(mass) <= 4 and sum(u.kind.mass for u in units) > 0": lambda row: kinds(row).count("drawer") == 1,
@@ -316,3 +323,17 @@ def test_the_commands_list_no_absent_instance_and_shared_values_once(cli, tmp_pa
         assert "units[2].kind" in printed
         assert "units[3]" not in printed
         assert printed.count("wood") == 1
+
+
+def test_distinct_also_takes_plain_variables():
+    text = "format = 1\n" + "".join(f'[variables.{name}]\nvalues = ["x", "y", "z"]\n' for name in "abc")
+    assert (
+        count_products(kw.Configurator(parse_toml(f'{text}[rules.r]\nexpression = "distinct(a, b, c)"'))) == 6
+    )
+
+
+def test_a_group_under_a_shared_variable_is_still_asked(tmp_path):
+    lit = '[variables.lit]\ntype = "yes/no"\n'
+    lamps = '[groups.lamps]\nowner = "lit"\n[variables.spot]\ntype = "yes/no"\ngroup = "lamps"\n'
+    c = opened(tmp_path, wall=WALL.replace('["wood"]', '["wood", "lit"]') + lit, shelf=SHELF + lit + lamps)
+    assert "units[2].spot" in Outline(c.kb).places

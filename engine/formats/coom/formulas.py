@@ -4,7 +4,8 @@ A path may lead to several instances. Outside an aggregate, a formula is then re
 of its paths' instances, and says nothing of a combination in which one is absent.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from functools import reduce
 from itertools import product
@@ -19,6 +20,7 @@ from engine.formats.coom.structures import ROOT, Place, Structures
 from engine.formats.coom.syntax import BOOL, NUMBER, FeaturePath, Formula, Operation
 from engine.knowledge.language import aggregates
 from engine.knowledge.language import expressions as x
+from engine.knowledge.language.scope import presence
 from engine.knowledge.variables import NO, NOT_APPLICABLE, YES
 
 _TRUTHS = {YES: "True", NO: "False"}
@@ -147,24 +149,25 @@ class Formulas:
         paths = cast(tuple[FeaturePath, ...], formula.operands)
         found = [reading for path in paths for reading in self._followed(path, place)]
         if formula.operator == "count":
-            return x.Sum(tuple(self._counts(found, all(path.steps[-1][1] is None for path in paths))))
+            return x.Sum(tuple(self._counts(found)))
         if formula.operator == "sum":
             return x.Sum(tuple(_amount(meaning) for _exists, meaning in found))
         terms = [(exists, _amount(meaning)) for exists, meaning in found]
         return aggregates.extreme("min" if formula.operator == "min" else "max", terms)
 
-    def _counts(self, found: list[Reading], takes_all: bool) -> list[x.Amount]:
+    def _counts(self, found: list[Reading]) -> Iterator[x.Amount]:
         """All the instances of a component are counted by its variable, which is less work to reason with."""
-        counts: dict[object, x.Amount] = {}
-        for number, (exists, meaning) in enumerate(found):
-            name = meaning.name if isinstance(meaning, Place) else cast(Column, meaning).variable
-            instance = self._structures.kb.instance_of(name)
-            is_whole = instance and (isinstance(meaning, Place) or len(instance.component.kb.variables) == 1)
-            if takes_all and instance and is_whole and not isinstance(exists, x.Not):
-                counts[number - instance.number, instance.component.id] = x.Quantity(instance.component.id)
+        kb, by_component = self._structures.kb, defaultdict(list)
+        for exists, _meaning in found:
+            by_component[exists.variable if isinstance(exists, x.Is) else ""].append(exists)
+        for name, conditions in by_component.items():
+            component = kb.components.get(name)
+            if component and conditions == [
+                presence(each, kb.variables[name]) for each in component.instances
+            ]:
+                yield x.Quantity(name)
             else:
-                counts[number] = x.Count((exists,))
-        return list(counts.values())
+                yield x.Count(tuple(conditions))
 
     def _applied(self, operator: str, operands: list[_Meaning]) -> x.Expression:
         if operator in ("&&", "||"):

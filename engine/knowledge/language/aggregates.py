@@ -54,8 +54,12 @@ def distinct_values(
     takers.pop(NOT_APPLICABLE, None)
     demands = [x.Compare("<=", x.Count(tuple(each)), x.ONE) for each in takers.values() if len(each) > 1]
     if len(takers) < 2 * len(terms):
-        applying = (x.all_of([counts, x.Not(x.Is(name, (NOT_APPLICABLE,)))]) for counts, name in terms)
+        applying = (x.all_of([counts, _applies(variables[name])]) for counts, name in terms)
         demands.append(
             x.Compare("<=", x.Count(tuple(applying)), x.Count(tuple(map(x.any_of, takers.values()))))
         )
     return x.all_of(demands)
+
+
+def _applies(variable: Variable) -> x.Condition:
+    return x.Not(x.Is(variable.id, (NOT_APPLICABLE,))) if NOT_APPLICABLE in variable.values else x.TRUE

@@ -55,6 +55,8 @@ def products(features, behaviour=""):
         ("num .# 0.5-1.0 n num -2-2 m", "require m < -1", 6),
         ("0..2 Pot p", "require min(p.litres) > 2", 3),
         ("0..2 Pot p 0..1 Pot q", "require count(p, q) = 2", 4 + 4),
+        ("0..3 Tone t", "require count(t[1]) = 0", 1 + 3),
+        ("1..2 Tone t", "require count(t) + count(t[0]) = 3", 9),
         ("Pot p Pot q", "require p.glaze != q.glaze", 2),
         ("0..1 Tone t Pot p", "combinations (t p) allow (Red -*-) allow ((Green, Blue) Small)", 2 + 2 + 2),
         ("0..1 Tone t Pot p", "combinations (t p) forbid (-*- Small)", 2 + 3),
@@ -119,3 +121,9 @@ def test_structures_in_a_circle_and_too_many_instances_are_refused():
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
 def test_any_line_end_ends_a_comment(line_end):
     assert parse_coom(GARDEN.replace("\n", line_end)) == parse_coom(GARDEN)
+
+
+def test_counting_inside_an_instance_counts_only_there():
+    text = "product { 0..2 Bed beds } structure Bed { Tone edge } behavior Bed { require count(edge) = 1 }"
+    text += TYPES
+    assert count_products(kw.Configurator(parse_coom(text))) == 1 + 3 + 9
