@@ -3,8 +3,8 @@
 python -m benchmarks.window MODEL_OR_FOLDER...      (with QT_QPA_PLATFORM=offscreen where there is no screen)
 
 A click comes after a pause in which the window looks ahead, but it is on a random answer that the pointer has
-not rested on. Like a user, the benchmark clicks on if the inspector's prices or repairs take over a second,
-and "why and repairs" then counts that second.
+not rested on. Like a user, the benchmark clicks on if the inspector's prices or repairs take too long,
+and "why and repairs" then counts half a second.
 """
 
 import os
@@ -18,7 +18,7 @@ from benchmarks.measuring import figure, models_in, peak_megabytes, print_header
 from benchmarks.stage import Stage, in_fresh_process
 from engine.configuring.questions import Answer
 
-_PATIENCE = 1.0  # seconds
+_PATIENCE = 0.5  # seconds
 
 
 def _read(stage: Stage, seconds: float, *keys: str) -> None:

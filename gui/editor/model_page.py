@@ -149,6 +149,9 @@ class ModelPage(QSplitter):
             yield (form := self._form_for(kind))
             form.ensurePolished()
             yield form.sizeHint()
+            if form.isHidden():
+                form.resize(self._scroll.viewport().size())
+                yield form.grab()  # which lays it out, and loads its fonts and icons
 
     def try_with(self, settled: Mapping[str, str]) -> None:
         """Formulas show their results for these values."""

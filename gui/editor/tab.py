@@ -110,28 +110,28 @@ class EditorTab(Tab):
         header.setStretch(1, 1)
         header.insertSpacing(3, 16)
         self._stack = QStackedWidget()
-        for title, page in zip(
-            map(tr, _PAGES), (self.model, self.source, self.proposals, self.recommender), strict=True
-        ):
-            self.pages.addTab(title)
-            self._stack.addWidget(page)
         self._side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         self._side.setObjectName("editor-side")
         self._side.setMinimumWidth(240)
         columns = QSplitter(childrenCollapsible=False, handleWidth=10)
         columns.setObjectName("editor-columns")
+        layout = column(header, columns, spacing=10, margin=12)
+        layout.setStretchFactor(columns, 1)
+        # From the outside in, since Qt styles a widget and all in it anew whenever it gets another parent.
+        self.setLayout(layout)
         for splitter, parts, sizes in (
-            (self._side, (self.findings, self.impact), [640, 360]),
             (columns, (self._stack, self._side), [946, 300]),
+            (self._side, (self.findings, self.impact), [640, 360]),
         ):
             for part in parts:
                 splitter.addWidget(part)
             splitter.setSizes(sizes)
         columns.setStretchFactor(0, 1)
+        pages = (self.model, self.source, self.proposals, self.recommender)
+        for title, page in zip(_PAGES, pages, strict=True):
+            self.pages.addTab(tr(title))
+            self._stack.addWidget(page)
         bars = BusyBar(self.filing.runner), BusyBar(self.session.runner)
-        layout = column(header, columns, spacing=10, margin=12)
-        layout.setStretchFactor(columns, 1)
-        self.setLayout(layout)
         Notices(self, self.recovery, self.banner, *bars)
 
     def open(self, path: Path) -> None:
