@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from engine.tables.rows import TABLE_SUFFIXES
-from gui.tab_order import move_focus
 from gui.tasks import TaskRunner
 
 
@@ -34,9 +33,6 @@ class Tab(QWidget):
     def may_close(self) -> bool:
         """Asks about unsaved work."""
         return True
-
-    def focusNextPrevChild(self, next: bool) -> bool:
-        return move_focus(self.window(), next) or super().focusNextPrevChild(next)
 
     def shut_down(self) -> None:
         for runner in self.findChildren(TaskRunner):

@@ -26,6 +26,7 @@ from gui.quoting.office import OFFER_TITLE, OFFERS_TITLE
 from gui.recovery_copies import DRAFT, is_abandoned
 from gui.settings import Preferences
 from gui.tab import TABLES, Tab, ask_to_open, patterns
+from gui.tab_order import move_focus
 
 if TYPE_CHECKING:
     from gui.editor.tab import EditorTab
@@ -55,6 +56,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName(tr("Pages"))
         for title in map(tr, _TITLES):
             self.tabs.addTab(panel(column(), ""), title)
         self._trouble = Banner()
@@ -256,6 +258,9 @@ class Window(QMainWindow):
             self.configure.open(path, model or self.settings.model_for(path))
             if model:
                 self.settings.remember_model(path, model)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return move_focus(self, next) or super().focusNextPrevChild(next)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

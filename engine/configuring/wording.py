@@ -9,7 +9,6 @@ from engine.configuring.configuration import Configuration
 from engine.knowledge.knowledge_base import Instance, KnowledgeBase
 from engine.knowledge.variables import NOT_APPLICABLE, Variable
 from engine.pricing.bill import UnitPrice, instance_prices
-from engine.pricing.formulas import OPEN
 from engine.reasoning.reasoner import Choices
 from engine.reasoning.repairing import Repair
 from engine.text.money import money
@@ -87,30 +86,3 @@ def allowed_range(variable: Variable, allowed: Sequence[str]) -> str:
     if numbers[-1] - numbers[0] >= count * variable.range.step:
         return tr("{least} to {most}, with gaps", least=least, most=most)
     return tr("{least} to {most}", least=least, most=most)
-
-
-def price_lines(configuration: Configuration, quantity: int) -> list[tuple[str, str]]:
-    """What the price of one product is made of, so far."""
-    kb, whole, currency = (
-        configuration.kb,
-        configuration.bill_for(quantity),
-        configuration.kb.product.currency,
-    )
-    lines = [(tr("Base price"), money(whole.base_price, currency))] if whole.base_price else []
-    for name, charge in whole.charges.items():
-        if charge.price:
-            title = (
-                tr("Further item")
-                if kb.is_hidden(kb.variables[name])
-                else kb.phrase(name, configuration.settled[name])
-            )
-            lines.append(
-                (
-                    title,
-                    money(charge.price, currency) if isinstance(charge.price, Decimal) else tr("on request"),
-                )
-            )
-    for extra in (extra for extra in whole.extras if extra.price != 0):
-        title = tr("{charge} (once)", charge=extra.label) if extra.once else extra.label
-        lines.append((title, OPEN if extra.price is None else money(extra.price, currency)))
-    return [*lines, (tr("Total"), total(kb, whole.price))]

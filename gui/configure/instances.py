@@ -41,6 +41,7 @@ class InstanceBar(QWidget):
         self._component = self._instance = ""
         self._focus: Question | None = None
         self.menu = QMenu(tr("&Instances"), self)
+        self.menu.menuAction().setVisible(False)
         self._entries: dict[Button, QAction] = {}
         duplicate = partial(self._with_instance, Arranger.duplicate)
         remove = partial(self._with_instance, Arranger.remove)
@@ -65,7 +66,7 @@ class InstanceBar(QWidget):
             button = Button("", pressed, icon=icon, role="flat", hint=title, keys=keys)
         entry = self._entries[button] = action(self, title, button.click, keys)
         entry.setEnabled(False)
-        self.addAction(entry)
+
         self.menu.addAction(entry)
         return button
 

@@ -61,9 +61,11 @@ class Lookahead(QObject):
     def _likely(self) -> Iterator[Answer]:
         """The answers under the pointer and the keyboard, and then one for each open question in view."""
         board, model = self._board, self._board.questions
-        for answer in (board.painter.hovered, board.painter.focused):
-            if answer and answer.variable not in model.state.settled and model.state.allows(answer):
+        state = model.state
+        asked = [q for q in board.questions_in_view() if not state.settled.keys() >= set(q.variables)]
+        for answer in filter(None, (board.painter.hovered, board.painter.focused)):
+            # It may be left over from another step, or another product.
+            if any(answer in question.answers for question in asked) and state.allows(answer):
                 yield answer
-        for question in board.questions_in_view():
-            if question.answers and not model.state.settled.keys() >= set(question.variables):
-                yield from [lead] if (lead := model.leading(question)) else model.state.possible(question)[:1]
+        for question in asked:
+            yield from [lead] if (lead := model.leading(question)) else state.possible(question)[:1]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from engine.base import limits
 from engine.base.errors import InputError
@@ -17,7 +17,7 @@ from engine.knowledge.knowledge_base import KnowledgeBase
 from gui.configure.finishing import FinishDialog
 from gui.configure.session import Session
 from gui.configure.workspace import Workspace
-from gui.controls import STRETCH, Banner, BusyBar, Button, action, column, label, panel, row, tip
+from gui.controls import STRETCH, Banner, BusyBar, Button, ShortLabel, action, column, label, panel, row, tip
 from gui.notices import Notices
 from gui.quoting.bound import SET_THE_BOUND, BoundDialog
 from gui.quoting.offer_bar import OfferBar
@@ -43,20 +43,21 @@ class ConfigureTab(Tab):
         self.office = Office(session, self)
         self.offer_bar = OfferBar(self.office)
         self.workspace = workspace = Workspace(session, self.offer_bar)
-        self._product, self._status = label(role="title"), label(role="muted")
-        self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.undo = Button("", self._changer("undo"), icon="undo", role="flat", hint=tr("Undo (Ctrl+Z)"))
+        self._product, self._status = label(role="title"), ShortLabel("muted")
+        self.undo = Button(
+            "", self._changer("undo"), icon="undo", role="flat", hint=tr("Undo"), keys="Ctrl+Z"
+        )
         self.redo = Button(
-            "", self._changer("redo"), icon="redo", role="flat", hint=tr("Redo (Ctrl+Shift+Z)")
+            "", self._changer("redo"), icon="redo", role="flat", hint=tr("Redo"), keys="Ctrl+Shift+Z"
         )
         self.reset = Button(
             "", self._changer("reset"), icon="reset", role="flat", hint=tr("Retract all choices")
         )
-        self.ask_next = Button(tr("Ask me what matters next"), self._ask_next, icon="question", hint="Ctrl+J")
+        self.ask_next = Button(tr("Ask me what matters next"), self._ask_next, icon="question", keys="Ctrl+J")
         self.accept_all = Button(
             tr("Accept all"), self._changer("accept"), icon="spark", hint=tr("Take every suggestion")
         )
-        self.finish = Button(tr("Finish it for me…"), self._finish, role="primary", hint="Ctrl+Shift+F")
+        self.finish = Button(tr("Finish it for me…"), self._finish, role="primary", keys="Ctrl+Shift+F")
         self._make_actions()
         buttons = (self.undo, self.redo, self.reset, self.ask_next, self.accept_all, self.finish)
         header = row(self._product, self._status, *buttons)
@@ -98,6 +99,7 @@ class ConfigureTab(Tab):
             action(self, tr("Accept &all suggestions"), self._changer("accept")),
             action(self, tr("Ask me what &matters next"), self._ask_next, "Ctrl+J"),
             action(self, tr("&Finish it for me…"), self._finish, "Ctrl+Shift+F"),
+            workspace.instance_bar.menu.menuAction(),
             action(self, tr("S&earch"), workspace.search.setFocus, keys.Find),
             action(self, tr("&Next step"), lambda: workspace.turn(1), "Ctrl+PgDown"),
             action(self, tr("&Previous step"), lambda: workspace.turn(-1), "Ctrl+PgUp"),

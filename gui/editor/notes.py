@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QWidget
 from engine.base.messages import tr
 from engine.editing.draft import Item
 from gui import theme
+from gui.tab_order import move_focus
 
 _LONGEST = 600
 
@@ -37,6 +38,13 @@ class Notes(QLabel):
     def say(self, paragraphs: Iterable[Paragraph]) -> None:
         self._paragraphs = [paragraph for paragraph in paragraphs if any(paragraph[1])]
         self._write()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Qt goes from link to link, but never back past one with which the text begins."""
+        if not next and self.selectionStart() == 0:
+            self.setSelection(0, 0)
+            return move_focus(self.window(), forwards=False)
+        return super().focusNextPrevChild(next)
 
     def _write(self) -> None:
         colours, markup, plain = theme.current.colours, [], []

@@ -48,7 +48,7 @@ class DiscountField(QWidget):
         self.number.setAccessibleName(tr("Discount"))
         self.setLayout(row(self.number, self.kind, spacing=5))
         self.setFocusProxy(self.number)
-        self.setTabOrder(self.number, self.kind)
+
         self.number.committed.connect(self.committed)
         self.kind.activated.connect(self._change_kind)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from engine.base.messages import plural, tr
 from engine.base.progress import Progress
@@ -19,7 +19,7 @@ from engine.offers.winning import Won, mark_file
 from engine.text.dates import day_text
 from engine.text.wording import capitalised
 from gui import theme
-from gui.controls import Banner, BusyBar, Button, DropList, action, column, label, row
+from gui.controls import Banner, BusyBar, Button, DropList, ShortLabel, action, column, row
 from gui.notices import Notices
 from gui.quoting.listing import Cell, Heading, Listing
 from gui.quoting.office import Office, menu_button
@@ -70,9 +70,7 @@ class OfferListTab(Tab):
         )
         self.search.setFixedWidth(340)
         self.status = DropList(tr("Status"), [tr("Any status"), *(capitalised(tr(each)) for each in Status)])
-        self.count, self._folder = label(role="muted"), label(role="muted")
-        for line in (self.count, self._folder):
-            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.count, self._folder = ShortLabel("muted"), ShortLabel("muted")
         headings = [
             *(Heading(tr("Number"), 170), Heading(tr("Customer")), Heading(tr("Reference"))),
             *(Heading(tr("Date"), 130), Heading(tr("Total"), 220, True), Heading(tr("Status"), 130)),

@@ -25,13 +25,14 @@ class OfferBar(QFrame):
         self.offer = Button(
             tr("Offer"),
             lambda: office.positions.listing.emit(self.filing.document.current or 0),
-            hint=tr("Positions, quantities and discounts (Ctrl+B)"),
+            hint=tr("Positions, quantities and discounts"),
+            keys="Ctrl+B",
         )
         self.details = Button(
-            tr("Details…"), office.edit_terms, hint=tr("Customer, language, discount and tax (Ctrl+I)")
+            tr("Details…"), office.edit_terms, hint=tr("Customer, language, discount and tax"), keys="Ctrl+I"
         )
         self.export = Button(
-            tr("Export…"), office.sending.export, hint=tr("The quote as PDF, XLSX or CSV (Ctrl+E)")
+            tr("Export…"), office.sending.export, hint=tr("The quote as PDF, XLSX or CSV"), keys="Ctrl+E"
         )
         self.price_lines = Button(
             "", self._show_price, icon="unfolded", role="flat", hint=tr("What the price is made of")

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from engine.base.messages import tr
 from engine.offers.document import OfferDocument
@@ -14,7 +14,19 @@ from engine.offers.items import FreeLine, Position
 from engine.offers.languages import QUOTE_LANGUAGES
 from engine.offers.worksheet import ItemRow, Worksheet, offer_title, worksheet
 from engine.text.wording import capitalised, shortened
-from gui.controls import STRETCH, Banner, BusyBar, Button, action, caption, column, label, panel, row
+from gui.controls import (
+    STRETCH,
+    Banner,
+    BusyBar,
+    Button,
+    ShortLabel,
+    action,
+    caption,
+    column,
+    label,
+    panel,
+    row,
+)
 from gui.fields import commit_all
 from gui.notices import Notices
 from gui.quoting.forms import Sums
@@ -39,8 +51,7 @@ class OfferTab(Tab):
         self._office, self._filing, self._positions = office, office.filing, office.positions
         self.runner, self.banner = TaskRunner(self), Banner()
         self._key = 0  # the item that is picked, or is to be
-        self._title, self.status = label(role="title"), label(role="muted")
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title, self.status = label(role="title"), ShortLabel("muted")
         headings = [
             Heading(tr("Pos."), 48),
             Heading(tr("Description")),
@@ -90,14 +101,16 @@ class OfferTab(Tab):
 
     def _arrange(self) -> None:
         office = self._office
-        self.undo = Button("", self._history[0].trigger, icon="undo", role="flat", hint=tr("Undo (Ctrl+Z)"))
-        self.redo = Button(
-            "", self._history[1].trigger, icon="redo", role="flat", hint=tr("Redo (Ctrl+Shift+Z)")
+        self.undo = Button(
+            "", self._history[0].trigger, icon="undo", role="flat", hint=tr("Undo"), keys="Ctrl+Z"
         )
-        self.details = Button(tr("Customer and terms…"), office.edit_terms, hint="Ctrl+I")
-        self.save = Button(tr("Save"), self._once_typed(self._filing.save), icon="save", hint="Ctrl+S")
+        self.redo = Button(
+            "", self._history[1].trigger, icon="redo", role="flat", hint=tr("Redo"), keys="Ctrl+Shift+Z"
+        )
+        self.details = Button(tr("Customer and terms…"), office.edit_terms, keys="Ctrl+I")
+        self.save = Button(tr("Save"), self._once_typed(self._filing.save), icon="save", keys="Ctrl+S")
         self.export = Button(
-            tr("Export quote…"), self._once_typed(office.sending.export), role="primary", hint="Ctrl+E"
+            tr("Export quote…"), self._once_typed(office.sending.export), role="primary", keys="Ctrl+E"
         )
         buttons = (
             self.undo,
@@ -117,12 +130,16 @@ class OfferTab(Tab):
             tr("Add a free line"), self._add_line, hint=tr("Such as freight or installation")
         )
         self.configure = Button(tr("Configure"), self._open_item, hint=tr("Change its options (Enter)"))
-        self.duplicate = Button("", self._duplicate, icon="copy", role="flat", hint=tr("Duplicate (Ctrl+D)"))
-        self.up = Button("", partial(self._move, -1), icon="up", role="flat", hint=tr("Move up (Alt+Up)"))
-        self.down = Button(
-            "", partial(self._move, 1), icon="down", role="flat", hint=tr("Move down (Alt+Down)")
+        self.duplicate = Button(
+            "", self._duplicate, icon="copy", role="flat", hint=tr("Duplicate"), keys="Ctrl+D"
         )
-        self.remove = Button("", self._remove, icon="trash", role="flat", hint=tr("Remove (Delete)"))
+        self.up = Button(
+            "", partial(self._move, -1), icon="up", role="flat", hint=tr("Move up"), keys="Alt+Up"
+        )
+        self.down = Button(
+            "", partial(self._move, 1), icon="down", role="flat", hint=tr("Move down"), keys="Alt+Down"
+        )
+        self.remove = Button("", self._remove, icon="trash", role="flat", hint=tr("Remove"), keys="Del")
         adding = menu_button(tr("Add a position"), self.products)
         tools = row(
             adding, self.add_line, STRETCH, self.configure, self.duplicate, self.up, self.down, self.remove

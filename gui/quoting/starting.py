@@ -86,7 +86,7 @@ class PastOrdersDialog(Dialog):
             (
                 *[listed(order.customers, 2)] * has_customers,
                 *[_unlike(kb, order)] * bool(choices),
-                *(each.title_of(order.choices.get(each.id, NOT_APPLICABLE)) for each in telling),
+                *(each.spoken(order.choices.get(each.id, NOT_APPLICABLE)) for each in telling),
                 f"{order.orders:,} ×",
                 money(order.price.amount, kb.product.currency) + " +" * bool(order.price.on_request),
             )

@@ -88,6 +88,8 @@ class HistoryCard(QFrame):
             STRETCH,
         )
         scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setAccessibleName(tr("The model and its history"))
+        scrolled.setProperty("role", "reading")
         scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scrolled.setWidget(panel(content, ""))
         self.setLayout(column(scrolled, BusyBar(self.runner), margin=14))
@@ -147,5 +149,10 @@ class HistoryCard(QFrame):
             options = kb.product.history_options if is_own else AS_FOUND
             kind = OrderTable(kb, HistorySource(path))
             ImportDialog(
-                self, kind, path, lambda found: self.chosen.emit(path, found.options), options
+                self,
+                kind,
+                path,
+                lambda found: self.chosen.emit(path, found.options),
+                options,
+                without_role=later("No option"),
             ).open()

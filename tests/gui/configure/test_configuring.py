@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from engine.configuring.questions import Answer
+from engine.formats.files import knowledge_base_path
 from gui.configure.finishing import FinishDialog
 from gui.configure.pickers import DropDown
 from tests.plain_meaning import obeys
@@ -218,3 +219,14 @@ def test_idle_time_goes_to_the_answer_under_the_pointer_and_the_suggestions_in_v
     car.qtbot.waitUntil(lambda: ("type", "xdrive") in prepared)
     assert len(prepared) == len(set(prepared))
     assert "color" not in dict(prepared)
+
+
+def test_looking_ahead_forgets_the_answers_of_a_product_that_was_closed(car):
+    car.click("type", "combi")
+    car.tab.office.filing.may_discard = lambda: True
+    car.window.open(knowledge_base_path("blind"))
+    car.wait()
+    car.board.pointed.emit()
+    car.wait()
+    assert car.state.kb.path.name == "blind.toml"
+    assert not car.tab.banner.text()
