@@ -54,8 +54,13 @@ class Reader(Modeller):
         self.rest()
 
     def button(self, title):
-        buttons = self.front.findChildren(QPushButton)
-        return next(each for each in buttons if each.text() == title and each.isVisible())
+        """Qt shows a button that was just added only on a later turn of its loop."""
+
+        def shown():
+            return [b for b in self.front.findChildren(QPushButton) if b.text() == title and b.isVisible()]
+
+        self.qtbot.waitUntil(lambda: bool(shown()), timeout=10_000)
+        return shown()[0]
 
     def press(self, title):
         self.click(self.button(on_page(title, "**")))
