@@ -24,7 +24,8 @@ class Entry:
     delta: str = ""  # against the first quote; empty if there is none, or if a price is not known
 
     def __str__(self) -> str:
-        figures = f"{self.price or tr('no charge')} ({self.delta})" if self.delta else self.price
+        price = self.price or tr("no charge")
+        figures = f"{price} ({self.delta})" if self.delta else self.price
         return "\n".join(filter(None, (self.text, figures)))
 
 

@@ -83,7 +83,10 @@ class Programme:
         ]
         numbers, rows, places = zip(*entries, strict=True)
         matrix, cost = (
-            coo_array((numbers, (rows, places)), (len(self._rows), len(most))).tocsr(),
+            coo_array(
+                (numbers, (np.array(rows, np.int32), np.array(places, np.int32))),
+                (len(self._rows), len(most)),
+            ).tocsr(),
             np.zeros(len(most)),
         )
         cost[list(self._cost)] = list(self._cost.values())

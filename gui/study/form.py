@@ -79,12 +79,13 @@ class SettingsForm(QScrollArea):
         self.missing = QLineEdit(placeholderText=tr("Such as -1; ?"))
         self.missing.editingFinished.connect(self._change_source)
         data, form = QFormLayout(verticalSpacing=6), QFormLayout(verticalSpacing=6)
+        users, items = FILES["user_file"], FILES["item_file"]
         in_data = (self.missing, self.files["user_file"], self.files["item_file"])
         for name, field, hint in (
             (tr("Missing"), self.missing, tr("Values that mean missing, with semicolons between them.")),
-            (tr(FILES["user_file"]), self.files["user_file"], tr("A table of the users’ features.")),
+            (tr(users), self.files["user_file"], tr("A table of the users’ features.")),
             (
-                tr(FILES["item_file"]),
+                tr(items),
                 self.files["item_file"],
                 tr("A table of the items’ features and titles."),
             ),

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLineEdit,
+    QMenu,
     QPlainTextEdit,
     QScrollArea,
     QStyle,
@@ -90,7 +91,8 @@ def unreachable(screen):
 def _actions(owner):
     for entry in owner.actions():
         if entry.isEnabled() and entry.isVisible():
-            yield from _actions(entry.menu()) if entry.menu() else [entry]
+            menu = QMenu.menuInAction(entry)
+            yield from _actions(menu) if menu else [entry]
 
 
 def ambiguous(screen):

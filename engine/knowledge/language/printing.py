@@ -150,7 +150,8 @@ class _Prose(_Source):
         numbers = tuple(value for value in variable.values if value != NOT_APPLICABLE)
         if variable.range and len(node.values) > 1 and node.values == numbers[-len(node.values) :]:
             least = variable.spoken(node.values[0])
-            return tr(_RELATIONS[">=" if holds else "<"], left=variable.title, right=least), _COMPARE
+            form = _RELATIONS[">=" if holds else "<"]
+            return tr(form, left=variable.title, right=least), _COMPARE
         yes_no = node.values == (YES,)
         values = tr("selected") if yes_no else listed(map(variable.spoken, node.values), word="or")
         form = later("{variable} is {values}") if holds else later("{variable} is not {values}")
