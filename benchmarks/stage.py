@@ -40,6 +40,7 @@ class Stage:
             theme.apply(self.app)
             self.window = Window()
             self.window.show()
+            self.window.activateWindow()  # or it would tidy its memory, as when the user is elsewhere
             self.app.processEvents()
         self._last, self._last_work = perf_counter(), thread_time()
         self._heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)

@@ -10,15 +10,12 @@ from engine.base.files import note_input, read_bytes, read_text, relative_path, 
 from engine.base.messages import tr
 from engine.base.writing import write_output
 from engine.formats.belongings import take_pictures_along
-from engine.formats.coom.reading import parse_coom
 from engine.formats.dimacs.reading import parse_dimacs
-from engine.formats.dimacs.writing import dimacs_text
 from engine.formats.featureide import ROOTS, parse_featureide
 from engine.formats.published import SUFFIX, read_published
 from engine.formats.toml.reading import parse_toml
 from engine.formats.toml.writing import toml_text
 from engine.formats.uvl.reading import parse_uvl
-from engine.formats.uvl.writing import uvl_text
 from engine.formats.xcsp import parse_xcsp
 from engine.formats.xml_tree import parse_xml
 from engine.knowledge.knowledge_base import KnowledgeBase
@@ -75,6 +72,8 @@ def _read(file: Path, bound: int) -> KnowledgeBase:
         case ".uvl":
             return parse_uvl(read_text(file), file, bound)
         case ".coom":
+            from engine.formats.coom.reading import parse_coom
+
             return parse_coom(read_text(file), bound)
         case ".dimacs" | ".cnf":
             return parse_dimacs(read_text(file))
@@ -100,6 +99,9 @@ def _format_of(file: Path) -> str:
 
 def save_knowledge_base(kb: KnowledgeBase, path: str | Path) -> None:
     """The extension gives the format. One that cannot keep the set of valid products is refused."""
+    from engine.formats.dimacs.writing import dimacs_text
+    from engine.formats.uvl.writing import uvl_text  # these need the reasoner, which opening can do without
+
     file = Path(path)
     try:
         match file.suffix.lower():

@@ -13,15 +13,12 @@ from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.configuring.configurator import Configurator
 from engine.knowledge.variables import ON_REQUEST
-from engine.offers.export.exporting import export_parts, export_quote
 from engine.offers.items import FreeLine, Position
 from engine.offers.offer import Offer, Status
 from engine.offers.opening import OpenedOffer, ProductChanged, ProductChangedWarning, moved_to, reopen
-from engine.offers.requests import RequestTable, requested_positions
 from engine.offers.saving.file_format import read_offer
 from engine.offers.storing import OfferFile
 from engine.offers.terms import exact, whole_number
-from engine.offers.winning import marking, record_orders, withdraw_won_orders
 from engine.tables.importing import read_table
 
 
@@ -56,6 +53,8 @@ class ScriptedOffer(Offer):
 
     def with_request(self, configurator: Configurator, table: Path | str) -> Self:
         """Adds a position for each column of a request, and warns of each row that does not fit."""
+        from engine.offers.requests import RequestTable, requested_positions
+
         offer, wanted = self, read_table(RequestTable(configurator.kb), Path(table)).taken()
         for position, request in requested_positions(wanted, configurator):
             offer = offer._with(position)
@@ -71,6 +70,8 @@ class ScriptedOffer(Offer):
 
     def marked(self, status: str) -> Self:
         """As `draft`, `sent`, `won` or `lost`. While it is won, its finished positions count as orders."""
+        from engine.offers.winning import marking, record_orders, withdraw_won_orders
+
         if Status.named(status) is Status.WON:
             record_orders(self)
         elif self.status is Status.WON:
@@ -88,6 +89,8 @@ class ScriptedOffer(Offer):
 
     def export(self, path: Path | str, *, parts: bool = False) -> None:
         """Writes its quote, or else its parts list, as PDF, XLSX or CSV."""
+        from engine.offers.export.exporting import export_parts, export_quote
+
         if parts:
             export_parts(self.for_production(), Path(path), self.product_files)
         else:
