@@ -107,6 +107,7 @@ class Configurator:
             others = {name: chosen for name, chosen in self.choices.items() if name != variable}
             if self.reasoner.satisfiable(choices := {**others, variable: value}):
                 self.reasoner.allowed(choices)
+                self._suggestions(choices)
 
     @contextmanager
     def undone_if_cancelled(self) -> Iterator[None]:
@@ -299,13 +300,16 @@ class Configurator:
 
         The house standard comes first. Without a model there is nothing else.
         """
+        return self._suggestions(self.choices)
+
+    def _suggestions(self, choices: Choices) -> "dict[str, Suggestion]":
         if not self.kb.defaults:
-            return self.adviser.suggest(self.choices) if self.adviser else {}
+            return self.adviser.suggest(choices) if self.adviser else {}
         from engine.recommending.advice import Suggestion
 
-        settled = self.settled()
-        standards = {n: v for n, v in self.completer.standards(self.choices).items() if n not in settled}
-        given = {**self.choices, **standards}
+        settled = self.settled(choices)
+        standards = {n: v for n, v in self.completer.standards(choices).items() if n not in settled}
+        given = {**choices, **standards}
         following = self.settled(given) if self.adviser else standards
         found = {
             n: Suggestion(v, None)
