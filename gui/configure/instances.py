@@ -40,6 +40,10 @@ class InstanceBar(QWidget):
         self._questions, self._session = questions, questions.session
         self._component = self._instance = ""
         self._focus: Question | None = None
+        # While a change is under way: the presses that follow it, which mean the instance where it then is.
+        self._later: list[Callable[[], object]] | None = None
+        for given_up in (self._session.runner.cancelled, self._session.runner.failed, self._session.replaced):
+            given_up.connect(self._forget_presses)
         self.menu = QMenu(tr("&Instances"), self)
         self.menu.menuAction().setVisible(False)
         self._entries: dict[Button, QAction] = {}
@@ -60,10 +64,17 @@ class InstanceBar(QWidget):
         self, title: str, pressed: Callable[[], object], keys: str, icon: str = "", has_caption: bool = False
     ) -> Button:
         """Makes its entry in the menu too."""
+
+        def press() -> None:
+            if self._later is not None:
+                self._later.append(button.click)
+            elif not (self.isHidden() or button.isHidden()):
+                pressed()
+
         if has_caption:
-            button = Button(title, pressed, icon=icon, keys=keys)
+            button = Button(title, press, icon=icon, keys=keys)
         else:
-            button = Button("", pressed, icon=icon, role="flat", hint=title, keys=keys)
+            button = Button("", press, icon=icon, role="flat", hint=title, keys=keys)
         entry = self._entries[button] = action(self, title, button.click, keys)
         entry.setEnabled(False)
 
@@ -148,8 +159,15 @@ class InstanceBar(QWidget):
         def done(outcome: str | Refusal | None) -> None:
             if outcome:
                 (self.arrived if isinstance(outcome, str) else self.refused).emit(outcome)
+            later, self._later = self._later or [], None
+            for press in () if isinstance(outcome, Refusal) else later:
+                press()
 
+        self._later = []
         self._session.change(work, done)
+
+    def _forget_presses(self) -> None:
+        self._later = None
 
 
 class _Columns(QAbstractTableModel):

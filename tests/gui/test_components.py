@@ -87,3 +87,14 @@ def test_the_actions_on_an_instance_have_keys_and_entries_that_act_only_where_on
     user.click("units[2].kind", "drawer")
     user.key(Qt.Key.Key_D, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
     assert user.state.choices["units[1].kind"] == "drawer"
+
+
+def test_quick_presses_follow_the_instance_as_it_moves(qtbot, tmp_path):
+    user = User(qtbot, write_wall(tmp_path))
+    user.click("units", "3")
+    user.click("units[3].kind", "door")
+    for _ in range(3):
+        user.workspace.instance_bar.up.click()
+    user.wait()
+    assert user.state.choices == {"units": "3", "units[1].kind": "door"}
+    assert not user.tab.banner.text()
