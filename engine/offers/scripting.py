@@ -12,6 +12,7 @@ from engine.base import limits
 from engine.base.errors import InputError
 from engine.base.messages import tr
 from engine.configuring.configurator import Configurator
+from engine.configuring.opening import attach_component_models
 from engine.knowledge.variables import ON_REQUEST
 from engine.offers.items import FreeLine, Position
 from engine.offers.offer import Offer, Status
@@ -120,6 +121,11 @@ class OfferingConfigurator(Configurator):
             self._key = 0
         self._offer = offer
         self.serve(offer.customer)
+
+    def use_component_models(self) -> None:
+        """Lets each instance take suggestions from the model that its component names. Warns of any fault."""
+        for note in attach_component_models(self):
+            warnings.warn(note, stacklevel=2)
 
     @cached_property
     def _offer(self) -> ScriptedOffer:

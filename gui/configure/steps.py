@@ -62,7 +62,7 @@ class _Painter(QStyledItemDelegate):
                 painter, box, colours.surface, colours.accent if self._view.hasFocus() else colours.border, 7
             )
         step = self._steps.steps[index.row()]
-        indent = 11 + 10 * min(step.depth, 4)
+        indent = 11 + 8 * min(step.depth, 7)
         line = QRect(box.left() + indent, box.top() + (box.height() - 32) // 2, box.width() - 11 - indent, 20)
         font.setWeight(QFont.Weight.DemiBold if is_current else QFont.Weight.Normal)
         if about := self._steps.lines.get(step.instance):
