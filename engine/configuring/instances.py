@@ -5,15 +5,13 @@ from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.base.errors import InputError, did_you_mean
 from engine.base.messages import tr
 from engine.knowledge.knowledge_base import Component, Instance, KnowledgeBase
 from engine.knowledge.languages import in_language
 from engine.knowledge.variables import NOT_APPLICABLE
-
-Mask = NDArray[np.bool_]
+from engine.reasoning.reasoner import Mask
 
 
 def certain_instances(kb: KnowledgeBase, allowed: Mask) -> list[Instance]:

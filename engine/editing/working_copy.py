@@ -177,7 +177,7 @@ def write(draft: Draft, home: Home, path: Path, overwrite: bool = False) -> tupl
 
 
 def _take_components_along(draft: Draft, folder: Path, depth: int = 0) -> None:
-
+    """Copies the files of the draft's components, with their pictures, to where it is being saved."""
     limits.within(depth, limits.IMPORT_DEPTH, tr("levels of components"))
     for file in files_of(draft):
         if draft.folder and file.is_file():

@@ -11,6 +11,7 @@ from engine.base.messages import tr
 from engine.compiling.instances import counter, with_instances
 from engine.formats.coom.syntax import BOOL, NUMBER, PRODUCT, Feature, Model
 from engine.formats.integrity import check_size
+from engine.formats.unbounded import most_instances
 from engine.knowledge.knowledge_base import Component, KnowledgeBase
 from engine.knowledge.language import expressions as x
 from engine.knowledge.language.scope import presence
@@ -84,18 +85,9 @@ class Structures:
         return feature.type in self.model.structures or not is_plain
 
     def _component(self, feature: Feature, around: tuple[str, ...]) -> Component:
-        most = feature.most or max(feature.least, self._bound)
-        limits.within(most, limits.COUNT, tr("instances of one component"))
-        if feature.most is None:
-            self.is_unbounded = True
-            self.notes.append(
-                tr(
-                    'Line {line} sets no upper bound for "{name}", so it has at most {most:,}.',
-                    line=feature.line,
-                    name=feature.name,
-                    most=most,
-                )
-            )
+        most, notes = most_instances(feature.name, feature.line, feature.least, feature.most, self._bound)
+        self.notes += notes
+        self.is_unbounded |= feature.most is None
         if feature.type in self.model.structures:
             kb = self._structure(feature.type, around)
         else:

@@ -13,6 +13,7 @@ from engine.compiling.evaluation import Evaluation
 from engine.compiling.instances import counter, with_instances
 from engine.compiling.lookups import UNKNOWN, Lookups
 from engine.formats.feature_tree import Feature
+from engine.formats.unbounded import most_instances
 from engine.knowledge.knowledge_base import Component, KnowledgeBase
 from engine.knowledge.language import expressions as x
 from engine.knowledge.rules import Rule
@@ -36,18 +37,9 @@ def with_cardinalities(
     limits.within(len(repeated), limits.COMPONENTS, tr("components in one file"))
     components: dict[str, Component] = {}
     for feature, least, most in sorted(repeated, key=lambda each: -each.feature.depth):
-        most_ = most or max(least, bound)
-        if most is None:
-            notes.append(
-                tr(
-                    'Line {line} sets no upper bound for "{name}", so it has at most {most:,}.',
-                    line=feature.line,
-                    name=feature.name,
-                    most=most_,
-                )
-            )
         try:
-            limits.within(most_, limits.COUNT, tr("instances of one component"))
+            most_, note = most_instances(feature.name, feature.line, least, most, bound)
+            notes += note
             names = {each.name for each in features if each.lies_in(feature)}
             kb = _split(
                 kb, Repeated(feature, least, most_), names | {f"{name}_copies" for name in names}, components

@@ -148,12 +148,7 @@ class ComputedForm(_FormulaForm):
         )
         details.setStretch(0, 3)
         layout = self.arrange(
-            evenly(
-                self.named(),
-                titled(tr("Label"), self.label),
-                titled(tr("Group"), self.group),
-                titled(tr("Kind"), self.kind),
-            ),
+            self.first_row(self.label, self.group, self.kind),
             details,
             self.hidden,
             titled(tr("Applies only if"), self.condition),

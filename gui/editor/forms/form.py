@@ -86,6 +86,12 @@ class Form(QWidget):
     def named(self) -> QWidget:
         return titled(tr("Name"), self.name)
 
+    def first_row(self, label: QWidget, group: QWidget, kind: QWidget) -> QBoxLayout:
+        """How the forms of variables and of calculated values begin."""
+        return evenly(
+            self.named(), titled(tr("Label"), label), titled(tr("Group"), group), titled(tr("Kind"), kind)
+        )
+
     def show_item(self, item: Item) -> None:
         """Raises `Unreadable`."""
         if item != self.item:

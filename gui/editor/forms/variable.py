@@ -139,12 +139,7 @@ class VariableForm(Form):
         self._parts = {kind: (*parts, standard, self.basic) for kind, parts in self._parts.items()}
         self._parts[Kind.TEXT] = (self.required, rest)
         layout = self.arrange(
-            evenly(
-                self.named(),
-                titled(tr("Label"), self.label),
-                titled(tr("Group"), self.group),
-                titled(tr("Kind"), self.kind),
-            ),
+            self.first_row(self.label, self.group, self.kind),
             details,
             row(self.basic, self.mandatory, self.abstract, self.required, self.hidden, STRETCH, spacing=16),
             self.range,
